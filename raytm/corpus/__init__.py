@@ -1,0 +1,1 @@
+"""From raw corpora to tagged training rows, on Ray Data."""

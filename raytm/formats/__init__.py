@@ -1,0 +1,1 @@
+"""The file formats that glossaries and corpora share."""

@@ -1,0 +1,1 @@
+"""Glossaries: entries, termbase files, matching and mining."""

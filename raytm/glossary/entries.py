@@ -1,0 +1,48 @@
+"""Glossary entries, and their occurrences in text."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+MatchKind = Literal["exact", "inflected"]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A source term and what may, and may not, translate it."""
+
+    source: str
+    targets: tuple[str, ...]
+    """The allowed targets, best first. Empty if the entry only forbids."""
+    forbidden: tuple[str, ...] = ()
+    preferred: int = 0
+    """How many of the first targets the termbase marks as preferred."""
+    case_sensitive: bool | None = None
+    """None leaves it to the spelling: acronyms such as WHO are case-sensitive."""
+    match: MatchKind | None = None
+    """None leaves it to the language."""
+
+    @property
+    def verbatim(self) -> bool:
+        """Whether this is a do-not-translate entry, which is copied exactly."""
+        return self.targets == (self.source,)
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """One occurrence of an entry, as half-open code point offsets into the source sentence."""
+
+    entry: Entry
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """One occurrence of a target term, as offsets into the target sentence."""
+
+    form: str
+    """The dictionary form that was looked for."""
+    start: int
+    end: int
+    inflected: bool
+    """Whether the text differs from the form by more than capitals, spaces and apostrophes."""

@@ -1,0 +1,1 @@
+"""The vocabulary, the tags, the network and the folder that holds them."""

@@ -1,0 +1,28 @@
+"""What every section of a recipe has in common."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationInfo
+
+
+class Section(BaseModel):
+    """A part of the recipe. An unknown key is an error, and docstrings become the schema."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False
+    )
+
+
+def _refuse_url(path: object) -> object:
+    if isinstance(path, str) and "://" in path:
+        raise ValueError("object storage is not supported yet; use a folder that every node mounts")
+    return path
+
+
+def _anchor(path: Path, info: ValidationInfo) -> Path:
+    return ((info.context or Path()) / path.expanduser()).absolute()
+
+
+LocalPath = Annotated[Path, BeforeValidator(_refuse_url), AfterValidator(_anchor)]
+"""A path, relative to the folder given as the validation context."""

@@ -1,0 +1,1 @@
+"""What differs by language: words, stems, sentences, scripts and Moses."""

@@ -1,0 +1,1 @@
+"""Batches, the training loop, checkpoints and the Ray Train launcher."""

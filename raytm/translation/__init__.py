@@ -1,0 +1,1 @@
+"""Translating: beam search, the term check and its repair, and actor pools."""
