@@ -1,0 +1,66 @@
+"""Options that several commands share."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from raytm.runtime.errors import InputError
+
+if TYPE_CHECKING:
+    from raytm.glossary.glossary import Glossary
+
+SourceLanguage = Annotated[
+    str, typer.Option("--from", metavar="LANGUAGE", help="The source language, such as en.")
+]
+TargetLanguage = Annotated[
+    str, typer.Option("--to", metavar="LANGUAGE", help="The target language, such as fr or pt-BR.")
+]
+Columns = Annotated[
+    str | None,
+    typer.Option(
+        "--columns",
+        metavar="SOURCE,TARGET",
+        help="The glossary's two columns, by header name or counted from 1: en,fr or 2,4.",
+    ),
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding",
+        metavar="NAME",
+        help="The encoding of a glossary that is not UTF-8 and does not say so, such as cp1252.",
+    ),
+]
+GlossaryPaths = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--glossary",
+        metavar="FILE",
+        help="A CSV, TSV, XLSX, TBX, TMX, XLIFF or PO file. Repeat it; later files override.",
+    ),
+]
+
+
+def parse_columns(columns: str | None) -> tuple[int | str, int | str] | None:
+    from raytm.formats.bilingual import check_columns
+
+    if columns is None:
+        return None
+    names = [int(name) if name.isdecimal() else name for name in map(str.strip, columns.split(","))]
+    remedy = "Name the source column, then the target column: 2,4 or en,fr."
+    if len(names) != 2:
+        raise InputError(f"{columns!r} is not two columns.\n{remedy}")
+    try:
+        return check_columns((names[0], names[1]))
+    except ValueError as error:
+        raise InputError(f"{columns!r}: {error}.\n{remedy}") from None
+
+
+def load_glossary(
+    paths: Iterable[Path], source: str, target: str, columns: str | None, encoding: str | None
+) -> "Glossary":
+    from raytm.glossary.glossary import Glossary
+
+    return Glossary.load(paths, source, target, columns=parse_columns(columns), encoding=encoding)

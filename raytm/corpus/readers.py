@@ -1,0 +1,106 @@
+"""The files of a corpus, and the sentence pairs in them."""
+
+import glob
+from collections.abc import Iterator
+from itertools import zip_longest
+from pathlib import Path
+from typing import Self
+
+from pydantic import model_validator
+
+from raytm.formats.bilingual import ColumnPair, read_rows
+from raytm.formats.lines import format_suffix, read_lines
+from raytm.formats.rows import Request
+from raytm.runtime.errors import InputError
+from raytm.runtime.settings import LocalPath, Section
+
+Pair = tuple[int, str, str]
+
+
+class CorpusFiles(Section):
+    """Where a parallel corpus is. Each path may be a glob."""
+
+    path: LocalPath | None = None
+    """A file with both languages: TSV, CSV, JSON Lines, Parquet, XLSX, TMX, XLIFF or PO."""
+    source: LocalPath | None = None
+    """A text file with one source sentence a line."""
+    target: LocalPath | None = None
+    """A text file with the translation of each line of `source`."""
+    columns: ColumnPair | None = None
+    """The source and target columns of `path`, by header name or counted from 1."""
+    encoding: str | None = None
+    """The encoding of text that is not UTF-8 and has no byte-order mark."""
+
+    @model_validator(mode="after")
+    def _one_kind_of_files(self) -> Self:
+        given = [path is not None for path in (self.path, self.source, self.target)]
+        if given not in ([True, False, False], [False, True, True]):
+            raise ValueError("give either `path`, or both `source` and `target`")
+        if self.columns and not self.path:
+            raise ValueError("`columns` goes with `path`, not with `source` and `target`")
+        return self
+
+    def files(self) -> list[Path]:
+        """Every file of the corpus, with globs expanded."""
+        patterns = filter(None, (self.path, self.source, self.target))
+        return [file for pattern in patterns for file in _expand(pattern)]
+
+
+def read_pairs(corpus: CorpusFiles, source_language: str, target_language: str) -> Iterator[Pair]:
+    """Each pair as (line, source, target). Line numbers run on from one file to the next."""
+    if corpus.source and corpus.target:
+        sources, targets = _expand(corpus.source), _expand(corpus.target)
+        if len(sources) != len(targets):
+            raise InputError(
+                f"{corpus.source} matches {len(sources)} files but {corpus.target} matches "
+                f"{len(targets)}.\nEach source file needs a target file, in the same order by name."
+            )
+        parts = (_aligned(*files, corpus.encoding) for files in zip(sources, targets, strict=True))
+    else:
+        parts = (
+            _bilingual(
+                Request(path, source_language, target_language, corpus.columns, corpus.encoding)
+            )
+            for path in corpus.files()
+        )
+    offset = 0
+    for part in parts:
+        line = 0
+        for line, source, target in part:
+            yield offset + line, source, target
+        offset += line
+
+
+def _expand(pattern: Path) -> list[Path]:
+    if pattern.is_dir():
+        raise InputError(f"{pattern} is a folder.\nName a file, or a glob such as {pattern}/*.tsv.")
+    if pattern.exists():
+        return [pattern]
+    # A folder that exists is meant literally, even if its name has brackets.
+    folder = next((parent for parent in pattern.parents if parent.is_dir()), Path())
+    names = glob.glob(str(pattern.relative_to(folder)), root_dir=folder, recursive=True)  # noqa: PTH207
+    files = sorted(folder / name for name in names if (folder / name).is_file())
+    if not files:
+        raise InputError(
+            f"{pattern}: no such file.\nCheck the path. In a recipe it is relative to the recipe."
+        )
+    return files
+
+
+def _bilingual(request: Request) -> Iterator[Pair]:
+    if format_suffix(request.path) == ".tbx":
+        raise InputError(f"{request.path} is a termbase.\nGive it as a glossary, not as a corpus.")
+    return (row[:3] for row in read_rows(request))
+
+
+def _aligned(source: Path, target: Path, encoding: str | None) -> Iterator[Pair]:
+    pairs = zip_longest(read_lines(source, encoding), read_lines(target, encoding))
+    for line, (left, right) in enumerate(pairs, 1):
+        if left is None or right is None:
+            shorter, longer = line - 1, line + sum(1 for _ in pairs)
+            counts = (shorter, longer) if left is None else (longer, shorter)
+            raise InputError(
+                f"{source} has {counts[0]:,} lines but {target} has {counts[1]:,}.\n"
+                "Parallel files need one sentence a line, in the same order."
+            )
+        yield line, left, right

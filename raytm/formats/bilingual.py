@@ -1,0 +1,61 @@
+"""One way in to every format that holds two languages, for glossaries and corpora alike."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from raytm.formats import cells
+from raytm.formats.lines import format_suffix
+from raytm.formats.po import po_rows
+from raytm.formats.rows import Columns, Request, Row
+from raytm.formats.tables import table_rows
+from raytm.formats.tbx import tbx_rows
+from raytm.formats.tmx import tmx_rows
+from raytm.formats.xliff import xliff_rows
+from raytm.runtime.errors import InputError
+
+MAX_COLUMNS = 16_384
+_TABLES = {
+    ".csv": cells.csv_cells,
+    ".jsonl": cells.jsonl_cells,
+    ".ndjson": cells.jsonl_cells,
+    ".json": cells.jsonl_cells,
+    ".parquet": cells.parquet_cells,
+    **dict.fromkeys([".xlsx", ".xlsm", ".xls", ".ods"], cells.xlsx_cells),
+}
+_UNITS = {
+    ".tbx": tbx_rows,
+    ".tmx": tmx_rows,
+    ".po": po_rows,
+    **dict.fromkeys([".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"], xliff_rows),
+}
+
+
+def read_rows(request: Request) -> Iterator[Row]:
+    """The rows of a file, in the format that its suffix names, or else as TSV."""
+    suffix = format_suffix(request.path)
+    if suffix == ".xml":
+        raise InputError(
+            f"{request.path}: the suffix does not say which kind of XML this is.\n"
+            "Rename it to end in .tbx, .tmx or .xlf."
+        )
+    if suffix in _UNITS:
+        return _UNITS[suffix](request)
+    return table_rows(_TABLES.get(suffix, cells.tsv_cells)(request), request)
+
+
+def place(request: Request, line: int) -> str:
+    """Where a row is, for messages."""
+    return f"{request.path}, {'unit' if format_suffix(request.path) in _UNITS else 'line'} {line}"
+
+
+def check_columns(columns: Columns) -> Columns:
+    if any(isinstance(column, int) and not 1 <= column <= MAX_COLUMNS for column in columns):
+        raise ValueError(f"columns count from 1, up to {MAX_COLUMNS:,}")
+    if columns[0] == columns[1] or "" in columns:
+        raise ValueError("the source and the target need a column each")
+    return columns
+
+
+ColumnPair = Annotated[Columns, AfterValidator(check_columns)]

@@ -1,0 +1,147 @@
+"""Tables as numbered rows of cells: TSV, CSV, XLSX, Parquet and JSON Lines."""
+
+import csv
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from typing import Any
+
+from raytm.formats.lines import MAX_LINE_CHARACTERS, open_bytes, read_lines
+from raytm.formats.rows import Request
+from raytm.runtime.errors import InputError
+
+Cells = tuple[int, list[str]]
+"""A row's number and cells. Row 0 holds the field names of a format that has them."""
+
+_SAMPLE_LINES = 100
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+
+
+def tsv_cells(request: Request) -> Iterator[Cells]:
+    for number, line in enumerate(_lines(request), 1):
+        cells = line.split("\t")
+        # In a sentence quotes are text. Around a term they are Excel's.
+        if request.glossary and '"' in line:
+            cells = [
+                quoted[1].replace('""', '"') if (quoted := _QUOTED.fullmatch(cell)) else cell
+                for cell in cells
+            ]
+        yield number, cells
+
+
+def csv_cells(request: Request) -> Iterator[Cells]:
+    csv.field_size_limit(MAX_LINE_CHARACTERS)
+    lines = (line.replace("\r", " ") + "\n" for line in _lines(request))
+    sample = list(islice(lines, _SAMPLE_LINES))
+    delimiter = max("\t;,", key=lambda delimiter: _fit(sample, delimiter))
+    # Strict, or a quote that is never closed would swallow the rest of the file in silence.
+    reader = csv.reader(
+        chain(sample, lines), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
+    number = 1
+    try:
+        for cells in reader:
+            yield number, cells
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"{request.path}, line {number}: a quoted cell is not closed properly ({error}).\n"
+            'Put quotes around the whole cell, and write a quote inside it as "".'
+        ) from None
+
+
+def _lines(request: Request) -> Iterator[str]:
+    lines = read_lines(request.path, request.encoding)
+    first = list(islice(lines, 2))
+    # Excel's Macintosh formats end every row with CR alone.
+    if len(first) == 1:
+        first = first[0].removesuffix("\r").split("\r")
+    return chain(first, lines)
+
+
+def _fit(sample: list[str], delimiter: str) -> tuple[int, int]:
+    """The right delimiter gives many rows of one width, and leaves few quotes in the cells."""
+    rows: list[list[str]] = []
+    with suppress(csv.Error):
+        rows.extend(csv.reader(sample, delimiter=delimiter, skipinitialspace=True))
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(widths.values(), default=0), -sum(cell.count('"') for row in rows for cell in row)
+
+
+def xlsx_cells(request: Request) -> Iterator[Cells]:
+    import fastexcel
+
+    with open_bytes(request.path) as stream:
+        content = stream.read()
+    try:
+        book = fastexcel.read_excel(content)
+        sheets = [
+            book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+            for name in book.sheet_names
+        ]
+        # A workbook often opens with a cover or notes; the table is its longest visible sheet.
+        sheet = max(sheets, key=lambda sheet: (sheet.visible == "visible", sheet.height))
+        columns = [column.to_pylist() for column in sheet.to_arrow().columns]
+    except fastexcel.FastExcelError as error:
+        raise InputError(
+            f"{request.path} is not a readable workbook ({str(error).splitlines()[0]}).\n"
+            "Save it again as .xlsx without a password, or as CSV."
+        ) from None
+    # The reader drops empty columns on the left, but users count from column A.
+    margin = [""] * (sheet.selected_columns[0].absolute_index if columns else 0)
+    for number, row in enumerate(zip(*columns, strict=True), 1):
+        yield number, margin + [cell or "" for cell in row]
+
+
+def parquet_cells(request: Request) -> Iterator[Cells]:
+    import pyarrow
+    import pyarrow.parquet
+
+    with open_bytes(request.path) as stream:
+        try:
+            batches = pyarrow.parquet.ParquetFile(stream).iter_batches(batch_size=4096)
+            yield from _record_cells(record for batch in batches for record in batch.to_pylist())
+        except pyarrow.ArrowException as error:
+            raise InputError(
+                f"{request.path} is not a readable Parquet file ({error}).\nCopy it again."
+            ) from None
+
+
+def jsonl_cells(request: Request) -> Iterator[Cells]:
+    return _record_cells(_json_records(request))
+
+
+def _json_records(request: Request) -> Iterator[dict[str, Any]]:
+    for number, line in enumerate(read_lines(request.path, request.encoding), 1):
+        try:
+            record = json.loads(line, strict=False) if line.strip() else {}
+            # An escape can spell half a surrogate pair, which no later stage could write.
+            if "\\ud" in line or "\\uD" in line:
+                json.dumps(record, ensure_ascii=False).encode()
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            raise InputError(
+                f"{request.path}, line {number}: this is not a valid JSON object.\n"
+                f'Write one a line, such as {{"{request.source}": "…", "{request.target}": "…"}}.'
+            )
+        yield record
+
+
+def _record_cells(records: Iterator[dict[str, Any]]) -> Iterator[Cells]:
+    # Hugging Face's translation sets nest the languages under "translation".
+    flat = (
+        record | nested if isinstance(nested := record.get("translation"), dict) else record
+        for record in records
+    )
+    sample = list(islice(flat, _SAMPLE_LINES))
+    nests = {
+        key for record in sample for key, value in record.items() if isinstance(value, dict | list)
+    }
+    names = list(dict.fromkeys(key for record in sample for key in record if key not in nests))
+    yield 0, names
+    for number, record in enumerate(chain(sample, flat), 1):
+        yield number, ["" if (value := record.get(name)) is None else str(value) for name in names]

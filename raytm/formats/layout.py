@@ -1,0 +1,186 @@
+"""Finding a table's header, if it has one, and what each column holds."""
+
+import re
+from dataclasses import dataclass
+from itertools import takewhile
+
+from raytm.formats.cells import Cells
+from raytm.formats.languages import OTHER_SCRIPT, Tag, distance, parse_code, parse_name
+from raytm.formats.rows import Request, parse_status
+from raytm.runtime.errors import InputError
+
+_TITLE_ROWS = 10
+_LONGEST_LABEL = 60
+_NAME_COLUMNS = "--columns 1,2 on the command line, or `columns: [1, 2]` in a recipe"
+_LABELS = {
+    "source": "source src term original sourceterm sourcestring sourcetext sourcesentence "
+    "sourcesegment srctext",
+    "target": "target tgt trg translation reference targetterm targetstring targettext "
+    "targetsentence targetsegment tgttext trgtext",
+    "source language": "sourcelang sourcelanguage sourcelocale srclang",
+    "target language": "targetlang targetlanguage targetlocale tgtlang trglang",
+    "status": "status termstatus targetstatus usagestatus administrativestatus",
+    "forbidden": "forbidden",
+    "do-not-translate": "donottranslate dnt",
+    "case": "case casesensitive casesensitivity matchcase",
+    "match": "match matching",
+    "string id": "stringid",
+}
+_ROLES = {label: role for role, labels in _LABELS.items() for label in labels.split()}
+_AROUND_A_LANGUAGE = re.compile(
+    r"(?<![^\W_])(source|target|src|tgt|terms?|words?|text|sentence|translation)(?![^\W_])", re.I
+)
+# Most short words are some language's code ("it", "ce", "no", "non"). Only these few are
+# evidence that a row is a header when they are not the languages asked for.
+_COMMON_CODES = (
+    "ar bg ca cs da de el en es eu fa fi fr hi hr hu it ja ko nl pl pt ro ru sk sv th tr uk vi zh"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """Columns count from 0."""
+
+    header: int
+    """The number of the last row that is not data."""
+    source: list[int]
+    target: list[int]
+    """The column to read, then those of other regions to fall back on where it is empty."""
+    roles: dict[str, int]
+    """The other columns that mean something, such as "status"."""
+
+
+def find_layout(sample: list[Cells], request: Request) -> Layout:
+    """The layout of a table, from its first rows that are not blank."""
+    named = sample[0][0] == 0
+    roles = {} if named else _unlabelled_roles(sample)
+    # DeepL's rows (gift,cadeau,EN,FR) name both languages, and yet are no header.
+    top = [] if "source language" in roles else sample[: 1 if named else _TITLE_ROWS]
+    for number, cells in top:
+        if layout := _as_header(number, cells, request):
+            return layout
+    if request.columns:
+        source, target = request.columns
+        if isinstance(source, str) or isinstance(target, str):
+            widest = max((cells for _, cells in sample[:_TITLE_ROWS]), key=len)
+            raise InputError(
+                f"{request.path} has no header with the columns {source} and {target}. "
+                f"It starts with: {_quote(widest)}.\nUse names from its header, or numbers from 1."
+            )
+        return Layout(0, [source - 1], [target - 1], roles)
+    if named:
+        raise InputError(
+            f"{request.path} has no fields for {request.source} and {request.target}. "
+            f"Its fields are: {_quote(sample[0][1])}.\n"
+            f"Check the languages, or name the two fields: {_NAME_COLUMNS}."
+        )
+    _refuse_other_languages(top, request)
+    # A title fills one cell, and says nothing about where the table is.
+    filled = [[index for index, cell in enumerate(cells) if cell.strip()] for _, cells in sample]
+    columns = sorted({index for row in filled if len(row) > 1 for index in row}) or [0, 1]
+    return Layout(0, columns[:1], columns[1:2], roles)
+
+
+def _as_header(number: int, cells: list[str], request: Request) -> Layout | None:
+    labels = [cell.strip() if len(cell) <= _LONGEST_LABEL else "" for cell in cells]
+    roles: dict[str, int] = {}
+    for index, label in enumerate(labels):
+        if role := _ROLES.get(re.sub(r"[\W_]", "", label.lower())):
+            roles.setdefault(role, index)
+    tags = [_language(label, request) for label in labels]
+    source = _columns_of(request.source, tags, roles.get("source"))
+    target = _columns_of(request.target, tags, roles.get("target"))
+    # For en-US to en-GB, each side takes only the columns that suit it better.
+    source, target = (
+        {index: far for index, far in ours.items() if far < theirs.get(index, far + 1)}
+        for ours, theirs in [(source, target), (target, source)]
+    )
+    if request.columns:
+        chosen = [_find(column, labels, tags) for column in request.columns]
+        if chosen[0] is None or chosen[1] is None:
+            return None
+        by_name = any(isinstance(column, str) for column in request.columns)
+        if by_name or number == 0 or (source and target):
+            return Layout(number, [chosen[0]], [chosen[1]], roles)
+    if not (source and target):
+        return None
+    for columns, language in [(source, request.source), (target, request.target)]:
+        best = [labels[index] for index, far in columns.items() if far == min(columns.values())]
+        if len(best) > 1:
+            raise InputError(
+                f"{request.path}: more than one column could be {language}: {_quote(best)}.\n"
+                f"Name the source and target columns: {_NAME_COLUMNS}."
+            )
+    return Layout(number, list(source), list(target), roles)
+
+
+def _language(label: str, request: Request) -> Tag | None:
+    """The language of a column headed `fr-FR`, `French_word` or `Term (fr)`."""
+    core = _AROUND_A_LANGUAGE.sub("", label).strip(" _-.:()[]*#")
+    pair = (request.source, request.target)
+    # In "French (fr-CA)" the code says more than the name.
+    if (both := re.fullmatch(r"(.+?) *[(\[](.+)", core)) and (name := parse_name(both[1], pair)):
+        code = parse_code(both[2])
+        if code and code.language == name.language and both[2][:2].islower():
+            return code
+    if re.fullmatch(
+        r"[a-z]{2,3}([-_](han[st]|latn|cyrl|arab))?([-_]([a-z]{2}|\d{3}))?", core, re.I
+    ):
+        return parse_code(core)
+    return parse_name(core, pair)
+
+
+def _columns_of(language: str, tags: list[Tag | None], fallback: int | None) -> dict[int, int]:
+    """The columns in a language, best first, with their distances from it."""
+    near = sorted(
+        (far, index)
+        for index, tag in enumerate(tags)
+        if (far := distance(tag, language)) is not None
+    )
+    if not near:
+        return {} if fallback is None else {fallback: 0}
+    same_script = list(takewhile(lambda column: column[0] < OTHER_SCRIPT, near))
+    return {index: far for far, index in same_script or near}
+
+
+def _find(column: int | str, labels: list[str], tags: list[Tag | None]) -> int | None:
+    if isinstance(column, int):
+        return column - 1
+    names = [label.casefold() for label in labels]
+    if column.casefold() in names:
+        return names.index(column.casefold())
+    return next(iter(_columns_of(column, tags, None)), None)
+
+
+def _unlabelled_roles(sample: list[Cells]) -> dict[str, int]:
+    """The third and fourth columns of two well-known layouts that have no header."""
+    rows = [[cell.strip() for cell in cells[2:4]] for _, cells in sample]
+    rows = [row for row in rows if row and row[0]]
+    tags = [parse_code(cell) for row in rows for cell in row if len(row) == 2]
+    if (
+        len(tags) == 2 * len(rows)
+        and all(tags)
+        and any(tag and tag.language in _COMMON_CODES.split() for tag in tags)
+    ):
+        return {"source language": 2, "target language": 3}
+    # This is what `raytm glossary show` prints.
+    return {"status": 2} if rows and all(parse_status(row[0]) for row in rows) else {}
+
+
+def _refuse_other_languages(top: list[Cells], request: Request) -> None:
+    """A header for other languages must not pass for the first entry of a bare table."""
+    cells = next((cells for _, cells in top if sum(map(bool, map(str.strip, cells))) > 1), [])
+    found = {}
+    for label in map(str.strip, cells):
+        tag = _language(label, request) if len(label) <= _LONGEST_LABEL else None
+        if tag and (
+            len(label) > 3 or (tag.language in _COMMON_CODES.split() and not label.istitle())
+        ):
+            found[label] = tag.language
+    # "German, allemand" names one language twice, and is an entry.
+    if len(set(found.values())) > 1 and not any(label.endswith(".") for label in found):
+        raise request.lacks_pair(found, f", or name the columns: {_NAME_COLUMNS}")
+
+
+def _quote(cells: list[str]) -> str:
+    return ", ".join(repr(cell[:_LONGEST_LABEL]) for cell in cells[:30])

@@ -1,0 +1,49 @@
+"""Gettext catalogues."""
+
+import re
+from collections.abc import Iterator
+
+import polib
+
+from raytm.formats.languages import closest_pair, parse_code, parse_name
+from raytm.formats.lines import open_bytes, read_lines
+from raytm.formats.rows import Request, Row, weblate_status
+from raytm.runtime.errors import InputError
+
+
+def po_rows(request: Request) -> Iterator[Row]:
+    """A row for each message, in the singular. A fuzzy translation is a guess, and is left out."""
+    with open_bytes(request.path) as stream:
+        charset = re.search(rb"Content-Type:.*charset=(?!CHARSET)([\w.:-]+)", stream.read(1 << 16))
+    encoding = request.encoding or (charset[1].decode() if charset else None)
+    # polib would also end a line at these characters.
+    stray = re.compile("[\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+    text = "".join(stray.sub(" ", line) + "\n" for line in read_lines(request.path, encoding))
+    try:
+        catalogue = polib.pofile(text + "\n", encoding="utf-8")
+    except (OSError, ValueError, IndexError) as error:
+        line = re.search(r"line (\d+)", str(error))
+        raise InputError(
+            f"{request.path}{f', line {line[1]}' if line else ''}: this is not PO syntax.\n"
+            "Check the file with `msgfmt --check`."
+        ) from None
+    backwards = _is_backwards(catalogue.metadata, request)
+    messages = (message for message in catalogue if not message.obsolete)
+    for number, message in enumerate(messages, 1):
+        translation = "" if message.fuzzy else message.msgstr or message.msgstr_plural.get(0, "")
+        pair = (translation, message.msgid) if backwards else (message.msgid, translation)
+        yield Row(number, *pair, weblate_status(message.flags))
+
+
+def _is_backwards(header: dict[str, str], request: Request) -> bool:
+    """Whether the translations are in the source language. Few catalogues name both languages."""
+    name = header.get("Language", "")
+    tag = parse_code(name) or parse_name(name, (request.source, request.target))
+    if tag is None:
+        return False
+    for backwards, other in [(False, request.source), (True, request.target)]:
+        codes = (header.get("X-Source-Language") or other, tag.language)
+        source, target, _ = closest_pair(codes, request.source, request.target)
+        if source and target:
+            return backwards or source != codes[0]
+    raise request.lacks_pair(filter(None, [header.get("X-Source-Language"), name]))

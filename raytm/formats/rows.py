@@ -1,0 +1,72 @@
+"""What every bilingual format is read into."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from raytm.runtime.errors import InputError
+
+Status = Literal["preferred", "admitted", "forbidden", "do-not-translate"]
+Columns = tuple[int | str, int | str]
+"""The source and target columns, by header name or counted from 1."""
+
+
+class Row(NamedTuple):
+    """A source and its translation. A side that the file lacks is empty."""
+
+    line: int
+    """The line of a text file; the row or unit number in other formats."""
+    source: str
+    target: str
+    status: Status = "admitted"
+    case_sensitive: bool | None = None
+    match: Literal["exact", "inflected"] | None = None
+    distance: int = 0
+    """How far the row's own language tags are from those asked for."""
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A file, and what to take from it."""
+
+    path: Path
+    source: str
+    target: str
+    columns: Columns | None = None
+    encoding: str | None = None
+    glossary: bool = False
+    """Whether the file holds terms, with their statuses and synonyms, rather than sentences."""
+
+    def lacks_pair(self, languages: Iterable[str], remedy: str = "") -> InputError:
+        """The error for a file that is in other languages."""
+        return InputError(
+            f"{self.path} has nothing from {self.source} to {self.target}. "
+            f"Its languages are: {', '.join(sorted(set(languages))) or 'none'}.\n"
+            f"Check the source and target languages{remedy}."
+        )
+
+
+_SPELLINGS: dict[Status, str] = {
+    "preferred": "preferred recommended standardized",
+    "admitted": "admitted allowed accepted approved permitted legal regulated",
+    "forbidden": "forbidden deprecated obsolete superseded notrecommended prohibited banned "
+    "rejected donotuse",
+    "do-not-translate": "donottranslate dnt notranslate nontranslatable untranslatable",
+}
+_STATUSES = {word: status for status, words in _SPELLINGS.items() for word in words.split()}
+
+
+def parse_status(text: str) -> Status | None:
+    """The status that `Do not use` or `deprecatedTerm-admn-sts` spells, if any."""
+    letters = re.sub(r"[\W_]", "", text.lower())
+    return _STATUSES.get(letters.removesuffix("admnsts").removesuffix("term"))
+
+
+def weblate_status(flags: Iterable[str]) -> Status:
+    """Weblate keeps a glossary's statuses as flags, whatever the format."""
+    names = {flag.strip() for flag in flags}
+    if "forbidden" in names:
+        return "forbidden"
+    return "do-not-translate" if "read-only" in names else "admitted"

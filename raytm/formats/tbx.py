@@ -1,0 +1,56 @@
+"""Termbases: TBX 2 and 3, in the Basic and Min dialects and those like them."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from raytm.formats.elements import Element, language_of, name_of, read_elements, text_of
+from raytm.formats.languages import closest_pair
+from raytm.formats.rows import Request, Row, Status, parse_status, weblate_status
+
+_STATUS_FIELDS = {
+    "administrativestatus",
+    "usagestatus",
+    "normativeauthorization",
+    "termstatus",
+    "status",
+}
+_parse_status = lru_cache(256)(parse_status)
+
+
+def tbx_rows(request: Request) -> Iterator[Row]:
+    """A row for each source term and target term of a concept.
+
+    A deprecated source term still needs translating, so only the target's status counts.
+    """
+    languages: set[str] = set()
+    found = False
+    concepts = read_elements(request, "termEntry", "conceptEntry", "entry")
+    for number, concept in enumerate(concepts, 1):
+        terms: dict[str, list[tuple[str, Status]]] = {}
+        for section in concept.iterchildren("{*}langSet", "{*}langSec", "{*}langGroup"):
+            languages.add(language := language_of(section))
+            for term in section.iter("{*}term"):
+                if (text := text_of(term)).strip():
+                    terms.setdefault(language, []).append((text, _status(term)))
+        source, target, far = closest_pair(tuple(terms), request.source, request.target)
+        flagged = weblate_status(concept.get("weblate-flags", "").split(","))
+        for source_term, source_status in terms[source] if source else []:
+            whole = source_status if source_status == "do-not-translate" else flagged
+            found = found or bool(target) or whole == "do-not-translate"
+            for target_term, status in terms[target] if target else [("", whole)]:
+                if whole != "admitted" and status != "forbidden":
+                    status = whole
+                yield Row(number, source_term, target_term, status, distance=far)
+    if not found:
+        raise request.lacks_pair(languages)
+
+
+def _status(term: Element) -> Status:
+    group = term.getparent()
+    # A field is <termNote type="usageStatus"> in one style of TBX, and <usageStatus> in the other.
+    statuses = [
+        _parse_status(field.text or "")
+        for field in group.iterdescendants()
+        if field.get("type", name_of(field)).lower() in _STATUS_FIELDS
+    ]
+    return "forbidden" if "forbidden" in statuses else next(filter(None, statuses), "admitted")

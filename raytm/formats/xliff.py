@@ -1,0 +1,61 @@
+"""XLIFF 1.2 and 2, with the glossary module."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from raytm.formats.elements import Element, name_of, read_elements, text_of
+from raytm.formats.languages import closest_pair
+from raytm.formats.rows import Request, Row, Status, weblate_status
+
+
+def xliff_rows(request: Request) -> Iterator[Row]:
+    """A row for each segment. As a glossary, a file with a glossary module gives only that."""
+    if request.glossary and (terms := list(_rows(request, module=True))):
+        return iter(terms)
+    return _rows(request, module=False)
+
+
+def _rows(request: Request, module: bool) -> Iterator[Row]:
+    languages: set[str] = set()
+    numbers = count(1)
+    found = False
+    for unit in read_elements(request, "trans-unit", "unit"):
+        codes = _languages(unit, request)
+        languages.update(codes)
+        source, target, far = closest_pair(codes, request.source, request.target)
+        if not (source and target):
+            continue
+        found = True
+        for first, second in _terms(unit) if module else _segments(unit):
+            pair = (first, second) if source == codes[0] else (second, first)
+            yield Row(next(numbers), *pair, "admitted" if module else _status(unit), distance=far)
+    if not found:
+        raise request.lacks_pair(languages)
+
+
+def _languages(unit: Element, request: Request) -> tuple[str, str]:
+    """Version 1.2 puts them on <file> and version 2 on <xliff>. The target is optional."""
+    for parent in unit.iterancestors("{*}file", "{*}xliff"):
+        if source := parent.get("source-language") or parent.get("srcLang"):
+            return source, parent.get("target-language") or parent.get("trgLang") or request.target
+    return request.source, request.target
+
+
+def _segments(unit: Element) -> Iterator[tuple[str, str]]:
+    for segment in unit.iterchildren("{*}segment") if name_of(unit) == "unit" else [unit]:
+        target = segment.find("{*}target")
+        # Tools fill an untranslated target with a copy of the source.
+        untranslated = target is not None and target.get("state") == "needs-translation"
+        yield text_of(segment.find("{*}source")), "" if untranslated else text_of(target)
+
+
+def _terms(unit: Element) -> Iterator[tuple[str, str]]:
+    for entry in unit.iter("{*}glossEntry"):
+        for translation in entry.findall("{*}translation") or [None]:
+            yield text_of(entry.find("{*}term")), text_of(translation)
+
+
+def _status(unit: Element) -> Status:
+    if unit.get("translate") == "no" and not any(target for _, target in _segments(unit)):
+        return "do-not-translate"
+    return weblate_status(unit.get("weblate-flags", "").split(","))

@@ -1,0 +1,185 @@
+"""A glossary for one language pair, and the files that it is loaded from."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import model_validator
+
+from raytm.formats.bilingual import ColumnPair, place, read_rows
+from raytm.formats.rows import Columns, Request, Row
+from raytm.glossary.entries import Entry, Match, MatchKind
+from raytm.glossary.matching import Matcher
+from raytm.glossary.merging import group, merge, rows_of, tidy
+from raytm.runtime.errors import InputError
+from raytm.runtime.settings import LocalPath, Section
+from raytm.text.language import Language
+
+MAX_FILE_BYTES = 2_000_000_000
+MAX_ROWS = 5_000_000
+MAX_TERM_CHARACTERS = 5_000
+_SNAPSHOT_VERSION = 1
+
+
+class GlossaryFile(Section):
+    """A termbase or term list: CSV, TSV, XLSX, TBX, TMX, XLIFF or PO."""
+
+    path: LocalPath
+    """The file. Its suffix names its format."""
+    columns: ColumnPair | None = None
+    """The source and target columns, by header name or counted from 1."""
+    encoding: str | None = None
+    """The encoding of a file that is not UTF-8 and does not declare its own."""
+    match: MatchKind | None = None
+    """How the file's entries match, unless a row says so. The default depends on the language."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_bare_path(cls, value: object) -> object:
+        return {"path": value} if isinstance(value, str | PathLike) else value
+
+    def request(self, source: str, target: str) -> Request:
+        return Request(self.path, source, target, self.columns, self.encoding, glossary=True)
+
+    def rows(self, source: str, target: str) -> Iterator[Row]:
+        """The file's rows for a language pair, tidied but not yet merged into entries."""
+        return tidy(self._within_limits(self.request(source, target)), source, target)
+
+    def _within_limits(self, request: Request) -> Iterator[Row]:
+        remedy = "Export only the two languages and the subjects that you need."
+        if self.path.is_file() and self.path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{self.path} is larger than {MAX_FILE_BYTES:,} bytes.\n{remedy}")
+        for count, row in enumerate(read_rows(request), 1):
+            if count > MAX_ROWS:
+                raise InputError(f"{self.path} has more than {MAX_ROWS:,} rows.\n{remedy}")
+            if len(row.source) > MAX_TERM_CHARACTERS or len(row.target) > MAX_TERM_CHARACTERS:
+                raise InputError(
+                    f"{place(request, row.line)}: a term is longer than "
+                    f"{MAX_TERM_CHARACTERS:,} characters.\nCheck the columns, or remove the row."
+                )
+            yield row._replace(match=self.match) if self.match and not row.match else row
+
+
+class Glossary:
+    """Source terms and their translations.
+
+    >>> glossary = Glossary({"fever": "fièvre", "cough": ["toux", "quinte"]}, "en", "fr")
+    >>> [match.entry.targets for match in glossary.match("She has a fever.")]
+    [('fièvre',)]
+    """
+
+    def __init__(
+        self, entries: Iterable[Entry] | Mapping[str, str | Sequence[str]], source: str, target: str
+    ) -> None:
+        if isinstance(entries, Mapping):
+            entries = [
+                Entry(term, (targets,) if isinstance(targets, str) else tuple(targets))
+                for term, targets in entries.items()
+            ]
+        rows = tidy((row for entry in entries for row in rows_of(entry)), source, target)
+        self.source = source
+        self.target = target
+        self.entries: tuple[Entry, ...] = tuple(map(merge, group(rows).values()))
+
+    @classmethod
+    def load(
+        cls,
+        files: str | Path | GlossaryFile | Iterable[str | Path | GlossaryFile],
+        source: str,
+        target: str,
+        *,
+        columns: Columns | None = None,
+        encoding: str | None = None,
+    ) -> Self:
+        """Read one file or several. A later file's entry replaces an earlier file's.
+
+        `columns` and `encoding` apply to the files that do not give their own.
+        """
+        entries: dict[str, Entry] = {}
+        for given in [files] if isinstance(files, str | PathLike | GlossaryFile) else files:
+            own = GlossaryFile.model_validate(given).model_dump(exclude_none=True)
+            file = GlossaryFile.model_validate({"columns": columns, "encoding": encoding} | own)
+            later = {key: merge(rows) for key, rows in group(file.rows(source, target)).items()}
+            if not later:
+                raise InputError(
+                    f"{file.path} has no entries from {source} to {target}.\n"
+                    "Each entry needs a source term and a target term."
+                )
+            # One spelling has two keys if the files disagree on whether its capitals matter.
+            spellings = {entry.source for entry in later.values()} if entries else set()
+            entries = {
+                key: entry
+                for key, entry in entries.items()
+                if key in later or entry.source not in spellings
+            } | later
+        return cls._of(entries.values(), source, target)
+
+    @classmethod
+    def _of(cls, entries: Iterable[Entry], source: str, target: str) -> Self:
+        """From entries that are tidy and merged already."""
+        glossary = cls((), source, target)
+        glossary.entries = tuple(entries)
+        return glossary
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(self.entries, Language.of(self.source), Language.of(self.target))
+
+    def match(self, text: str) -> list[Match]:
+        """The entries that occur in a source text, from left to right."""
+        return self.matcher.match(text)
+
+    def to_json(self) -> str:
+        """A snapshot that `from_json` restores. Equal glossaries give equal text."""
+        entries = [
+            {
+                "source": entry.source,
+                "targets": entry.targets,
+                **({"forbidden": entry.forbidden} if entry.forbidden else {}),
+                **({"preferred": entry.preferred} if entry.preferred else {}),
+                **(
+                    {} if entry.case_sensitive is None else {"case_sensitive": entry.case_sensitive}
+                ),
+                **({"match": entry.match} if entry.match else {}),
+            }
+            for entry in self.entries
+        ]
+        snapshot = {"version": _SNAPSHOT_VERSION, "source": self.source, "target": self.target}
+        return json.dumps(snapshot | {"entries": entries}, ensure_ascii=False)
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        try:
+            snapshot = json.loads(text)
+            if snapshot["version"] != _SNAPSHOT_VERSION:
+                raise InputError(
+                    f"The glossary snapshot has version {snapshot['version']}, and this raytm "
+                    f"reads version {_SNAPSHOT_VERSION}.\nUpgrade raytm."
+                )
+            entries = [
+                Entry(
+                    **entry | {key: tuple(entry.get(key, ())) for key in ("targets", "forbidden")}
+                )
+                for entry in snapshot["entries"]
+            ]
+            return cls._of(entries, snapshot["source"], snapshot["target"])
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise InputError(
+                f"The glossary snapshot is damaged ({error!r}).\nCopy or write it again."
+            ) from None
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self.entries)
+
+    def __repr__(self) -> str:
+        return f"<Glossary from {self.source} to {self.target}, {len(self):,} entries>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Each worker builds its own matcher: the automaton cannot be pickled.
+        return {name: value for name, value in vars(self).items() if name != "matcher"}
