@@ -1,6 +1,7 @@
 """One way in to every format that holds two languages, for glossaries and corpora alike."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator
@@ -45,9 +46,9 @@ def read_rows(request: Request) -> Iterator[Row]:
     return table_rows(_TABLES.get(suffix, cells.tsv_cells)(request), request)
 
 
-def place(request: Request, line: int) -> str:
-    """Where a row is, for messages."""
-    return f"{request.path}, {'unit' if format_suffix(request.path) in _UNITS else 'line'} {line}"
+def counted_in(path: Path) -> str:
+    """What the numbers of a file's rows count, for messages."""
+    return "unit" if format_suffix(path) in _UNITS else "line"
 
 
 def check_columns(columns: Columns) -> Columns:

@@ -110,8 +110,8 @@ def _with_term_columns(
             statuses[spelling] = parse_status(spelling)
             if not statuses[spelling] and len(statuses) < 30:
                 log.warning(
-                    f"{request.path}, line {row.line}: the status {spelling!r} is read as admitted. "
-                    "The others are preferred, forbidden and do-not-translate."
+                    f"{request.path}, line {row.line}: the status {spelling!r} is read as "
+                    "admitted. The others are preferred, forbidden and do-not-translate."
                 )
         status = statuses[spelling] or "admitted"
         if read("do-not-translate", _FLAGS, row, cells):

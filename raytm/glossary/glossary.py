@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from pydantic import model_validator
 
-from raytm.formats.bilingual import ColumnPair, place, read_rows
+from raytm.formats.bilingual import ColumnPair, counted_in, read_rows
 from raytm.formats.rows import Columns, Request, Row
 from raytm.glossary.entries import Entry, Match, MatchKind
 from raytm.glossary.matching import Matcher
@@ -41,12 +41,10 @@ class GlossaryFile(Section):
     def _from_bare_path(cls, value: object) -> object:
         return {"path": value} if isinstance(value, str | PathLike) else value
 
-    def request(self, source: str, target: str) -> Request:
-        return Request(self.path, source, target, self.columns, self.encoding, glossary=True)
-
     def rows(self, source: str, target: str) -> Iterator[Row]:
         """The file's rows for a language pair, tidied but not yet merged into entries."""
-        return tidy(self._within_limits(self.request(source, target)), source, target)
+        request = Request(self.path, source, target, self.columns, self.encoding, glossary=True)
+        return tidy(self._within_limits(request), source, target)
 
     def _within_limits(self, request: Request) -> Iterator[Row]:
         remedy = "Export only the two languages and the subjects that you need."
@@ -57,7 +55,7 @@ class GlossaryFile(Section):
                 raise InputError(f"{self.path} has more than {MAX_ROWS:,} rows.\n{remedy}")
             if len(row.source) > MAX_TERM_CHARACTERS or len(row.target) > MAX_TERM_CHARACTERS:
                 raise InputError(
-                    f"{place(request, row.line)}: a term is longer than "
+                    f"{self.path}, {counted_in(self.path)} {row.line}: a term is longer than "
                     f"{MAX_TERM_CHARACTERS:,} characters.\nCheck the columns, or remove the row."
                 )
             yield row._replace(match=self.match) if self.match and not row.match else row
@@ -181,5 +179,5 @@ class Glossary:
         return f"<Glossary from {self.source} to {self.target}, {len(self):,} entries>"
 
     def __getstate__(self) -> dict[str, Any]:
-        # Each worker builds its own matcher: the automaton cannot be pickled.
+        # Each worker builds its own matcher: it is larger than the entries, and holds closures.
         return {name: value for name, value in vars(self).items() if name != "matcher"}

@@ -1,0 +1,152 @@
+"""`raytm glossary`: look at a glossary as raytm reads it."""
+
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from raytm.cli.options import (
+    Columns,
+    Encoding,
+    SourceLanguage,
+    TargetLanguage,
+    load_glossary,
+    parse_columns,
+)
+
+if TYPE_CHECKING:
+    from raytm.glossary.entries import Entry
+
+app = typer.Typer(help="Show, try, check and compare glossaries.", no_args_is_help=True)
+
+File = Annotated[Path, typer.Argument(help="A CSV, TSV, XLSX, TBX, TMX, XLIFF or PO file.")]
+
+
+@app.command()
+def show(
+    file: File,
+    source: SourceLanguage,
+    target: TargetLanguage,
+    columns: Columns = None,
+    encoding: Encoding = None,
+) -> None:
+    """Print a row for each target: source, target and status, separated by tabs."""
+    from raytm.glossary.merging import rows_of
+
+    for entry in load_glossary([file], source, target, columns, encoding):
+        for row in rows_of(entry):
+            print(row.source, row.target, row.status, sep="\t")
+
+
+@app.command()
+def match(
+    file: File,
+    source: SourceLanguage,
+    target: TargetLanguage,
+    text: Annotated[
+        Path | None,
+        typer.Option("--input", "-i", help="A text file.", show_default="standard input"),
+    ] = None,
+    columns: Columns = None,
+    encoding: Encoding = None,
+) -> None:
+    """Print the terms in each line of a text, as a JSON list."""
+    from raytm.formats.lines import decode_lines, read_lines
+
+    glossary = load_glossary([file], source, target, columns, encoding)
+    for line in read_lines(text) if text else decode_lines(sys.stdin.buffer, "standard input"):
+        terms = [
+            {
+                "source": found.entry.source,
+                "targets": found.entry.targets,
+                "start": found.start,
+                "end": found.end,
+            }
+            for found in glossary.match(line)
+        ]
+        print(json.dumps(terms, ensure_ascii=False))
+
+
+@app.command()
+def check(
+    file: File,
+    source: SourceLanguage,
+    target: TargetLanguage,
+    corpus: Annotated[
+        Path | None,
+        typer.Option(help="A parallel corpus. Count how often it has and contradicts each entry."),
+    ] = None,
+    corpus_columns: Annotated[
+        str | None, typer.Option(metavar="SOURCE,TARGET", help="The corpus's two columns.")
+    ] = None,
+    columns: Columns = None,
+    encoding: Encoding = None,
+) -> None:
+    """Report duplicates, conflicts, empty targets and swapped columns."""
+    from raytm.corpus.readers import CorpusFiles, read_pairs
+    from raytm.formats.bilingual import counted_in
+    from raytm.glossary.glossary import GlossaryFile
+    from raytm.glossary.review import count_usage, find_faults
+
+    glossary = load_glossary([file], source, target, columns, encoding)
+    termbase = GlossaryFile(path=file, columns=parse_columns(columns), encoding=encoding)
+    findings = find_faults(list(termbase.rows(source, target)), source, target)
+    for finding in findings:
+        print(
+            finding.kind,
+            f"{counted_in(file)} {finding.line}",
+            finding.source,
+            finding.detail,
+            sep="\t",
+        )
+    if corpus:
+        files = CorpusFiles(path=corpus, columns=parse_columns(corpus_columns))
+        pairs = (pair[1:] for pair in read_pairs(files, source, target))
+        for entry, occurrences, contradictions in count_usage(glossary, pairs):
+            print(
+                "usage",
+                f"occurs {occurrences}",
+                entry.source,
+                f"contradicted {contradictions}",
+                sep="\t",
+            )
+    kinds = Counter(finding.kind for finding in findings)
+    summary = ", ".join(f"{kind}: {count:,}" for kind, count in kinds.items()) or "no faults"
+    print(f"entries: {len(glossary):,}, {summary}", file=sys.stderr)
+
+
+@app.command()
+def diff(
+    old: File,
+    new: File,
+    source: SourceLanguage,
+    target: TargetLanguage,
+    columns: Columns = None,
+    encoding: Encoding = None,
+) -> None:
+    """Print the entries that were added, removed or changed, with their old and new targets."""
+    from raytm.glossary.review import changes
+
+    glossaries = [load_glossary([file], source, target, columns, encoding) for file in (old, new)]
+    for term, before, after in changes(*glossaries):
+        kind = "changed" if before and after else "removed" if before else "added"
+        print(kind, term, _describe(before), _describe(after), sep="\t")
+
+
+def _describe(entry: "Entry | None") -> str:
+    from raytm.glossary.merging import rows_of
+
+    if entry is None:
+        return ""
+    parts = [
+        row.target if row.status == "admitted" else f"{row.target} ({row.status})"
+        for row in rows_of(entry)
+    ]
+    if entry.case_sensitive is not None:
+        parts.append("[case-sensitive]" if entry.case_sensitive else "[any case]")
+    if entry.match:
+        parts.append(f"[{entry.match}]")
+    return " | ".join(parts)

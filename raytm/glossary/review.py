@@ -1,0 +1,125 @@
+"""What a terminologist would want to know: faults in a file, use in a corpus, and changes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import simplemma
+
+from raytm.formats.rows import Row
+from raytm.glossary.entries import Entry
+from raytm.glossary.glossary import Glossary
+from raytm.glossary.merging import group, key_of
+from raytm.text.language import Language
+
+
+class Finding(NamedTuple):
+    line: int
+    kind: str
+    source: str
+    detail: str
+
+
+class Usage(NamedTuple):
+    entry: Entry
+    occurrences: int
+    contradictions: int
+    """The occurrences whose translation has none of the entry's allowed targets."""
+
+
+def find_faults(rows: Sequence[Row], source: str, target: str) -> list[Finding]:
+    """Empty sides, duplicates, conflicts and swapped columns, in file order."""
+    findings = [
+        Finding(row.line, "empty-target" if row.source else "empty-source", row.source, row.target)
+        for row in rows
+        if not (row.source and row.target)
+    ]
+    for same in group(rows).values():
+        findings += _disagreements(same)
+    findings += _swapped(rows, Language.of(source).code, Language.of(target).code)
+    return sorted(findings)
+
+
+def _disagreements(rows: list[Row]) -> Iterator[Finding]:
+    seen: dict[str, Row] = {}
+    best: Row | None = None
+    for row in rows:
+        earlier = seen.setdefault(row.target, row)
+        if earlier is not row and earlier.status == row.status:
+            yield Finding(row.line, "duplicate", row.source, f"{row.target}, as in {earlier.line}")
+        elif earlier is not row:
+            detail = f"{row.target} is {row.status} here and {earlier.status} in {earlier.line}"
+            yield Finding(row.line, "conflict", row.source, detail)
+        elif row.status != "forbidden":
+            # Synonyms of one concept, or a preferred term and an admitted one, are meant.
+            ranked = best and {best.status, row.status} == {"preferred", "admitted"}
+            if best and best.line != row.line and not ranked:
+                detail = f"{row.target} here and {best.target} in {best.line}"
+                yield Finding(row.line, "conflict", row.source, detail)
+            if best is None or (ranked and row.status == "preferred"):
+                best = row
+
+
+def _swapped(rows: Sequence[Row], source: str, target: str) -> list[Finding]:
+    """The rows whose sides are each in the other's language, or one finding if most are."""
+
+    def leaning(text: str) -> int:
+        """Positive for the source language, negative for the target language."""
+        in_source, in_target = _in_dictionary(text, source), _in_dictionary(text, target)
+        if in_source is None:
+            return 0 if in_target is None else 1 - 2 * in_target
+        return 2 * in_source - 1 if in_target is None else in_source - in_target
+
+    straight, swapped = 0, []
+    for row in rows:
+        if row.source and row.target:
+            sides = leaning(row.source), leaning(row.target)
+            straight += sides == (1, -1)
+            if sides == (-1, 1):
+                swapped.append(Finding(row.line, "swapped", row.source, row.target))
+    if len(swapped) > max(straight, 1):
+        detail = (
+            f"{len(swapped):,} rows read as {target} to {source}, and {straight:,} the other way"
+        )
+        return [swapped[0]._replace(kind="swapped-columns", detail=detail)]
+    return swapped
+
+
+def _in_dictionary(text: str, code: str) -> bool | None:
+    """Whether the language has all the text's words. None if there is no dictionary for it."""
+    words = re.findall(r"[^\W\d_]{2,}", text) or [text]
+    try:
+        return all(simplemma.is_known(word, code) for word in words)
+    except ValueError:
+        return None
+
+
+def count_usage(glossary: Glossary, pairs: Iterable[tuple[str, str]]) -> list[Usage]:
+    """How a corpus treats each entry, the most often contradicted first."""
+    source_language, target_language = Language.of(glossary.source), Language.of(glossary.target)
+    occurrences: Counter[Entry] = Counter()
+    followed: Counter[Entry] = Counter()
+    for source, target in pairs:
+        source = source_language.convert(source)
+        if target.strip() and (matches := glossary.match(source)):
+            occurrences.update(match.entry for match in matches)
+            grounded = glossary.matcher.ground(source, target_language.convert(target))
+            followed.update(match.entry for match, _ in grounded)
+    usage = [
+        Usage(entry, occurrences[entry], occurrences[entry] - followed[entry])
+        for entry in glossary
+        if entry.targets
+    ]
+    return sorted(usage, key=lambda used: (-used.contradictions, -used.occurrences))
+
+
+def changes(old: Glossary, new: Glossary) -> Iterator[tuple[str, Entry | None, Entry | None]]:
+    """Each entry that was added, removed or changed, as (source, before, after), sorted."""
+    before, after = ({key_of(entry): entry for entry in glossary} for glossary in (old, new))
+    for key in sorted(before | after):
+        was, now = before.get(key), after.get(key)
+        # Capitals that do not matter to matching are no change.
+        if not (was and now and replace(was, source=now.source) == now):
+            yield (after.get(key) or before[key]).source, was, now
