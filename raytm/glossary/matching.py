@@ -5,147 +5,137 @@ has readings: its folded spelling, and the dictionary forms that it may inflect.
 where each of its tokens is a reading of the text's.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import accumulate, compress, count
-from operator import not_
-from os.path import commonprefix
-from typing import NamedTuple, TypeVar
+from itertools import accumulate, chain, compress, count
+from operator import itemgetter, not_
+from typing import Any
 
 from raytm.glossary.entries import Entry, Found, Match
-from raytm.text.capitals import is_acronym
+from raytm.text.capitals import capitalise, is_acronym
 from raytm.text.language import Language
 from raytm.text.words import plain
 
-T = TypeVar("T")
+_Node = dict[str | None, Any]
+
+_REMEMBERED_TOKENS = 200_000
+_SENTENCE_START = re.compile(r"(^|[.!?]\s)\W{0,8}$")
 
 
-class _Memo(dict[str, T]):
-    """A function's results by token. A look-up costs a third of what lru_cache's does."""
-
-    def __init__(self, function: Callable[[str], T]) -> None:
-        self._function = function
-
-    def __missing__(self, token: str) -> T:
-        if len(self) >= 200_000:
-            self.clear()
-        result = self[token] = self._function(token)
-        return result
-
-
-class _Lexicon:
-    """What is remembered about one language's tokens."""
+class _Readings(dict[str, tuple[str, ...]]):
+    """Each token's readings, after a space if it has one. A hit is a bare dict look-up."""
 
     def __init__(self, language: Language) -> None:
-        self.tokens = language.tokens
-        self.readings = _Memo(lambda token: language.readings(token.strip()))
-        self.keys = _Memo(lambda token: " " * token[0].isspace() + language.fold(token.strip()))
+        self._language = language
+
+    def __missing__(self, token: str) -> tuple[str, ...]:
+        if len(self) >= _REMEMBERED_TOKENS:
+            self.clear()
+        space = " " if token[0].isspace() else ""
+        readings = tuple(space + reading for reading in self._language.readings(token.strip()))
+        self[token] = readings
+        return readings
 
 
-_lexicon = cache(_Lexicon)
+_readings_of = cache(_Readings)
 
 
 class _Sentence:
     __slots__ = ("readings", "text", "tokens")
 
-    def __init__(self, text: str, lexicon: _Lexicon) -> None:
+    def __init__(self, text: str, language: Language) -> None:
         self.text = text
-        self.tokens = lexicon.tokens(text)
-        self.readings = list(map(lexicon.readings.__getitem__, self.tokens))
-
-
-class _Term(NamedTuple):
-    text: str
-    inflects: bool
-    case_sensitive: bool
-
-
-class _Hit(NamedTuple):
-    term: int
-    start: int
-    end: int
-    inflected: bool
+        self.tokens = language.tokens(text)
+        # The last, empty one stops a walk through the trie at the end of the text.
+        self.readings = [*map(_readings_of(language).__getitem__, self.tokens), ()]
 
 
 class _Index:
-    """Terms in a trie of tokens, kept flat: one dict of prefixes is far smaller than nested ones."""
+    """A trie of tokens. A node holds its children by token, and its entries under None."""
 
-    def __init__(self, terms: Sequence[_Term], language: Language) -> None:
-        self.terms = terms
-        self.lexicon = lexicon = _lexicon(language)
-        self._firsts: set[str] = set()
-        self._prefixes: set[str] = set()
-        self._ends: dict[str, tuple[int, ...]] = {}
-        key_of = lexicon.keys.__getitem__
-        for number, term in enumerate(terms):
-            path = list(accumulate(map(key_of, lexicon.tokens(term.text.strip()))))
-            if path:
-                self._firsts.add(path[0])
-                self._prefixes.update(path)
-                self._ends[path[-1]] = (*self._ends.get(path[-1], ()), number)
+    def __init__(self, entries: Iterable[Entry], language: Language) -> None:
+        self._language = language
+        self._root: _Node = {}
+        keys: dict[str, str] = {}
+        for entry in entries:
+            node = self._root
+            for token in language.tokens(entry.source.strip()):
+                if token not in keys:
+                    keys[token] = " " * token[0].isspace() + language.fold(token.strip())
+                node = node.setdefault(keys[token], {})
+            node[None] = (*node.get(None, ()), entry)
+        self._root.pop(None, None)
+        # A term may or may not follow a space.
+        self._root |= {f" {key}": node for key, node in self._root.items()}
+        self.firsts = frozenset(self._root)
 
-    def search(self, sentence: _Sentence) -> Iterator[_Hit]:
-        """The leftmost-longest occurrences that do not overlap."""
-        tokens, readings = sentence.tokens, sentence.readings
-        prefixes, ends, size = self._prefixes, self._ends, len(tokens)
-        offsets = None
+    def search(self, sentence: _Sentence) -> Iterator[tuple[Entry, int, int, bool]]:
+        """The leftmost-longest occurrences: entry, start, end, and whether it is inflected."""
+        readings, root = sentence.readings, self._root
+        offsets: list[int] = []
         free = 0
-        for first in compress(count(), map(not_, map(self._firsts.isdisjoint, readings))):
+        for first in compress(count(), map(not_, map(self.firsts.isdisjoint, readings))):
             if first < free:
                 continue
+            # Breadth first, so that of candidates of one length the exact one comes first.
             candidates = []
-            paths = [
-                (key, first + 1, key != readings[first][0])
-                for key in readings[first]
-                if key in prefixes
-            ]
-            for key, stop, inflected in paths:
-                if key in ends:
-                    candidates.append((-stop, inflected, key))
-                if stop < size:
-                    head = key + " " if tokens[stop][0].isspace() else key
-                    for rank, reading in enumerate(readings[stop]):
-                        if head + reading in prefixes:
-                            paths.append((head + reading, stop + 1, inflected or rank > 0))
-            for negated, inflected, key in sorted(candidates):
-                offsets = offsets or [0, *accumulate(map(len, tokens))]
-                written = sentence.text[offsets[first] : offsets[-negated]].lstrip()
-                start = offsets[-negated] - len(written)
+            paths = [(root, first, True)]
+            for node, at, exact in paths:
+                for reading in readings[at]:
+                    if child := node.get(reading):
+                        paths.append((child, at + 1, exact))
+                        if None in child:
+                            candidates.append((at + 1, exact, child[None]))
+                    # Only a token's first reading is its own spelling.
+                    exact = False
+            if not candidates:
+                continue
+            if len(candidates) > 1:
+                candidates.sort(key=itemgetter(0), reverse=True)
+            offsets = offsets or [0, *accumulate(map(len, sentence.tokens))]
+            for stop, exact, entries in candidates:
+                written = sentence.text[offsets[first] : offsets[stop]].lstrip()
+                start = offsets[stop] - len(written)
                 written = written.rstrip()
-                number = self._choose(ends[key], written, inflected, sentence.text)
-                if number is not None:
-                    yield _Hit(number, start, start + len(written), inflected)
-                    free = -negated
+                if entry := self._choose(entries, written, exact):
+                    yield entry, start, start + len(written), not exact
+                    free = stop
                     break
 
-    def _choose(
-        self, numbers: tuple[int, ...], written: str, inflected: bool, text: str
-    ) -> int | None:
-        chosen = None
-        for number in numbers:
-            term = self.terms[number]
-            if term.text == written:
-                return number
-            if chosen is not None or (inflected and not term.inflects):
-                continue
-            if term.case_sensitive and not self._same_case(term.text, written):
-                continue
-            # AIDS is no plural of aid, except in a heading.
-            if inflected and written.isupper() and is_acronym(written) and not text.isupper():
-                continue
-            chosen = number
-        return chosen
+    def _choose(self, entries: tuple[Entry, ...], written: str, exact: bool) -> Entry | None:
+        """Of entries with the same words, the one spelt as written, else the first that fits."""
+        for entry in entries:
+            if entry.source == written:
+                return entry
+        # AIDS is no plural of aid.
+        if not exact and written.isupper() and is_acronym(written):
+            return None
+        for entry in entries:
+            if (exact or _inflects(entry)) and self._capitals_fit(entry, written):
+                return entry
+        return None
 
-    def _same_case(self, term: str, written: str) -> bool:
-        for listed, seen in zip(
-            self.lexicon.tokens(term), self.lexicon.tokens(written), strict=False
-        ):
-            listed, seen = plain(listed.strip()), plain(seen.strip())
-            shared = len(commonprefix([listed, seen]))
-            rest = listed[shared:] + seen[shared:]
-            if rest != rest.lower():
-                return False
-        return True
+    def _capitals_fit(self, entry: Entry, written: str) -> bool:
+        term = entry.source
+        if not is_case_sensitive(entry):
+            if entry.case_sensitive is False or term.islower() or term.isupper():
+                return True
+            # An acronym keeps its meaning in a phrase: `who reports` is no `WHO report`.
+            return not any(
+                len(listed) > 1 and is_acronym(listed) and seen.islower()
+                for listed, seen in zip(term.split(), written.split(), strict=False)
+            )
+        # Each word has its capitals in the same places, so an ending may add none.
+        listed, seen = (
+            [
+                [at for at, letter in enumerate(plain(token.strip())) if letter.isupper()]
+                for token in self._language.tokens(text.strip())
+            ]
+            for text in (term, written)
+        )
+        return listed == seen
 
 
 def is_case_sensitive(entry: Entry) -> bool:
@@ -157,24 +147,42 @@ def _inflects(entry: Entry) -> bool:
     return entry.match == "inflected" if entry.match else not entry.verbatim
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=50_000)
 def _index_forms(
-    forms: tuple[str, ...], language: Language, inflected: bool, case_sensitive: bool
+    forms: tuple[str, ...],
+    language: Language,
+    inflected: bool,
+    case_sensitive: bool,
+    may_open_sentence: bool,
 ) -> _Index:
-    return _Index(
-        [_Term(f, inflected, case_sensitive or (len(f) < 4 and is_acronym(f))) for f in forms],
-        language,
-    )
+    """An entry for each spelling to look for, whose target is the form that it stands for."""
+    entries = []
+    for form in forms:
+        # Longer acronyms turn into words (sida, ovni); shorter ones collide with words (OU, ET).
+        sensitive = case_sensitive or (len(form) < 4 and is_acronym(form))
+        entry = Entry(
+            form, (form,), case_sensitive=sensitive, match="inflected" if inflected else "exact"
+        )
+        entries.append(entry)
+        if sensitive and may_open_sentence and capitalise(form) != form:
+            entries.append(replace(entry, source=capitalise(form)))
+    return _Index(entries, language)
 
 
 def _index_targets(entry: Entry, language: Language) -> _Index:
+    # An acronym's translation is ordinary text, but its copy is still the acronym.
     case_sensitive = is_case_sensitive(entry) if entry.verbatim else bool(entry.case_sensitive)
-    return _index_forms(entry.targets, language, _inflects(entry), case_sensitive)
+    return _index_forms(
+        entry.targets, language, _inflects(entry), case_sensitive, not entry.verbatim
+    )
 
 
 def _find(index: _Index, sentence: _Sentence) -> Iterator[Found]:
-    for hit in index.search(sentence):
-        yield Found(index.terms[hit.term].text, hit.start, hit.end, hit.inflected)
+    for entry, start, end, inflected in index.search(sentence):
+        form = entry.targets[0]
+        # A case-sensitive form may gain a capital only by opening a sentence.
+        if entry.source == form or _SENTENCE_START.search(sentence.text, 0, start):
+            yield Found(form, start, end, inflected)
 
 
 def find_forms(
@@ -186,42 +194,44 @@ def find_forms(
     case_sensitive: bool = False,
 ) -> list[Found]:
     """The leftmost-longest whole-word occurrences of any of a few forms."""
-    index = _index_forms(tuple(forms), language, inflected, case_sensitive)
-    return list(_find(index, _Sentence(text, index.lexicon)))
+    index = _index_forms(tuple(forms), language, inflected, case_sensitive, False)
+    return list(_find(index, _Sentence(text, language)))
 
 
 def find_targets(entry: Entry, text: str, language: Language) -> list[Found]:
     """The occurrences of the entry's allowed targets, under the entry's own settings."""
     index = _index_targets(entry, language)
-    return list(_find(index, _Sentence(text, index.lexicon)))
+    return list(_find(index, _Sentence(text, language)))
 
 
 class Matcher:
     """Finds a glossary's entries in sentences. Build it once for each worker."""
 
     def __init__(self, entries: Sequence[Entry], source: Language, target: Language) -> None:
-        self.entries, self.source, self.target = entries, source, target
-        terms = [_Term(e.source, _inflects(e), is_case_sensitive(e)) for e in entries]
-        self._index = _Index(terms, source)
-
-    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return Matcher, (self.entries, self.source, self.target)
+        self.source, self.target = source, target
+        self._index = _Index(entries, source)
 
     def match(self, text: str) -> list[Match]:
         """The leftmost-longest occurrences of entries, which do not overlap."""
-        hits = self._index.search(_Sentence(text, self._index.lexicon))
-        return [Match(self.entries[number], start, end) for number, start, end, _ in hits]
+        hits = self._index.search(_Sentence(text, self.source))
+        return [Match(entry, start, end) for entry, start, end, _ in hits]
 
     def ground(self, source: str, target: str) -> list[tuple[Match, Found]]:
-        """The matches that the target sentence translates as the glossary says, each with where."""
+        """The matches whose target is in the translation, each with the leftmost free place."""
         matches = self.match(source)
         if not matches:
             return []
-        sentence = _Sentence(target, _lexicon(self.target))
-        grounded: list[tuple[Match, Found]] = []
+        sentence = _Sentence(target, self.target)
+        present = set(chain.from_iterable(sentence.readings))
+        claimed: set[int] = set()
+        grounded = []
         for match in matches:
-            for found in _find(_index_targets(match.entry, self.target), sentence):
-                if all(found.end <= t.start or t.end <= found.start for _, t in grounded):
+            index = _index_targets(match.entry, self.target)
+            if index.firsts.isdisjoint(present):
+                continue
+            for found in _find(index, sentence):
+                if claimed.isdisjoint(place := range(found.start, found.end)):
+                    claimed.update(place)
                     grounded.append((match, found))
                     break
         return grounded

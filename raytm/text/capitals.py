@@ -1,6 +1,11 @@
 """Which capitals belong to a term, and which to the place where it stands."""
 
+from raytm.text.language import Language
 from raytm.text.words import WORD
+
+_CAPITALISES_NOUNS = {"de", "lb"}
+# In capitals, µg reads as milligrams and β as a B.
+_SYMBOLS = {"µg", "μg", "µl", "μl", "µm", "μm", "µmol", "μmol", "µ", "μ", "α", "β", "γ", "δ"}
 
 
 def is_acronym(term: str) -> bool:
@@ -8,45 +13,53 @@ def is_acronym(term: str) -> bool:
     return len(term) <= 4 and term.isalpha() and sum(map(str.isupper, term)) >= min(2, len(term))
 
 
-def follow_capitals(target: str, term: str, written: str, *, starts_sentence: bool) -> str:
+def capitalise(text: str) -> str:
+    """The text with a first capital, unless its first word has capitals of its own, as pH has."""
+    first = WORD.match(text)
+    if first and first[0].islower() and first[0] not in _SYMBOLS:
+        return text[0].title() + text[1:]
+    return text
+
+
+def follow_capitals(
+    target: str, term: str, written: str, *, starts_sentence: bool, language: Language | None = None
+) -> str:
     """The target as it should be written, where the sentence has the source `term` as `written`.
 
     A capital that only starts the sentence is not passed on, since the target may land elsewhere.
+    `language` is the target's: German keeps a capital that any other language would drop.
     """
-    if written.isupper() and sum(map(str.isupper, written)) > 1 and not _has_inner_capital(term):
+    if written.isupper() and sum(map(str.isupper, written)) > 1 and not _is_all_acronyms(term):
         return WORD.sub(lambda word: _upper(word[0]), target)
-    if _is_capitalised(term):
-        # The glossary capitalises both sides, and the sentence shows that this is no name.
-        if written[:1].islower() and _is_capitalised(target):
-            return _lower(target, term, written)
-    elif term[:1].islower() and written[:1].isupper() and not starts_sentence:
-        first = WORD.match(target)
-        if first and first[0].islower():
-            return target[0].title() + target[1:]
+    if term[:1].islower() and written[:1].isupper() and not starts_sentence:
+        # The capital of `HIV test` for `hiv test` belongs to the acronym.
+        return capitalise(target) if _is_capitalised(written) else target
+    # The glossary capitalises both sides, and the sentence shows that this is no name.
+    if written[:1].islower() and _is_capitalised(term) and _is_capitalised(target):
+        if language and language.code in _CAPITALISES_NOUNS:
+            return target
+        if " " in term and term.istitle() and target.istitle() and written.islower():
+            target = WORD.sub(lambda word: word[0].lower() if word[0][1:] else word[0], target)
+        return target[0].lower() + target[1:]
     return target
 
 
-def _has_inner_capital(term: str) -> bool:
-    """Whether every word has a capital of its own past the first letter: WHO, pH, SARS-CoV-2."""
+def _has_inner_capital(word: str) -> bool:
+    return word[1:] != word[1:].lower()
+
+
+def _is_all_acronyms(term: str) -> bool:
     words = [word for word in WORD.findall(term) if word.lower() != word.upper()]
-    return term.isupper() or all(word[1:] != word[1:].lower() for word in words)
+    return all(word.isupper() or _has_inner_capital(word) for word in words)
 
 
 def _is_capitalised(text: str) -> bool:
     first = WORD.match(text)
-    if first is None or not first[0].istitle():
+    if first is None or not (first[0].istitle() and first[0].isalpha()):
         return False
-    # A lone capital is a word in `À jeun` and `L'eau`, but a symbol in `T-cell`.
-    return first[0].isalpha() and (len(first[0]) > 1 or text[1:2] in (" ", "'", "’"))
+    # A lone capital is a word in `À jeun` and `L'eau`, but a symbol in `T cell`.
+    return len(first[0]) > 1 or first[0] == "À" or text[1:2] in ("'", "’")
 
 
 def _upper(word: str) -> str:
-    # µg must not become ΜG, which reads as milligrams.
-    return word if word[1:] != word[1:].lower() or "µ" in word or "μ" in word[:1] else word.upper()
-
-
-def _lower(target: str, term: str, written: str) -> str:
-    words = WORD.findall(term)
-    if len(words) > 1 and all(map(str.istitle, words)) and written.islower() and target.istitle():
-        return WORD.sub(lambda word: word[0].lower() if len(word[0]) > 1 else word[0], target)
-    return target[0].lower() + target[1:]
+    return word if _has_inner_capital(word) or word in _SYMBOLS else word.upper()

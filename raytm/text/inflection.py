@@ -5,9 +5,9 @@ harmless, since they are only ever looked up in a glossary. Rules cover terms th
 has yet, and unlike a stemmer they undo inflection only: `organisation` never leads to `organ`.
 """
 
+import re
 from collections.abc import Callable, Iterator
-
-import regex
+from itertools import product
 
 
 def _pairs(table: str) -> dict[str, list[str]]:
@@ -29,21 +29,23 @@ def _words(table: str) -> frozenset[str]:
 _ENGLISH = _pairs("""
     s> sses>ss uses>us ases>as iases>iasis nses>ns ises>is xes>x zes>z zzes>z ches>ch shes>sh oes>o
     ies>y lves>lf arves>arf oses>osis yses>ysis eses>esis stases>stasis itides>itis ae>a omata>oma
-    ices>ix dices>dex tices>tex pices>pex ria>rium dia>dium lia>lium cci>ccus lli>llus uli>ulus
-    oli>olus chi>chus mbi>mbus lei>leus ngi>ngus dii>dius men>man
+    ndices>ndix,ndex trices>trix arices>arix rvices>rvix tices>tex pices>pex ria>rium dia>dium
+    lia>lium cci>ccus lli>llus uli>ulus oli>olus chi>chus mbi>mbus lei>leus ngi>ngus dii>dius
+    men>man
 """)
 _ENGLISH_IRREGULAR = _pairs("""
-    children>child feet>foot teeth>tooth mice>mouse lice>louse geese>goose men>man people>person
+    children>child feet>foot teeth>tooth mice>mouse lice>louse geese>goose men>man
     knives>knife lives>life wives>wife midwives>midwife leaves>leaf loaves>loaf thieves>thief
     hooves>hoof crises>crisis axes>axis,axe bases>base,basis testes>testis criteria>criterion
     phenomena>phenomenon ganglia>ganglion ova>ovum sera>serum strata>stratum genera>genus
     foci>focus loci>locus corpora>corpus maxima>maximum minima>minimum spectra>spectrum uses>use
+    people>person
 """)
 _ENGLISH_NOT_PLURAL = _words("""
     news means goods his hers its has was does yes gas bus plus thus this lens ours yours theirs
     always perhaps besides sometimes series species diabetes herpes rabies measles mumps shingles
     physics economics politics ethics mathematics statistics genetics electronics logistics media
-    customs premises odds sales
+    customs premises odds mrs thanks remains earnings savings
 """)
 
 
@@ -57,7 +59,7 @@ def english(word: str) -> Iterator[str]:
 # Feminine endings are limited to those of adjectives: a bare -e would lead from `porte` to `port`.
 _FRENCH = _pairs("""
     s> aux>au,al,ail eux>eu oux>ou ée>é ées>é euse>eux euses>eux ive>if ives>if ale>al ales>al
-    elle>el elles>el ienne>ien iennes>ien ente>ent entes>ent ante>ant antes>ant
+    elle>el elles>el enne>en ennes>en ente>ent entes>ent ante>ant antes>ant
 """)
 _FRENCH_IRREGULAR = _pairs("""
     yeux>œil,oeil nouvelle>nouveau nouvelles>nouvelle,nouveau aiguë>aigu aiguës>aiguë,aigu
@@ -65,13 +67,19 @@ _FRENCH_IRREGULAR = _pairs("""
 """)
 _FRENCH_NOT_INFLECTED = _words("""
     fois mois pois mais dans sans sous vers très près puis plus pas cas des les mes ses tes ces nos
-    vos fils cours fonds temps corps sens frais pays alors vente ventes
+    vos fils cours fonds temps corps sens frais pays alors peux veux
+""")
+_FRENCH_FEMININE_NOUNS = _words("""
+    armée donnée entrée durée portée tournée assemblée fumée capitale centrale finale morale
+    vente tente descente patente présente appelle rappelle selle directive initiative
 """)
 
 
 def french(word: str) -> Iterator[str]:
     if word in _FRENCH_IRREGULAR:
         yield from _FRENCH_IRREGULAR[word]
+    elif word.removesuffix("s") in _FRENCH_FEMININE_NOUNS:
+        yield word.removesuffix("s")
     elif word not in _FRENCH_NOT_INFLECTED:
         yield from _swap_ending(word, _FRENCH, 1 if word.endswith("ux") else 2)
 
@@ -88,46 +96,59 @@ _SPANISH = _pairs("""
 _SPANISH_NOT_INFLECTED = _words("""
     antes entonces después además más mes tres dos los las les nos tos pues país lunes martes
 """)
+_SPANISH_FEMININE_NOUNS = _words("""
+    entrada salida llamada llegada partida herida medida comida bebida subida caída parada retirada
+    esposa directiva secretaria
+""")
 
 
 def spanish(word: str) -> Iterator[str]:
-    if word not in _SPANISH_NOT_INFLECTED:
+    if word.removesuffix("s") in _SPANISH_FEMININE_NOUNS:
+        yield word.removesuffix("s")
+    elif word not in _SPANISH_NOT_INFLECTED:
         yield from _swap_ending(word, _SPANISH, 1 if word.endswith("s") else 3)
 
 
-# Each declension has the nominatives, which a glossary may list, and then its other endings.
-# `0` is no ending. Adjectives list every gender, since they agree with the noun of their phrase.
+# A declension is the letters that may end its stem; the nominatives, which a glossary may list; and
+# its other endings. `0` is no ending. Adjectives list each gender, as they agree with their noun.
 _RUSSIAN_DECLENSIONS = """
-    0 ы и | а у ом ем е ов ев ей ам ами ах
-    а ы и | 0 е у ой ей ою ам ами ах
-    о а | 0 у ом е ам ами ах
-    ь и | я ю ем е ью ей ям ями ях ам ами ах
-    я и | ь е ю ей ям ями ях
-    ай аи | ая аю аем ае аев аям аями аях
-    ой ои | оя ою оем ое оев оям оями оях
-    ей еи | ея ею еем ее еев еям еями еях
-    ия ии | ию ией ий иям иями иях
-    ие ия | ию ием ии ий иям иями иях
-    ье ья | ью ьем ий ьям ьями ьях
-    ея еи | ее ею еей ей еям еями еях
-    це ца | цу цем ц цам цами цах
-    ще ща | щу щем щ щам щами щах
-    мя мена | мени менем мен менам менами менах
-    ый ой ая ое ые | ого ому ым ом ую ых ыми
-    ий ой ая ое ие | ого ому им ом ую их ими
-    ий яя ая ее ие | его ему им ем ей юю ую их ими
-    ийся аяся ееся иеся | егося емуся имся емся ейся уюся ихся имися
-    ий ии | ия ию ием иев иям иями иях
+    бвдзлмнпрстф | 0 ы | а у ом е ов ам ами ах
+    гкх | 0 и | а у ом е ов ам ами ах
+    жчшщ | 0 и | а у ом ем е ей ам ами ах
+    ц | 0 ы | а у ом ем е ов ев ам ами ах
+    бвдзлмнпрстф | а ы | 0 е у ой ам ами ах
+    гкхжчшщ | а и | 0 е у ой ей ам ами ах
+    ц | а ы | 0 е у ой ей ам ами ах
+    бвдзлмнпрстфгкхц | о а | 0 у ом е ам ами ах
+    цщ | е а | 0 у ем ам ами ах
+    бвдзлмнпрстф | ь и | я ю ем е ью ей ям ями ях
+    жчшщ | ь и | ью ей ам ами ах
+    бвдзлмнпрстф | я и | ь е ю ей ям ями ях
+    лр | е я | ю ем ей ям ями ях
+    аоеуи | й и | я ю ем е ев ям ями ях
+    аеуи | я и | й е ю ей ям ями ях
+    и | е я | й и ю ем ям ями ях
+    ь | е я | ю ем ев ям ями ях
+    ь | я и | е ю ей ям ями ях
+    м | я ена | ени енем ен енам енами енах
+    бвдзлмнпрстфц | ый ая ое ые | ого ому ым ом ой ую ых ыми
+    бвдзлмнпрстф | ой ая ое ые | ого ому ым ом ую ых ыми
+    гкх | ий ая ое ие | ого ому им ом ой ую их ими
+    гкхжш | ой ая ое ие | ого ому им ом ую их ими
+    жчшщ | ий ая ее ие | его ему им ем ей ую их ими
+    н | ий яя ее ие | его ему им ем ей юю их ими
+    шщ | ийся аяся ееся иеся | егося емуся имся емся ейся уюся ихся имися
 """
 
 
 def _russian_endings() -> dict[str, list[str]]:
     endings: dict[str, list[str]] = {}
     for declension in _RUSSIAN_DECLENSIONS.strip().splitlines():
-        listed, others = ([e.strip("0") for e in part.split()] for part in declension.split("|"))
-        for ending in listed + others:
-            endings.setdefault(ending, []).extend(listed)
-    return {ending: sorted(set(listed)) for ending, listed in endings.items()}
+        letters, listed, others = (part.split() for part in declension.split("|"))
+        for letter, ending in product(letters[0], listed + others):
+            forms = endings.setdefault(letter + ending.strip("0"), [])
+            forms.extend(letter + nominative.strip("0") for nominative in listed)
+    return endings
 
 
 _RUSSIAN = _russian_endings()
@@ -136,22 +157,28 @@ _RUSSIAN_IRREGULAR = _pairs("""
     дети>ребенок детей>ребенок,дети детям>ребенок,дети детьми>ребенок,дети детях>ребенок,дети
     матери>мать матерью>мать матерей>мать дочери>дочь дочерью>дочь дочерей>дочь
     уши>ухо ушей>ухо,уши ушам>ухо,уши ушами>ухо,уши ушах>ухо,уши
+    сна>сон сну>сон сном>сон сне>сон рта>рот рту>рот ртом>рот лба>лоб лбу>лоб лбом>лоб
+    угла>угол углу>угол углом>угол углы>угол углов>угол путем>путь семей>семья статей>статья
 """)
-_RUSSIAN_UNDECLINED = _words("для при или уже еще так как там тем том его кому мало надо после")
-_LOST_VOWEL = regex.compile(r"(.*[^аеиоуыэюяьй])ь?([клнцтбмр])(ь?)")
-_ADDED_VOWEL = regex.compile(r"(.+[^аеиоуыэюя])[ое]([клнмц])")
+_RUSSIAN_UNDECLINED = _words("""
+    для при или уже еще так как там тем том его кому мало надо после среди почти потому хотя ради
+    три стать вместе более
+""")
+_LOST_VOWEL = re.compile(r"(.*[^аеиоуыэюяьй])ь?([клнцрм])(ь?)")
+_ADDED_VOWEL = re.compile(r"(.+[^аеиоуыэюя])[ое]([кнм])")
 
 
 def russian(word: str) -> Iterator[str]:
     if word in _RUSSIAN_IRREGULAR:
         yield from _RUSSIAN_IRREGULAR[word]
     elif word not in _RUSSIAN_UNDECLINED:
-        for form in _swap_ending(word, _RUSSIAN, 2):
+        for form in _swap_ending(word, _RUSSIAN, 1):
             yield form
-            # кашля, кашель; белка, белок
+            # A vowel drops out of the stem: кашель, кашля; желудок, желудка.
             if form != word and (parts := _LOST_VOWEL.fullmatch(form)):
-                yield from (f"{parts[1]}{vowel}{parts[2]}{parts[3]}" for vowel in "ео")
-        # масок, маска
+                for vowel in "ео" if parts[2] == "к" else "е":
+                    yield parts[1] + vowel + parts[2] + parts[3]
+        # Or it appears in the genitive plural: маска, масок.
         if parts := _ADDED_VOWEL.fullmatch(word):
             yield from (parts[1] + parts[2] + ending for ending in "аоиы")
 
@@ -161,16 +188,25 @@ _BASQUE_SUFFIXES = _words("""
     a ak ek ari ei aren en arekin ekin arentzat entzat arengan arengatik engatik agatik az ez an
     etan ko etako tik etatik ra etara rako etarako raino etaraino rantz etarantz rik tzat z k ri ren
     rekin rentzat tan tako tatik tara tarako koa koak koan koen etakoa etakoak arena arenak ena enak
-    rena arekiko ekiko arentzako entzako zko
+    rena arekiko ekiko ik arentzako entzako zko
 """)
 
 
+_BASQUE_UNDECLINED = _words("eta dira dena bera baina edo ere hona esan izan bidez adibidez")
+# Only an acronym or a number takes a consonant after a consonant: HTMLko, 19ren.
+_BASQUE_CONSONANT_STEM = re.compile(r".*([aeiou][^aeiou\d]|rr)")
+
+
 def _basque_splits(word: str) -> Iterator[tuple[str, str]]:
+    if word in _BASQUE_UNDECLINED:
+        return
     for cut in range(2, len(word)):
         stem, suffix = word[:cut], word[cut:]
+        if suffix in _BASQUE_SUFFIXES:
+            if suffix[0] in "aei" or not _BASQUE_CONSONANT_STEM.fullmatch(stem):
+                yield stem, suffix
         # A consonant takes a linking e: bolumen, bolumenetik.
-        linked = suffix[0] == "e" and stem[-1] not in "aeiou" and suffix[1:] in _BASQUE_SUFFIXES
-        if linked or suffix in _BASQUE_SUFFIXES:
+        elif suffix[0] == "e" and stem[-1] not in "aeiou" and suffix[1:] in _BASQUE_SUFFIXES:
             yield stem, suffix
 
 
@@ -181,7 +217,7 @@ def basque(word: str) -> Iterator[str]:
         # Glossaries often list a noun with its article, and a final a merges with the suffix.
         yield from stems
         yield stem + "a"
-        if suffix[0] == "e":
+        if suffix[0] == "e" and suffix != "ean":
             yield stem + "ak"
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cache
 
 import opencc
-import simplemma
 
 from raytm.runtime.errors import InputError
 from raytm.text import inflection
@@ -80,7 +79,8 @@ class Language:
         """One spelling for all that differ only in case, typography or Chinese script."""
         word = caseless(word)
         if self.code == "zh" and word.isalpha():
-            return _converter("tw2s").convert(word)
+            # Both regions' variants. That also settles 麼 and 么, of which 么 is traditional too.
+            return _converter("tw2s").convert(_converter("hk2s").convert(word))
         return word.replace("ё", "е") if self.code == "ru" else word
 
     def readings(self, word: str) -> tuple[str, ...]:
@@ -100,6 +100,8 @@ class Language:
         if self.code == "eu":
             lemma = inflection.basque_lemma(lower)
         else:
+            import simplemma  # Slow to import, and only training needs it.
+
             lemma = simplemma.lemmatize(lower, lang=self.code).lower()
         # Dictionaries also lead from a participle to its verb, which the check would not accept.
         if self.fold(lemma) not in self.readings(word)[1:]:

@@ -1,34 +1,46 @@
 """Where words begin and end, and which spellings count as the same."""
 
+import re
 import unicodedata
 
 import regex
 
-_UNSPACED = (
+_BASIC_PLANE = "".join(map(chr, range(0x10000)))
+
+
+def _ranges(characters: str) -> str:
+    """Spell a class out for `re`, which knows no scripts but is three times as fast as `regex`."""
+    runs = regex.findall(f"[{characters}]+", _BASIC_PLANE, regex.V1)
+    return "".join(f"{run[0]}-{run[-1]}" for run in runs)
+
+
+_UNSPACED_SCRIPTS = (
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Bopomofo}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー]"
 )
-_WORD_CHARACTER = rf"[[\p{{L}}\p{{M}}\p{{Nd}}]--{_UNSPACED}]"
-# A soft hyphen or a joiner does not end a word. Testing for a-z first spares the script look-ups.
-_WORD = rf"{_WORD_CHARACTER}[a-z{_WORD_CHARACTER}\xad\u200c\u200d]*+"
+# Past the basic plane `re` tries range after range, so there one stands for all the alphabets.
+_LETTERS = _ranges(rf"[\p{{L}}\p{{M}}\p{{Nd}}]--{_UNSPACED_SCRIPTS}") + "\U00010000-\U0001efff"
+_UNSPACED = f"[{_ranges(_UNSPACED_SCRIPTS)}\U00020000-\U0003ffff]"
+_MARKS = "[" + _ranges(r"\p{M}") + "]*+"
+# A soft hyphen or a joiner does not end a word.
+_WORD = f"[{_LETTERS}][{_LETTERS}\xad\u200c\u200d]*+"
 
-_is_word_character = regex.compile(_WORD_CHARACTER, regex.V1).fullmatch
+WORD = re.compile(rf"{_WORD}|{_UNSPACED}{_MARKS}")
 
-WORD = regex.compile(rf"{_WORD}|[\p{{L}}\p{{Nd}}]\p{{M}}*", regex.V1)
-
-TOKEN = regex.compile(rf"\s*+(?:{_WORD}|\S\p{{M}}*+)", regex.V1)
+TOKEN = re.compile(rf"\s*+(?:{_WORD}|\S{_MARKS})")
 """A word or any other character, with the space before it. Tokens add up to the text."""
 
-UNSPACED_TOKEN = regex.compile(
-    rf"\s*+(?:{_UNSPACED}\p{{M}}*+\s*+|(?:{_WORD}|\S\p{{M}}*+)(?:\s++(?={_UNSPACED}))?)", regex.V1
+UNSPACED_TOKEN = re.compile(
+    rf"\s*+(?:{_UNSPACED}{_MARKS}\s*+|(?:{_WORD}|\S{_MARKS})(?:\s++(?={_UNSPACED}))?)"
 )
 """As TOKEN, but a space beside a Chinese character means nothing, so it trails a token instead."""
 
+_WORD_CHARACTER = re.compile(f"[{_LETTERS}]")
 _TYPOGRAPHY = str.maketrans("’‘ʼ‐‑–", "'''---", "\xad")
 
 
 def is_word_character(character: str) -> bool:
     """Whether this character cannot touch the edge of a whole-word term."""
-    return _is_word_character(character) is not None
+    return _WORD_CHARACTER.fullmatch(character) is not None
 
 
 def plain(text: str) -> str:
