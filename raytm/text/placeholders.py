@@ -47,13 +47,14 @@ _PLACEHOLDER = regex.compile(
     | (?P<positional> %{_CONVERSION} | \{{{_FORMAT}\}} )
     | (?P<named>
         % (?: [0-9]{{1,2}}\$ | \({_FIELD}\) ) {_CONVERSION}
-        | %[1-9](?![.,]?[0-9]) | %[A-Z][A-Z0-9_]{{3,}}+%? | %%
+        | %[1-9](?![.,]?[0-9]) | %%
+        | %[A-Z_]{{2,}}+[0-9%] | %[A-Z_]{{5,}}+  # A shorter name is a unit, such as %TBSA.
         | \{{\{{ \s*+{_FIELD}\s*+ \}}\}} | [$%]?\{{{_FIELD}{_FORMAT}\}} | \$\({_FIELD}\)
         | &(?: \#[0-9]++ | \#[xX][0-9A-Fa-f]++ | (?P<entity>[A-Za-z0-9]++) );
         | (?<!\p{{Latin}}) (?i:(?:https?|ftp)://|www\.) (?:{_URL_STOP}*+{_URL_PART})++
         | (?<!{_MAILBOX}) {_MAILBOX}++ @ {_DOMAIN} (?:\.{_DOMAIN})++
     )
-    | [0-9] (?: %(?!%) | \s%(?=d['’]) )  # A percentage, consumed so that its sign starts nothing.
+    | [0-9] (?: %(?!%) | \s%(?=d['’]|e\b) )  # A percentage, consumed so that % starts nothing.
     """,
     regex.VERBOSE,
 )

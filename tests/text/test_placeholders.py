@@ -33,6 +33,7 @@ def test_neighbouring_placeholders_come_in_order():
     "text",
     [
         "50% of them, 5%de plus, 5 %de moins, 5 %d'entre eux, 10%-20%, 95%CI, %fat, %50",
+        "le 97 %e rang, 20 %TBSA",
         "p < 0.05 and n > 3",
         "aged <19 years or >65",
         "if a<b and c>d",
