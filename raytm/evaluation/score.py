@@ -1,0 +1,207 @@
+"""BLEU, chrF and the terminology metrics of a translation."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import compress
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+from pydantic import ConfigDict, with_config
+from sacrebleu.metrics import BLEU, CHRF
+from typing_extensions import TypedDict
+
+from raytm.evaluation.edit_rate import term_edit_rate
+from raytm.evaluation.terms import Hypothesis, Occurrence, Outcome, Token, window_overlap
+from raytm.evaluation.texts import TextInput, align, read_text
+from raytm.glossary.entries import Entry
+from raytm.glossary.glossary import Glossary, GlossaryFile
+from raytm.runtime.errors import InputError
+from raytm.text import moses
+from raytm.text.language import Language
+from raytm.text.words import plain
+
+TOKENIZERS = ("13a", "intl", "zh", "char", "none", "moses")
+"""The tokenisers for BLEU. sacreBLEU's others download a model or need another package."""
+
+
+@with_config(ConfigDict(use_attribute_docstrings=True))
+class Scores(TypedDict):
+    """The scores of one translation of a test set. Term rates are null if it has no terms."""
+
+    segments: int
+    segments_with_terms: int
+    bleu: float
+    """sacreBLEU's corpus BLEU, from 0 to 100."""
+    chrf: float
+    """sacreBLEU's chrF2, from 0 to 100."""
+    terms_total: int
+    """The occurrences of terms in the reference."""
+    terms_found: int
+    """Those that the hypothesis has in an allowed form or the reference's, capitals included."""
+    terms_found_inflected: int
+    """Those that it has in any inflection and with any capitals; never less than terms_found."""
+    exact_match: float | None
+    """terms_found / terms_total."""
+    inflected_match: float | None
+    """terms_found_inflected / terms_total."""
+    window_2: float | None
+    """The overlap of two words on each side of the terms, averaged over all segments."""
+    window_3: float | None
+    """The same for three words."""
+    window_2_with_terms: float | None
+    """window_2, averaged over only the segments that have terms."""
+    window_3_with_terms: float | None
+    """window_3, averaged over only the segments that have terms."""
+    one_minus_term: float
+    """1 - TERm, averaged over segments. It is negative if the edits outweigh the reference."""
+    signature: str
+    """sacreBLEU's signature for the BLEU score."""
+
+
+class TermCounts(NamedTuple):
+    total: int
+    found: int
+    found_inflected: int
+
+
+def score(
+    source: TextInput,
+    reference: TextInput,
+    hypothesis: TextInput,
+    source_language: str,
+    target_language: str,
+    glossary: Glossary | str | Path | Iterable[str | Path | GlossaryFile] | None = None,
+    *,
+    tokenize: str | None = None,
+) -> Scores:
+    """Score a translation. Each text is a list of lines, or the path of a plain or SGML file.
+
+    The terms are the glossary's entries that stand in both source and reference or, without a
+    glossary, the reference's `<term>` marks. `tokenize` names the tokeniser for BLEU.
+    """
+    language = Language.of(target_language)
+    tokenize = tokenize or ("zh" if language.code in ("zh", "yue") else "13a")
+    if tokenize not in TOKENIZERS:
+        raise InputError(f"{tokenize!r} is not a tokeniser.\nUse one of {', '.join(TOKENIZERS)}.")
+    gold = read_text(reference, "reference", language)
+    sources = align(read_text(source, "source", Language.of(source_language)), gold)
+    hypotheses = align(read_text(hypothesis, "hypothesis", language), gold)
+    terms = gold.marks
+    if glossary is not None:
+        glossary = _load(glossary, source_language, target_language)
+        terms = [
+            [term for _, term in _ground(glossary, *pair)]
+            for pair in zip(sources, gold.lines, strict=True)
+        ]
+
+    tokenized = gold.ids is not None
+    outcomes: list[Outcome] = []
+    overlaps = {2: 0.0, 3: 0.0}
+    edit_rates = []
+    for wanted, given, occurrences in zip(gold.lines, hypotheses, terms, strict=True):
+        ours, theirs = _tokens(wanted, language, tokenized), _tokens(given, language, tokenized)
+        in_term = [any(o.start < t.end and t.start < o.end for o in occurrences) for t in ours]
+        edit_rates.append(term_edit_rate([t.text for t in ours], [t.text for t in theirs], in_term))
+        if occurrences:
+            searched = Hypothesis(given, language, tokenized)
+            outcomes += searched.outcomes(occurrences)
+            for size in overlaps:
+                overlaps[size] += window_overlap(occurrences, searched, ours, theirs, size)
+
+    counts, with_terms = _count(outcomes), sum(map(bool, terms))
+    bleu, signature = _bleu(gold.lines, hypotheses, language, tokenize)
+
+    def rate(amount: float, whole: int) -> float | None:
+        return amount / whole if counts.total else None
+
+    return Scores(
+        segments=len(terms),
+        segments_with_terms=with_terms,
+        bleu=bleu,
+        chrf=CHRF().corpus_score(hypotheses, [gold.lines]).score,
+        terms_total=counts.total,
+        terms_found=counts.found,
+        terms_found_inflected=counts.found_inflected,
+        exact_match=rate(counts.found, counts.total),
+        inflected_match=rate(counts.found_inflected, counts.total),
+        window_2=rate(overlaps[2], len(terms)),
+        window_3=rate(overlaps[3], len(terms)),
+        window_2_with_terms=rate(overlaps[2], with_terms),
+        window_3_with_terms=rate(overlaps[3], with_terms),
+        one_minus_term=1 - fmean(edit_rates),
+        signature=signature,
+    )
+
+
+def count_terms(
+    sources: Sequence[str],
+    references: Sequence[str],
+    hypotheses: Sequence[str],
+    glossary: Glossary,
+    only: Callable[[Entry], bool],
+) -> TermCounts:
+    """The share of `score`'s term counts that falls to the entries which `only` accepts."""
+    source_language, language = Language.of(glossary.source), Language.of(glossary.target)
+    outcomes: list[Outcome] = []
+    for source, reference, hypothesis in zip(sources, references, hypotheses, strict=True):
+        grounded = _ground(glossary, source_language.convert(source), language.convert(reference))
+        chosen = [only(entry) for entry, _ in grounded]
+        if any(chosen):
+            # All terms claim their places, so that none is credited with another's.
+            searched = Hypothesis(language.convert(hypothesis), language)
+            outcomes += compress(searched.outcomes([term for _, term in grounded]), chosen)
+    return _count(outcomes)
+
+
+def _load(
+    glossary: Glossary | str | Path | Iterable[str | Path | GlossaryFile], source: str, target: str
+) -> Glossary:
+    if not isinstance(glossary, Glossary):
+        return Glossary.load(glossary, source, target)
+    theirs = [Language.of(tag).code for tag in (glossary.source, glossary.target)]
+    if theirs != [Language.of(tag).code for tag in (source, target)]:
+        raise InputError(
+            f"The glossary is from {glossary.source} to {glossary.target}, but the texts are "
+            f"from {source} to {target}.\nLoad it for the same languages."
+        )
+    return glossary
+
+
+def _ground(glossary: Glossary, source: str, reference: str) -> list[tuple[Entry, Occurrence]]:
+    """The entries that stand on both sides, in the reference's order."""
+    pairs = sorted(glossary.matcher.ground(source, reference), key=lambda pair: pair[1].start)
+    return [
+        (m.entry, Occurrence(f.start, f.end, (reference[f.start : f.end], *m.entry.targets)))
+        for m, f in pairs
+    ]
+
+
+def _tokens(text: str, language: Language, tokenized: bool) -> list[Token]:
+    if language.spaced:
+        words = (text if tokenized else moses.tokenize(text, language)).split()
+    else:
+        words = list("".join(text.split()))
+    tokens, end = [], 0
+    for word in words:
+        start = text.index(word, end)
+        end = start + len(word)
+        tokens.append(Token(plain(word), start, end))
+    return tokens
+
+
+def _count(outcomes: Sequence[Outcome]) -> TermCounts:
+    exact = outcomes.count("exact")
+    return TermCounts(len(outcomes), exact, exact + outcomes.count("inflected"))
+
+
+def _bleu(
+    references: list[str], hypotheses: list[str], language: Language, tokenize: str
+) -> tuple[float, str]:
+    if tokenize == "moses":
+        references = [moses.tokenize(line, language) for line in references]
+        hypotheses = [moses.tokenize(line, language) for line in hypotheses]
+    # `force` stops the warning about tokenised input, which WMT21's is by design.
+    metric = BLEU(tokenize="none" if tokenize == "moses" else tokenize, force=True)
+    bleu = metric.corpus_score(hypotheses, [references]).score
+    # Rounding error puts a perfect score just above 100.
+    return min(bleu, 100.0), str(metric.get_signature()).replace("tok:none", f"tok:{tokenize}")
