@@ -2,6 +2,7 @@
 
 import csv
 import json
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -12,6 +13,8 @@ from typing import Any
 from raytm.formats.lines import MAX_LINE_CHARACTERS, open_bytes, read_lines
 from raytm.formats.rows import Request
 from raytm.runtime.errors import InputError
+
+log = logging.getLogger(__name__)
 
 Cells = tuple[int, list[str]]
 """A row's number and cells. Row 0 holds the field names of a format that has them."""
@@ -90,6 +93,8 @@ def xlsx_cells(request: Request) -> Iterator[Cells]:
             f"{request.path} is not a readable workbook ({str(error).splitlines()[0]}).\n"
             "Save it again as .xlsx without a password, or as CSV."
         ) from None
+    if sum(other.height > 0 and other.visible == "visible" for other in sheets) > 1:
+        log.warning(f"{request.path}: only the longest sheet, {sheet.name!r}, is read.")
     # The reader drops empty columns on the left, but users count from column A.
     margin = [""] * (sheet.selected_columns[0].absolute_index if columns else 0)
     for number, row in enumerate(zip(*columns, strict=True), 1):

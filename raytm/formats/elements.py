@@ -1,7 +1,9 @@
 """Streaming XML, for TBX, TMX and XLIFF."""
 
+import codecs
 import re
 from collections.abc import Iterator
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -9,7 +11,7 @@ from raytm.formats.lines import BYTE_ORDER_MARKS, NAME_THE_ENCODING, codec_name,
 from raytm.formats.rows import Request
 from raytm.runtime.errors import InputError
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 # These hold the codes of the original document, such as <b>, and not its text.
 _NATIVE_CODES = {"bpt", "ept", "it", "ph", "ut"}
@@ -20,13 +22,12 @@ def read_elements(request: Request, *names: str) -> Iterator[Element]:
     with open_bytes(request.path) as stream:
         start = stream.read(200)
     declared = start.startswith(tuple(BYTE_ORDER_MARKS)) or re.match(rb"<\?xml[^>]*encoding", start)
-    named = None if declared else request.encoding
+    named = request.encoding and not declared and codec_name(request.encoding, str(request.path))
     with open_bytes(request.path) as stream:
         try:
             for _, element in etree.iterparse(
-                stream,
+                codecs.EncodedFile(stream, "utf-8", named) if named else stream,
                 tag=[f"{{*}}{name}" for name in names],
-                encoding=named and codec_name(named, str(request.path)).replace("-16-", "-16"),
                 resolve_entities="internal",
                 load_dtd=False,
                 no_network=True,
@@ -38,15 +39,19 @@ def read_elements(request: Request, *names: str) -> Iterator[Element]:
                 for node in (element, *element.iterancestors()):
                     while node.getprevious() is not None:
                         del node.getparent()[0]
-        except (etree.XMLSyntaxError, LookupError) as error:
-            reason = re.sub(r",? line \d+, column \d+.*", "", str(error), flags=re.S).strip()
+        except UnicodeError:
+            raise InputError(
+                f"{request.path}: this is not {named} text.\n{NAME_THE_ENCODING}"
+            ) from None
+        except etree.XMLSyntaxError as error:
+            reason = re.sub(r",? \(?line \d+(, column|\)).*", "", str(error), flags=re.S).strip()
             remedy = "Export the file again, or mend that line. External entities are never read."
             if "encoding" in reason.lower():
                 remedy = (
                     "Correct the encoding in its first line." if declared else NAME_THE_ENCODING
                 )
             raise InputError(
-                f"{request.path}, line {getattr(error, 'lineno', 1) or 1}: "
+                f"{request.path}, line {error.lineno or 1}: "
                 f"this is not well-formed XML ({reason}).\n{remedy}"
             ) from None
 

@@ -112,7 +112,7 @@ def _language_names(pair: tuple[str, str]) -> dict[frozenset[str], Tag]:
 
 @cache
 def _varieties() -> dict[frozenset[str], Tag]:
-    regions = Locale("en").territories
+    regions: dict[str, str] = dict(Locale("en").territories.items())
     return {
         _words("simplified"): Tag("", "Hans"),
         _words("traditional"): Tag("", "Hant"),

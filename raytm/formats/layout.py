@@ -22,7 +22,7 @@ _LABELS = {
     "status": "status termstatus targetstatus usagestatus administrativestatus",
     "forbidden": "forbidden",
     "do-not-translate": "donottranslate dnt",
-    "case": "case casesensitive casesensitivity matchcase",
+    "case": "casesensitive casesensitivity matchcase",
     "match": "match matching",
     "string id": "stringid",
 }
@@ -74,10 +74,17 @@ def find_layout(sample: list[Cells], request: Request) -> Layout:
             f"Its fields are: {_quote(sample[0][1])}.\n"
             f"Check the languages, or name the two fields: {_NAME_COLUMNS}."
         )
-    _refuse_other_languages(top, request)
+    _refuse_false_start(top, request)
     # A title fills one cell, and says nothing about where the table is.
     filled = [[index for index, cell in enumerate(cells) if cell.strip()] for _, cells in sample]
     columns = sorted({index for row in filled if len(row) > 1 for index in row}) or [0, 1]
+    firsts = [cells[columns[0]].strip() for _, cells in sample if len(cells) > columns[-1]]
+    if len(columns) > 2 and len(firsts) > 2 and all(map(str.isdecimal, firsts[1:])):
+        raise InputError(
+            f"{request.path}: column {columns[0] + 1} holds numbers, and no header names "
+            f"{request.source} and {request.target}.\nName the source and target columns: "
+            "--columns 2,3 on the command line, or `columns: [2, 3]` in a recipe."
+        )
     return Layout(0, columns[:1], columns[1:2], roles)
 
 
@@ -167,19 +174,37 @@ def _unlabelled_roles(sample: list[Cells]) -> dict[str, int]:
     return {"status": 2} if rows and all(parse_status(row[0]) for row in rows) else {}
 
 
-def _refuse_other_languages(top: list[Cells], request: Request) -> None:
-    """A header for other languages must not pass for the first entry of a bare table."""
-    cells = next((cells for _, cells in top if sum(map(bool, map(str.strip, cells))) > 1), [])
-    found = {}
-    for label in map(str.strip, cells):
-        tag = _language(label, request) if len(label) <= _LONGEST_LABEL else None
-        if tag and (
-            len(label) > 3 or (tag.language in _COMMON_CODES.split() and not label.istitle())
-        ):
-            found[label] = tag.language
-    # "German, allemand" names one language twice, and is an entry.
-    if len(set(found.values())) > 1 and not any(label.endswith(".") for label in found):
-        raise request.lacks_pair(found, f", or name the columns: {_NAME_COLUMNS}")
+def _refuse_false_start(top: list[Cells], request: Request) -> None:
+    """A header that lacks the pair must not pass for the first entry of a bare table."""
+    number, cells = next(
+        (row for row in top if sum(bool(cell.strip()) for cell in row[1]) > 1), (0, [])
+    )
+    labels = [cell.strip() for cell in cells if len(cell) <= _LONGEST_LABEL]
+    if '"' in "".join(labels) and _as_header(number, [x.strip('"') for x in cells], request):
+        raise InputError(
+            f"{request.path}, line {number}: the header is in quotes, which in TSV are text.\n"
+            "Rename the file to end in .csv, where quotes enclose cells and tabs may separate them."
+        )
+    found = []
+    for label in labels:
+        tag = _language(label, request)
+        if tag and not label.endswith(".") and (len(label) > 3 or _is_plain_code(label, tag)):
+            found.append((label, tag))
+    if len(found) == 1:
+        label, tag = found[0]
+        # A code may be a word as well: "in, en" is an entry from English to French.
+        ours = [request.source, request.target] if len(label) > 3 else [request.source]
+        is_header = any(distance(tag, language) is not None for language in ours)
+        is_header = is_header and (len(label) > 3 or label == labels[0])
+    else:
+        # "German, allemand" names one language twice, and is an entry.
+        is_header = len({tag.language for _, tag in found}) > 1
+    if is_header:
+        raise request.lacks_pair(dict(found), f", or name the columns: {_NAME_COLUMNS}")
+
+
+def _is_plain_code(label: str, tag: Tag) -> bool:
+    return len(label) == 2 and not label.istitle() and tag.language in _COMMON_CODES.split()
 
 
 def _quote(cells: list[str]) -> str:

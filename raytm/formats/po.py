@@ -31,8 +31,8 @@ def po_rows(request: Request) -> Iterator[Row]:
     messages = (message for message in catalogue if not message.obsolete)
     for number, message in enumerate(messages, 1):
         translation = "" if message.fuzzy else message.msgstr or message.msgstr_plural.get(0, "")
-        pair = (translation, message.msgid) if backwards else (message.msgid, translation)
-        yield Row(number, *pair, weblate_status(message.flags))
+        source, target = (translation, message.msgid) if backwards else (message.msgid, translation)
+        yield Row(number, source, target, weblate_status(message.flags))
 
 
 def _is_backwards(header: dict[str, str], request: Request) -> bool:

@@ -1,6 +1,7 @@
 """What every bilingual format is read into."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,7 +61,7 @@ _STATUSES = {word: status for status, words in _SPELLINGS.items() for word in wo
 
 def parse_status(text: str) -> Status | None:
     """The status that `Do not use` or `deprecatedTerm-admn-sts` spells, if any."""
-    letters = re.sub(r"[\W_]", "", text.lower())
+    letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).lower())
     return _STATUSES.get(letters.removesuffix("admnsts").removesuffix("term"))
 
 

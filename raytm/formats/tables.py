@@ -100,7 +100,7 @@ def _with_term_columns(
         if value and value.lower() not in meanings:
             raise InputError(
                 f"{request.path}, line {row.line}: the {role} column holds {value!r}.\n"
-                f"Leave it empty, or write one of: {', '.join(meanings)}."
+                f"Write nothing or one of {', '.join(meanings)}; or else rename the column."
             )
         return meanings.get(value.lower())
 

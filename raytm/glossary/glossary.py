@@ -1,7 +1,9 @@
 """A glossary for one language pair, and the files that it is loaded from."""
 
+import gc
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -61,6 +63,18 @@ class GlossaryFile(Section):
             yield row._replace(match=self.match) if self.match and not row.match else row
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Loading makes millions of objects, which the cycle collector would keep scanning."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class Glossary:
     """Source terms and their translations.
 
@@ -100,7 +114,8 @@ class Glossary:
         for given in [files] if isinstance(files, str | PathLike | GlossaryFile) else files:
             own = GlossaryFile.model_validate(given).model_dump(exclude_none=True)
             file = GlossaryFile.model_validate({"columns": columns, "encoding": encoding} | own)
-            later = {key: merge(rows) for key, rows in group(file.rows(source, target)).items()}
+            with _collector_paused():
+                later = {key: merge(rows) for key, rows in group(file.rows(source, target)).items()}
             if not later:
                 raise InputError(
                     f"{file.path} has no entries from {source} to {target}.\n"
@@ -179,5 +194,5 @@ class Glossary:
         return f"<Glossary from {self.source} to {self.target}, {len(self):,} entries>"
 
     def __getstate__(self) -> dict[str, Any]:
-        # Each worker builds its own matcher: it is larger than the entries, and holds closures.
+        # Each worker builds its own matcher: it is much larger than the entries.
         return {name: value for name, value in vars(self).items() if name != "matcher"}
