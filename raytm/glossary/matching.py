@@ -11,6 +11,7 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import accumulate, chain, compress, count
 from operator import itemgetter, not_
+from sys import intern
 from typing import Any
 
 from raytm.glossary.entries import Entry, Found, Match
@@ -18,14 +19,20 @@ from raytm.text.capitals import capitalise, is_acronym
 from raytm.text.language import Language
 from raytm.text.words import plain
 
-_Node = dict[str | None, Any]
+_Node = dict[str, Any]
 
 _REMEMBERED_TOKENS = 200_000
 _SENTENCE_START = re.compile(r"(^|[.!?]\s)\W{0,8}$")
 
 
+def _key(token: str, form: str) -> str:
+    # A token that folds to nothing, as a soft hyphen does, must not take the entries' key.
+    # Interned keys compare by address, which spares a cache miss in a large trie.
+    return intern((" " if token[0].isspace() else "") + (form or token))
+
+
 class _Readings(dict[str, tuple[str, ...]]):
-    """Each token's readings, after a space if it has one. A hit is a bare dict look-up."""
+    """Each token's readings, as keys of the trie. A hit is a bare dict look-up."""
 
     def __init__(self, language: Language) -> None:
         self._language = language
@@ -33,8 +40,7 @@ class _Readings(dict[str, tuple[str, ...]]):
     def __missing__(self, token: str) -> tuple[str, ...]:
         if len(self) >= _REMEMBERED_TOKENS:
             self.clear()
-        space = " " if token[0].isspace() else ""
-        readings = tuple(space + reading for reading in self._language.readings(token.strip()))
+        readings = tuple(_key(token, form) for form in self._language.readings(token.strip()))
         self[token] = readings
         return readings
 
@@ -53,56 +59,58 @@ class _Sentence:
 
 
 class _Index:
-    """A trie of tokens. A node holds its children by token, and its entries under None."""
+    """A trie of tokens. A node holds its children by token, and its entries under ""."""
 
     def __init__(self, entries: Iterable[Entry], language: Language) -> None:
         self._language = language
-        self._root: _Node = {}
+        self.root: _Node = {}
         keys: dict[str, str] = {}
         for entry in entries:
-            node = self._root
+            node = self.root
             for token in language.tokens(entry.source.strip()):
                 if token not in keys:
-                    keys[token] = " " * token[0].isspace() + language.fold(token.strip())
+                    keys[token] = _key(token, language.fold(token.strip()))
                 node = node.setdefault(keys[token], {})
-            node[None] = (*node.get(None, ()), entry)
-        self._root.pop(None, None)
+            node[""] = (*node.get("", ()), entry)
+        self.root.pop("", None)
         # A term may or may not follow a space.
-        self._root |= {f" {key}": node for key, node in self._root.items()}
-        self.firsts = frozenset(self._root)
+        self.root |= {intern(f" {key}"): node for key, node in self.root.items()}
 
-    def search(self, sentence: _Sentence) -> Iterator[tuple[Entry, int, int, bool]]:
+    def search(self, sentence: _Sentence) -> list[tuple[Entry, int, int, bool]]:
         """The leftmost-longest occurrences: entry, start, end, and whether it is inflected."""
-        readings, root = sentence.readings, self._root
+        text, readings, root = sentence.text, sentence.readings, self.root
+        hits = []
         offsets: list[int] = []
         free = 0
-        for first in compress(count(), map(not_, map(self.firsts.isdisjoint, readings))):
+        # Most tokens start no term, and these iterators pass over them without running Python.
+        for first in compress(count(), map(not_, map(root.keys().isdisjoint, readings))):
             if first < free:
                 continue
-            # Breadth first, so that of candidates of one length the exact one comes first.
-            candidates = []
+            # Breadth first, so that of paths of one length the exact one comes first.
             paths = [(root, first, True)]
             for node, at, exact in paths:
                 for reading in readings[at]:
-                    if child := node.get(reading):
-                        paths.append((child, at + 1, exact))
-                        if None in child:
-                            candidates.append((at + 1, exact, child[None]))
+                    if reading in node:
+                        paths.append((node[reading], at + 1, exact))
                     # Only a token's first reading is its own spelling.
                     exact = False
-            if not candidates:
-                continue
-            if len(candidates) > 1:
-                candidates.sort(key=itemgetter(0), reverse=True)
-            offsets = offsets or [0, *accumulate(map(len, sentence.tokens))]
-            for stop, exact, entries in candidates:
-                written = sentence.text[offsets[first] : offsets[stop]].lstrip()
-                start = offsets[stop] - len(written)
+            del paths[0]
+            if len(paths) > 1:
+                paths.sort(key=itemgetter(1), reverse=True)
+            for node, stop, exact in paths:
+                if "" not in node:
+                    continue
+                offsets = offsets or [0, *accumulate(map(len, sentence.tokens))]
+                end = offsets[stop]
+                written = text[offsets[first] : end].lstrip()
+                start = end - len(written)
                 written = written.rstrip()
-                if entry := self._choose(entries, written, exact):
-                    yield entry, start, start + len(written), not exact
+                entry = node[""][0]
+                if entry.source == written or (entry := self._choose(node[""], written, exact)):
+                    hits.append((entry, start, start + len(written), not exact))
                     free = stop
                     break
+        return hits
 
     def _choose(self, entries: tuple[Entry, ...], written: str, exact: bool) -> Entry | None:
         """Of entries with the same words, the one spelt as written, else the first that fits."""
@@ -227,7 +235,7 @@ class Matcher:
         grounded = []
         for match in matches:
             index = _index_targets(match.entry, self.target)
-            if index.firsts.isdisjoint(present):
+            if present.isdisjoint(index.root):
                 continue
             for found in _find(index, sentence):
                 if claimed.isdisjoint(place := range(found.start, found.end)):
