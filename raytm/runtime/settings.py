@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationInfo
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
 
 class Section(BaseModel):
@@ -20,9 +20,4 @@ def _refuse_url(path: object) -> object:
     return path
 
 
-def _anchor(path: Path, info: ValidationInfo) -> Path:
-    return ((info.context or Path()) / path.expanduser()).absolute()
-
-
-LocalPath = Annotated[Path, BeforeValidator(_refuse_url), AfterValidator(_anchor)]
-"""A path, relative to the folder given as the validation context."""
+LocalPath = Annotated[Path, BeforeValidator(_refuse_url), AfterValidator(Path.absolute)]

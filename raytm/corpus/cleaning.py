@@ -1,0 +1,48 @@
+"""Normalising pairs, and giving each one that should not be trained on a reason."""
+
+import polars as pl
+import xxhash
+
+from raytm.corpus.settings import Cleaning
+from raytm.text.language import Language
+from raytm.text.spacing import tidy
+
+_CHARACTERS_PER_WORD = 25
+
+
+def _hashes(texts: pl.Series) -> pl.Series:
+    return pl.Series([xxhash.xxh3_64_intdigest(text.encode()) for text in texts], dtype=pl.UInt64)
+
+
+def normalise(pairs: pl.DataFrame, source: Language, target: Language) -> pl.DataFrame:
+    """Tidy both sides, and add the hashes by which duplicates and test sentences are found."""
+    sources = pl.Series([source.convert(tidy(text)) for text in pairs["source"]], dtype=pl.String)
+    targets = pl.Series([target.convert(tidy(text)) for text in pairs["target"]], dtype=pl.String)
+    return pairs.with_columns(
+        source=sources,
+        target=targets,
+        pair_hash=_hashes(sources + "\t" + targets),
+        source_hash=_hashes(sources.str.to_lowercase().str.replace_all(r"\s", "")),
+        target_hash=_hashes(targets.str.to_lowercase().str.replace_all(r"\s", "")),
+    )
+
+
+def _words(side: str, language: Language) -> pl.Expr:
+    word = r"\S+" if language.spaced else r"[\p{Latin}\d]+|\w{1,2}"
+    return pl.col(side).str.count_matches(word).clip(1)
+
+
+def clean(pairs: pl.DataFrame, rules: Cleaning, source: Language, target: Language) -> pl.DataFrame:
+    """The normalised pairs with a `reason`, which is null for those to keep."""
+    words = _words("source", source), _words("target", target)
+    most, fewest = pl.max_horizontal(words), pl.min_horizontal(words)
+    characters = pl.col("source", "target").str.len_chars()
+    rejections = {
+        "empty": pl.min_horizontal(characters) == 0,
+        "too_long": (most > rules.max_words)
+        | (pl.max_horizontal(characters) > rules.max_words * _CHARACTERS_PER_WORD),
+        "ratio": most > fewest * rules.max_ratio,
+        "identical": (pl.col("source") == pl.col("target")) & rules.drop_identical,
+    }
+    reason = pl.coalesce(pl.when(test).then(pl.lit(name)) for name, test in rejections.items())
+    return normalise(pairs, source, target).with_columns(reason=reason)

@@ -1,0 +1,72 @@
+"""The data folder: the Parquet that preparation hands to training, and its manifest."""
+
+from typing import Literal
+
+import polars as pl
+from pydantic import BaseModel
+
+from raytm.runtime.stages import Stage
+
+SPAN = pl.Struct(
+    {
+        "source": pl.String,
+        "target": pl.String,
+        "start": pl.Int32,
+        "end": pl.Int32,
+        "target_start": pl.Int32,
+        "target_end": pl.Int32,
+    }
+)
+SPANS = pl.List(SPAN)
+PAIRS = pl.Schema({"corpus": pl.String, "line": pl.Int64, "source": pl.String, "target": pl.String})
+REJECTED = pl.Schema({**PAIRS, "reason": pl.String})
+ROWS = pl.Schema(
+    {
+        **PAIRS,
+        "terms": SPANS,
+        "mined": SPANS,
+        "tags": SPANS,
+        "tagged_source": pl.String,
+        "length": pl.Int32,
+    }
+)
+
+
+class CorpusCounts(BaseModel):
+    """`read` is `kept` plus all that was rejected; `rows` is `kept` times the corpus's `repeat`."""
+
+    read: int
+    rejected: dict[str, int]
+    kept: int
+    grounded: int
+    """Kept pairs with a glossary term on both sides."""
+    rows: int
+    tagged: int
+    """Rows with at least one tag."""
+
+
+class DataManifest(BaseModel):
+    """manifest.json of a data folder. Paths are relative to that folder."""
+
+    format: Literal[1] = 1
+    corpora: dict[str, CorpusCounts]
+    train: list[str]
+    rejected: list[str]
+    valid: dict[str, str]
+    test: dict[str, str]
+    terms: str
+    """How many training rows hold each source term."""
+    cache: list[str]
+    """Private: the training rows again, in a form that workers can map into memory."""
+
+    @classmethod
+    def of(cls, data: Stage) -> "DataManifest":
+        return cls.model_validate(data.manifest())
+
+    @property
+    def rows(self) -> int:
+        return sum(counts.rows for counts in self.corpora.values())
+
+    @property
+    def tagged(self) -> int:
+        return sum(counts.tagged for counts in self.corpora.values())

@@ -1,0 +1,62 @@
+"""Validation and test sets, and keeping their sentences out of training."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import polars as pl
+
+from raytm.corpus.cleaning import normalise
+from raytm.corpus.draws import draw
+from raytm.corpus.settings import Corpus, NamedFiles
+from raytm.corpus.shards import read_batches, read_frame, scan_frames
+from raytm.runtime.errors import InputError
+from raytm.text.language import Language
+
+DEFAULT_VALID = "held-out"
+Sets = dict[str, dict[str, pl.DataFrame]]
+"""The pairs of each set, by `valid` or `test` and then by name."""
+
+
+def read_set(files: NamedFiles, source: Language, target: Language) -> pl.DataFrame:
+    pairs = normalise(pl.concat(read_batches(files, source.tag, target.tag)), source, target)
+    return pairs.filter(pl.col("source") != "", pl.col("target") != "")
+
+
+def shares_a_sentence(pairs: pl.DataFrame) -> pl.Expr:
+    """Whether a row's source or target is in `pairs`, ignoring case and spaces."""
+    sides = ("source_hash", "target_hash")
+    return pl.any_horizontal(pl.col(side).is_in(pairs[side].implode()) for side in sides)
+
+
+def _hold_out(shards: Sequence[Path], count: int, sets: Sets, seed: int) -> pl.DataFrame:
+    """Up to `count` clean pairs with different sources, none of them in a set so far."""
+    taken = [~shares_a_sentence(pairs) for kind in sets.values() for pairs in kind.values()]
+    chosen: list[pl.DataFrame] = []
+    for shard in shards:
+        pairs = read_frame(shard).filter(pl.col("reason").is_null(), *taken).drop("reason")
+        pairs = pairs.with_columns(draw=draw(pairs["source_hash"], seed, "holdout"))
+        pairs = pl.concat([*chosen, pairs]).unique("draw", keep="first", maintain_order=True)
+        chosen = [pairs.sort("draw").head(count)]
+    return chosen[0].drop("draw").sort("corpus", "line")
+
+
+def hold_out(
+    sets: Sets, corpora: Sequence[Corpus], shards: Mapping[str, Sequence[Path]], seed: int
+) -> None:
+    """Add to `sets` what the corpora hold out, and a validation set if there is still none."""
+    for corpus in corpora:
+        # The test set comes first, so that asking for validation pairs too does not change it.
+        for kind, count in ("test", corpus.holdout.test), ("valid", corpus.holdout.valid):
+            if count:
+                held = _hold_out(shards[corpus.name], count, sets, seed)
+                if len(held) < count:
+                    raise InputError(
+                        f"{corpus.name} has only {len(held):,} clean pairs left for a {kind} set "
+                        f"of {count:,}.\nLower its holdout.{kind}."
+                    )
+                sets[kind][corpus.name] = held
+    if not sets["valid"]:
+        every = [shard for corpus in shards.values() for shard in corpus]
+        clean = scan_frames(every).select(pl.col("reason").null_count()).collect().item()
+        count = min(1000, max(1, clean // 100))
+        sets["valid"][DEFAULT_VALID] = _hold_out(every, count, sets, seed)

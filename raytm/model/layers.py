@@ -1,0 +1,141 @@
+"""The layers of a pre-norm Transformer, over tokens packed without padding."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Self
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from raytm.model.settings import Shape
+
+
+@dataclass(frozen=True)
+class Packed:
+    """Sentences end to end. Only attention needs them padded, so no other layer pays for it."""
+
+    ids: Tensor
+    positions: Tensor
+    """Each token's place in its sentence."""
+    slots: Tensor
+    """Each token's place in the padded batch."""
+    mask: Tensor
+    """Sentences by places: true where there is a token."""
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sequence[int]]) -> Self:
+        lengths = torch.tensor([len(sentence) for sentence in sentences])
+        longest = int(lengths.max())
+        mask = torch.arange(longest) < lengths[:, None]
+        slots = mask.flatten().nonzero()[:, 0]
+        return cls(torch.tensor(list(chain(*sentences))), slots % longest, slots, mask)
+
+    def to(self, device: torch.device) -> Self:
+        return type(self)(*(tensor.to(device, non_blocking=True) for tensor in vars(self).values()))
+
+    def pad(self, tokens: Tensor) -> Tensor:
+        padded = tokens.new_zeros(self.mask.numel(), tokens.size(-1))
+        return padded.index_copy_(0, self.slots, tokens).unflatten(0, self.mask.shape)
+
+    def pack(self, padded: Tensor) -> Tensor:
+        return padded.flatten(0, 1).index_select(0, self.slots)
+
+
+def drop(states: Tensor, rate: float) -> Tensor:
+    if not rate:
+        return states
+    if states.is_cuda:
+        return functional.dropout(states, rate)
+    # PyTorch draws a double for each element on a CPU. One draw here serves four.
+    draws = torch.empty((states.numel() + 3) // 4, dtype=torch.int64).random_(-(2**63), None)
+    kept = draws.view(torch.int16)[: states.numel()] >= round(rate * 2**16) - 2**15
+    return states * (kept.view_as(states).to(states.dtype) / (1 - rate))
+
+
+def _split_heads(states: Tensor, parts: int, heads: int) -> tuple[Tensor, ...]:
+    """[batch, place, parts × width] to `parts` tensors of [batch, head, place, head width]."""
+    return tuple(part.transpose(1, 2) for part in states.unflatten(-1, (parts, heads, -1)).unbind(2))
+
+
+def _attend(
+    query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None = None, causal: bool = False
+) -> Tensor:
+    mask = None if mask is None else mask[:, None, None]
+    mixed = functional.scaled_dot_product_attention(query, key, value, mask, is_causal=causal)
+    return mixed.transpose(1, 2).flatten(2)
+
+
+class SelfAttention(nn.Module):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.heads = shape.heads
+        self.norm = nn.LayerNorm(shape.width)
+        self.query_key_value = nn.Linear(shape.width, 3 * shape.width)
+        self.output = nn.Linear(shape.width, shape.width)
+
+    def forward(self, states: Tensor, batch: Packed, causal: bool) -> Tensor:
+        projected = batch.pad(self.query_key_value(self.norm(states)))
+        query, key, value = _split_heads(projected, 3, self.heads)
+        mixed = _attend(query, key, value, None if causal else batch.mask, causal)
+        return self.output(batch.pack(mixed))
+
+    def step(self, states: Tensor, past: list[Tensor]) -> Tensor:
+        """Attend from one new token a row. Its key and value are appended to `past`."""
+        projected = self.query_key_value(self.norm(states))[:, None]
+        query, key, value = _split_heads(projected, 3, self.heads)
+        if past:
+            key, value = torch.cat([past[0], key], 2), torch.cat([past[1], value], 2)
+        past[:] = key, value
+        return self.output(_attend(query, key, value)[:, 0])
+
+
+class CrossAttention(nn.Module):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.heads = shape.heads
+        self.norm = nn.LayerNorm(shape.width)
+        self.query = nn.Linear(shape.width, shape.width)
+        self.key_value = nn.Linear(shape.width, 2 * shape.width)
+        self.output = nn.Linear(shape.width, shape.width)
+
+    def remember(self, encoded: Tensor, source: Packed) -> tuple[Tensor, ...]:
+        return _split_heads(source.pad(self.key_value(encoded)), 2, self.heads)
+
+    def forward(
+        self, states: Tensor, target: Packed, memory: Sequence[Tensor], mask: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """The layer's output, and the queries, which training may guide."""
+        queries = self.query(self.norm(states))
+        (padded,) = _split_heads(target.pad(queries), 1, self.heads)
+        return self.output(target.pack(_attend(padded, memory[0], memory[1], mask))), queries
+
+    def step(self, states: Tensor, memory: Sequence[Tensor], mask: Tensor) -> Tensor:
+        # A sentence's hypotheses attend as its places would, so its keys are not copied for each.
+        queries = self.query(self.norm(states)).unflatten(0, (mask.size(0), -1))
+        (padded,) = _split_heads(queries, 1, self.heads)
+        return self.output(_attend(padded, memory[0], memory[1], mask).flatten(0, 1))
+
+
+class FeedForward(nn.Module):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(shape.width)
+        self.inner = nn.Linear(shape.width, shape.feed_forward)
+        self.output = nn.Linear(shape.feed_forward, shape.width)
+
+    def forward(self, states: Tensor) -> Tensor:
+        return self.output(self.inner(self.norm(states)).relu_())
+
+
+class EncoderLayer(nn.Module):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.self_attention, self.feed_forward = SelfAttention(shape), FeedForward(shape)
+
+
+class DecoderLayer(EncoderLayer):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__(shape)
+        self.cross_attention = CrossAttention(shape)

@@ -1,0 +1,134 @@
+"""Our Transformer: fairseq's pre-norm architecture, with the attention projections fused."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import torch
+from torch import Tensor, nn
+
+from raytm.model.layers import DecoderLayer, EncoderLayer, Packed, drop
+from raytm.model.loss import output_loss
+from raytm.model.settings import Shape
+
+GUIDANCE_WEIGHT = 2.0
+
+
+def encode_positions(positions: Tensor, width: int) -> Tensor:
+    """fairseq's sinusoids, which count the first token as place 2."""
+    half = width // 2
+    rates = torch.exp(torch.arange(half, device=positions.device) * -(math.log(1e4) / (half - 1)))
+    angles = (positions[:, None] + 2) * rates
+    return torch.cat([angles.sin(), angles.cos()], 1)
+
+
+@dataclass(frozen=True)
+class Batch:
+    source: Packed
+    target: Packed
+    """The decoder's input: the end-of-sentence id, then the reference."""
+    labels: Tensor
+    weights: Tensor
+    guides: Tensor
+    """Rows of (sentence, packed target token, source place): where a copied piece comes from."""
+
+    def to(self, device: torch.device) -> Self:
+        return type(self)(*(part.to(device) for part in vars(self).values()))
+
+
+@dataclass
+class Decoding:
+    """The cached keys and values of a search. Each sentence has the same number of rows."""
+
+    mask: Tensor
+    memory: list[tuple[Tensor, ...]]
+    past: list[list[Tensor]]
+    place: int = 0
+
+    def keep(self, rows: Tensor, sentences: Tensor | None = None) -> None:
+        """Continue from these rows, which belong to these sentences if some have ended."""
+        self.past = [[tensor.index_select(0, rows) for tensor in layer] for layer in self.past]
+        if sentences is not None:
+            self.mask = self.mask[sentences]
+            self.memory = [tuple(tensor[sentences] for tensor in layer) for layer in self.memory]
+
+
+class Transformer(nn.Module):
+    def __init__(self, shape: Shape, input_size: int, output_size: int) -> None:
+        super().__init__()
+        self.shape = shape
+        self.target_embedding = nn.Embedding(output_size, shape.width)
+        self.source_embedding = (
+            None if shape.tie_embeddings else nn.Embedding(input_size, shape.width)
+        )
+        self.encoder = nn.ModuleList(EncoderLayer(shape) for _ in range(shape.encoder_layers))
+        self.decoder = nn.ModuleList(DecoderLayer(shape) for _ in range(shape.decoder_layers))
+        self.encoder_norm, self.decoder_norm = nn.LayerNorm(shape.width), nn.LayerNorm(shape.width)
+        for module in self.modules():
+            if isinstance(module, nn.Embedding):
+                nn.init.normal_(module.weight, std=shape.width**-0.5)
+            elif isinstance(module, nn.Linear):
+                nn.init.xavier_uniform_(module.weight)
+                nn.init.zeros_(module.bias)
+
+    @property
+    def input_embedding(self) -> nn.Embedding:
+        return self.source_embedding or self.target_embedding
+
+    def _embed(self, embedding: nn.Embedding, ids: Tensor, positions: Tensor) -> Tensor:
+        width = self.shape.width
+        return embedding(ids) * width**0.5 + encode_positions(positions, width)
+
+    def encode(self, source: Packed, dropout: float = 0.0) -> Decoding:
+        states = drop(self._embed(self.input_embedding, source.ids, source.positions), dropout)
+        for layer in self.encoder_layers:
+            states = states + drop(layer.self_attention(states, source, causal=False), dropout)
+            states = states + drop(layer.feed_forward(states), dropout)
+        encoded = self.encoder_norm(states)
+        memory = [layer.cross_attention.remember(encoded, source) for layer in self.decoder_layers]
+        return Decoding(source.mask, memory, [[] for _ in memory])
+
+    def step(self, ids: Tensor, decoding: Decoding) -> Tensor:
+        """The logits of the token after `ids`, which holds the latest token of each row."""
+        states = self._embed(self.target_embedding, ids, ids.new_tensor([decoding.place]))
+        decoding.place += 1
+        for layer, memory, past in zip(
+            self.decoder_layers, decoding.memory, decoding.past, strict=True
+        ):
+            states = states + layer.self_attention.step(states, past)
+            states = states + layer.cross_attention.step(states, memory, decoding.mask)
+            states = states + layer.feed_forward(states)
+        return self.decoder_norm(states) @ self.target_embedding.weight.T
+
+    def loss(self, batch: Batch, smoothing: float = 0.0, dropout: float = 0.0) -> Tensor:
+        """The loss summed over the batch's target tokens."""
+        source, target = self.encode(batch.source, dropout), batch.target
+        states = drop(self._embed(self.target_embedding, target.ids, target.positions), dropout)
+        for layer, memory in zip(self.decoder_layers, source.memory, strict=True):
+            states = states + drop(layer.self_attention(states, target, causal=True), dropout)
+            attended, queries = layer.cross_attention(states, target, memory, source.mask)
+            states = states + drop(attended, dropout)
+            states = states + drop(layer.feed_forward(states), dropout)
+        states, embedding = self.decoder_norm(states), self.target_embedding.weight
+        loss = output_loss(states, embedding, batch.labels, batch.weights, smoothing)
+        if len(batch.guides):
+            loss = loss + GUIDANCE_WEIGHT * self._guidance(batch, queries, source.memory[-1][0])
+        return loss
+
+    def _guidance(self, batch: Batch, queries: Tensor, keys: Tensor) -> Tensor:
+        """Cross-entropy that points half of the last layer's heads at the piece being copied."""
+        sentence, token, place = batch.guides.T
+        guided = (self.shape.heads + 1) // 2
+        queries = queries[token].unflatten(1, (self.shape.heads, -1))[:, :guided]
+        keys = keys[:, :guided].index_select(0, sentence)
+        scores = (keys * queries[:, :, None]).sum(-1).float() / keys.size(-1) ** 0.5
+        scores = scores.masked_fill(~batch.source.mask[sentence, None], -math.inf)
+        return -scores.log_softmax(-1).gather(2, place[:, None, None].expand(-1, guided, 1)).sum() / guided
+
+    @property
+    def encoder_layers(self) -> list[EncoderLayer]:
+        return list(self.encoder)  # type: ignore[arg-type]
+
+    @property
+    def decoder_layers(self) -> list[DecoderLayer]:
+        return list(self.decoder)  # type: ignore[arg-type]

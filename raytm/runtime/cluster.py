@@ -1,0 +1,155 @@
+"""The one place that starts or joins Ray."""
+
+import logging
+import os
+import secrets
+import socket
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple, Self
+from unittest.mock import patch
+
+import psutil
+
+from raytm.runtime.errors import InputError
+
+# One task is one core, and Polars would otherwise start a thread for every core in each.
+_WORKER_ENVIRONMENT = {"POLARS_MAX_THREADS": "1"}
+# Ray keeps the first token that a process sees, so every start in it uses the same one.
+_TOKEN = secrets.token_hex(32)
+
+
+class Resources(NamedTuple):
+    node_cpus: list[int]
+    gpus: int
+
+
+class Cluster:
+    """Ray for the length of a `with` block, started only if some work needs it.
+
+    Without an address this is a private Ray that contacts nothing beyond loopback. If the
+    calling program has started Ray itself, that one is used and left running.
+    """
+
+    def __init__(self, address: str | None = None, log: Path | None = None) -> None:
+        self._address, self._log = address, log
+        self._exits = ExitStack()
+        self._started = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._exits.close()
+
+    def start(self) -> None:
+        if self._started:
+            return
+        import ray
+
+        self._exits.enter_context(_logging_to(self._log))
+        if not ray.is_initialized():
+            self._exits.enter_context(_joined(self._address) if self._address else _private())
+        self._started = True
+
+    def resources(self) -> Resources:
+        self.start()
+        import ray
+
+        nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+        cpus = [int(node.get("CPU", 0)) for node in nodes]
+        return Resources(cpus, int(sum(node.get("GPU", 0) for node in nodes)))
+
+
+@contextmanager
+def _private() -> Iterator[None]:
+    import ray
+    from ray._private import ray_constants
+
+    settings = {
+        "RAY_USAGE_STATS_ENABLED": "0",
+        "RAY_USAGE_STATS_REPORT_URL": "",
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+        "RAY_AUTH_TOKEN": os.environ.get("RAY_AUTH_TOKEN", _TOKEN),
+        # At Ray's default of 15, any other busy program starves the workers.
+        "RAY_worker_niceness": "0",
+        # Gloo would otherwise listen on the address that the host's name resolves to.
+        "GLOO_SOCKET_IFNAME": "lo" if psutil.LINUX else "lo0",
+    }
+    with ExitStack() as exits:
+        exits.enter_context(patch.dict(os.environ, settings))
+        # Ray reads its loopback variable on import, which may have been long ago.
+        exits.enter_context(patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False))
+        # Without this file in HOME, the head asks cloud metadata addresses where it runs.
+        home = exits.enter_context(tempfile.TemporaryDirectory(prefix="raytm-"))
+        Path(home, "ray_bootstrap_config.yaml").write_text("{}")
+        exits.callback(_shut_down, set(psutil.Process().children(recursive=True)))
+        workers = {**_WORKER_ENVIRONMENT, "HOME": str(Path.home())}
+        with patch.dict(os.environ, HOME=home):
+            ray.init(
+                address="local",
+                include_dashboard=False,
+                log_to_driver=False,
+                configure_logging=False,
+                runtime_env={"env_vars": workers},
+            )
+        yield
+
+
+def _shut_down(spared: set[psutil.Process]) -> None:
+    """Stop the private Ray. Its shutdown leaves busy workers, and a half-started head, running."""
+    import ray
+
+    started = set()
+    for child in set(psutil.Process().children()) - spared:
+        with suppress(psutil.Error):
+            if any(word.startswith(str(Path(ray.__file__).parent)) for word in child.cmdline()):
+                started |= {child, *child.children(recursive=True)}
+    try:
+        ray.shutdown()
+    finally:
+        for process in started:
+            with suppress(psutil.Error):
+                process.kill()
+
+
+@contextmanager
+def _joined(address: str) -> Iterator[None]:
+    import ray
+
+    remedy = "Give the HOST:PORT of a running head, or auto, and set RAY_AUTH_TOKEN to its token."
+    try:
+        if address != "auto":
+            # Ray itself would try a dead address for many minutes.
+            host, _, port = address.rpartition(":")
+            socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
+        ray.init(
+            address=address,
+            log_to_driver=False,
+            configure_logging=False,
+            runtime_env={"env_vars": _WORKER_ENVIRONMENT},
+        )
+    except (OSError, ValueError, OverflowError, ray.exceptions.AuthenticationError) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"cannot join Ray at {address}: {cause}\n{remedy}") from None
+    try:
+        yield
+    finally:
+        ray.shutdown()
+
+
+@contextmanager
+def _logging_to(path: Path | None) -> Iterator[None]:
+    # These configure their loggers on import, so they must come first.
+    import ray.data
+    import ray.train  # noqa: F401
+
+    handler = logging.FileHandler(path or os.devnull, encoding="utf-8")
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    with closing(handler), ExitStack() as exits:
+        for name in ("ray", "ray.data", "ray.train"):
+            logger = logging.getLogger(name)
+            exits.enter_context(patch.multiple(logger, handlers=[handler], propagate=False))
+        yield

@@ -1,0 +1,112 @@
+"""From rows of the data folder to the network's batches."""
+
+import random
+import string
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+from os.path import commonprefix
+
+import numpy as np
+import polars as pl
+import torch
+
+from raytm.corpus.tagging import Row, as_tags, choose_spans
+from raytm.model.layers import Packed
+from raytm.model.settings import TaggingSettings
+from raytm.model.subwords import EOS
+from raytm.model.transformer import Batch
+from raytm.model.vocabulary import Vocabulary
+
+SWAPPED = 0.2
+"""The share of tags whose target is replaced at random, so that only copying gets it right."""
+TERM_WEIGHT = 2.0
+"""How much more a copied piece counts in the loss. Leaving a term out is the worst mistake."""
+_PLACEHOLDERS = ("%{:.1}", "{{{}}}", "<{}>", "</{}>", "{}-19", "www.{}.org")
+
+
+class Examples:
+    """Rows, turned into ids when a batch needs them. Their tags may differ in each epoch."""
+
+    def __init__(
+        self,
+        shards: Sequence[pl.DataFrame],
+        vocabulary: Vocabulary,
+        tagging: TaggingSettings,
+        seed: int,
+    ) -> None:
+        self._shards, self._vocabulary, self._tagging, self._seed = shards, vocabulary, tagging, seed
+        self._starts = [0, *accumulate(map(len, shards))]
+        self.lengths = np.concatenate([shard["length"].to_numpy() for shard in shards])
+
+    def _row(self, index: int) -> Row:
+        shard = bisect_right(self._starts, index) - 1
+        return self._shards[shard].row(index - self._starts[shard], named=True)
+
+    def batch(self, rows: np.ndarray, epoch: int | None) -> Batch:
+        """The batch of `rows` in `epoch`; with None, as they are stored, for validation."""
+        teaching = epoch is not None and self._tagging.mining
+        sources, targets, guides, tokens = [], [], [], 0
+        for sentence, index in enumerate(rows.tolist()):
+            row = self._row(index)
+            reference, spans = row["target"], row["tags"]
+            if teaching:
+                chance = random.Random(f"{self._seed} {epoch} {index}")
+                if epoch:
+                    tagged = chance.random() < self._tagging.ceiling
+                    spans = choose_spans(row, chance) if tagged else []
+                spans = [self._swap(span, chance) for span in spans]
+            source, target, copies = self._encode(row["source"], reference, spans)
+            if teaching:
+                guides += [(sentence, tokens + token, place) for token, place in copies]
+            sources.append(source)
+            targets.append(target)
+            tokens += len(target) + 1
+        guide_rows = torch.tensor(guides, dtype=torch.int64).view(-1, 3)
+        return Batch(
+            source=Packed.of(sources),
+            target=Packed.of([[EOS, *target] for target in targets]),
+            labels=torch.tensor([piece for target in targets for piece in (*target, EOS)]),
+            weights=torch.ones(tokens).index_fill_(0, guide_rows[:, 1], TERM_WEIGHT),
+            guides=guide_rows,
+        )
+
+    def _swap(self, span: Row, chance: random.Random) -> Row:
+        if chance.random() >= SWAPPED:
+            return span
+        if chance.random() < 0.1:
+            name = "".join(chance.choices(string.ascii_lowercase, k=chance.randint(1, 6)))
+            phrase = chance.choice(_PLACEHOLDERS).format(chance.choice([name, name.upper()]))
+        else:
+            text = self._row(chance.randrange(len(self.lengths)))["target"]
+            language = self._vocabulary.target.language
+            words = language.words(text) or [(0, len(text))]
+            # Long words are more like terms, and are the harder ones to copy.
+            (first,) = chance.choices(range(len(words)), [(b - a) ** 2 for a, b in words])
+            count = chance.choice((1, 1, 2, 3, 4) if language.spaced else (2, 3, 4, 6))
+            phrase = text[words[first][0] : words[first : first + count][-1][1]][:60].strip()
+        return {**span, "target": phrase, "written": phrase}
+
+    def _encode(
+        self, source: str, reference: str, spans: list[Row]
+    ) -> tuple[list[int], list[int], list[tuple[int, int]]]:
+        """Both sides' ids, and for each copied piece its place in the target and in the source."""
+        vocabulary, subwords = self._vocabulary, self._vocabulary.target
+        source_ids, starts = vocabulary.encode_source(source, as_tags(spans), self._tagging.style)
+        terms = sorted(zip(spans, starts, strict=True), key=lambda term: term[0]["target_start"])
+        text, places, done = "", [], 0
+        for span, _ in terms:
+            written = span.get("written") or reference[span["target_start"] : span["target_end"]]
+            if span["target_start"] == 0 and written[:2].capitalize() == written[:2]:
+                # The term is copied in the tag's case; the translator capitalises the sentence.
+                written = written[0].lower() + written[1:] if span["target"][0].islower() else written
+            text += reference[done : span["target_start"]]
+            places.append((len(text), len(text) + len(written)))
+            text, done = text + written, span["target_end"]
+        parts = subwords.encode_around(text + reference[done:], places)
+        target_ids, copies = parts[0], []
+        for (span, start), term, after in zip(terms, parts[1::2], parts[2::2], strict=True):
+            copied = len(commonprefix([term, subwords.encode_term(span["target"])]))
+            copies += [(len(target_ids) + piece, start + piece) for piece in range(copied)]
+            target_ids += term + after
+        return source_ids, target_ids, copies

@@ -1,0 +1,49 @@
+"""How far a training run has come, and how its validation loss went."""
+
+from pydantic import BaseModel
+
+from raytm.training.settings import TrainingSettings
+
+
+class Validation(BaseModel):
+    step: int
+    epoch: float
+    seconds: float
+    train_loss: float
+    valid_loss: float
+    """Cross-entropy for each target token, without label smoothing."""
+
+
+class History(BaseModel):
+    step: int = 0
+    epoch: int = 0
+    batch: int = 0
+    """The batches of this epoch that are done."""
+    seconds: float = 0
+    tokens: int = 0
+    validations: list[Validation] = []
+    finished: bool = False
+
+    def status(self, progress: float) -> dict[str, float | str]:
+        """What the progress bar shows."""
+        note = f"step {self.step:,}, {self.tokens / self.seconds:,.0f} tokens/s"
+        if self.validations:
+            note += f", loss {self.validations[-1].valid_loss:.2f}"
+        return {"completed": min(progress, 1), "note": note}
+
+    def progress(self, settings: TrainingSettings, batches: int) -> float:
+        """The share of the run that has passed, by whichever bound is nearest."""
+        return max(
+            (self.epoch + self.batch / batches) / settings.epochs,
+            self.step / settings.max_steps if settings.max_steps else 0,
+            self.seconds / (60 * settings.max_minutes) if settings.max_minutes else 0,
+        )
+
+    def best_steps(self, count: int) -> list[int]:
+        return [each.step for each in sorted(self.validations, key=lambda v: v.valid_loss)[:count]]
+
+    def has_stalled(self, settings: TrainingSettings) -> bool:
+        if not self.validations or self.validations[-1].epoch < settings.min_epochs:
+            return False
+        (best,) = self.best_steps(1)
+        return sum(each.step > best for each in self.validations) >= settings.patience

@@ -1,0 +1,29 @@
+"""Everything that a training worker is told."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from raytm.model.folder import Description
+from raytm.model.settings import ModelSettings, TaggingSettings
+from raytm.runtime.stages import Stage
+from raytm.training.settings import TrainingSettings
+
+
+@dataclass(frozen=True)
+class Job:
+    data: Stage
+    vocabulary: Path
+    glossary: Path
+    checkpoints: Path
+    model: Path
+    """The model folder to write."""
+    description: Description
+    network: ModelSettings
+    tagging: TaggingSettings
+    settings: TrainingSettings
+    seed: int
+
+    @property
+    def status(self) -> Path:
+        """The file in which the first worker tells the driver how far it is."""
+        return self.checkpoints / "status.json"

@@ -1,0 +1,145 @@
+"""The training loop: a plain function, which Ray Train runs on each worker."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from functools import cache
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from raytm.corpus.folder import DataManifest
+from raytm.corpus.shards import map_frame, read_frame
+from raytm.model.folder import save_model
+from raytm.model.transformer import Batch, Transformer
+from raytm.model.vocabulary import Vocabulary
+from raytm.runtime.errors import InputError
+from raytm.runtime.storage import write_json
+from raytm.training.batches import batch_by_tokens, cut_by_tokens
+from raytm.training.checkpoints import Checkpoints
+from raytm.training.examples import Examples
+from raytm.training.history import History, Validation
+from raytm.training.job import Job
+from raytm.training.optimiser import Optimiser
+from raytm.training.ranks import Ranks
+from raytm.training.schedule import learning_rate
+
+
+@cache
+def has_bfloat16(device: torch.device) -> bool:
+    """Where it is only emulated, bfloat16 is up to 100 times slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    features = torch.cpu.get_capabilities()
+    return any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
+
+
+class Learner:
+    """One rank's network and data, and the passes that it makes over its share of a batch."""
+
+    def __init__(self, job: Job, ranks: Ranks) -> None:
+        self._job, self._ranks = job, ranks
+        model, manifest, folder = job.description, DataManifest.of(job.data), job.data.folder
+        self.vocabulary = Vocabulary.load(job.vocabulary, model.source, model.target, model.moses)
+        train = [map_frame(folder / path) for path in manifest.cache]
+        valid = [read_frame(folder / path) for path in manifest.valid.values()]
+        self.train = Examples(train, self.vocabulary, job.tagging, job.seed)
+        self.valid = Examples(valid, self.vocabulary, job.tagging, job.seed)
+        torch.manual_seed(job.seed)
+        self.network = Transformer(model.shape, *self.vocabulary.sizes).to(ranks.device)
+        self.optimiser = Optimiser(self.network, job.settings.optimizer == "muon", ranks)
+
+    def _precision(self) -> AbstractContextManager[object]:
+        device, wanted = self._ranks.device, self._job.settings.precision
+        enabled = has_bfloat16(device) if wanted == "auto" else wanted == "bfloat16"
+        return torch.autocast(device.type, torch.bfloat16, enabled)
+
+    def _passes(self, examples: Examples, rows: np.ndarray, epoch: int | None) -> Iterator[Batch]:
+        ranks = self._ranks
+        most = self._job.settings.micro_batch_tokens or (16_000 if ranks.device.type == "cuda" else 2000)
+        for part in cut_by_tokens(rows[ranks.rank :: ranks.count], examples.lengths, most):
+            yield examples.batch(part, epoch).to(ranks.device)
+
+    def backward(self, rows: np.ndarray, epoch: int, step: int) -> Tensor:
+        """Leave the whole batch's gradient on every rank. Returns this rank's part of the loss."""
+        job, tokens = self._job, int(self.train.lengths[rows].sum())
+        # Seeding each step means that a checkpoint needs no generator's state.
+        torch.manual_seed(hash((job.seed, step, self._ranks.rank)) % 2**63)
+        total = torch.zeros((), device=self._ranks.device)
+        for batch in self._passes(self.train, rows, epoch):
+            with self._precision():
+                dropout = job.network.dropout_in(epoch)
+                loss = self.network.loss(batch, job.settings.label_smoothing, dropout) / tokens
+            loss.backward()
+            total += loss.detach()
+        # A rank with no rows takes part too, or the all-reduce hangs.
+        self._ranks.sum(self.optimiser.gradient)
+        return total
+
+    @torch.no_grad()
+    def validate(self) -> float:
+        totals = torch.zeros(2, dtype=torch.float64, device=self._ranks.device)
+        for batch in self._passes(self.valid, np.argsort(self.valid.lengths, kind="stable"), None):
+            with self._precision():
+                totals[0] += self.network.loss(batch)
+            totals[1] += len(batch.labels)
+        loss, tokens = self._ranks.sum(totals).tolist()
+        return loss / tokens
+
+
+def train(job: Job, ranks: Ranks) -> None:
+    """Train from the latest checkpoint, if there is one, and write the model folder."""
+    settings, width = job.settings, job.description.shape.width
+    learner = Learner(job, ranks)
+    checkpoints = Checkpoints(job.checkpoints, learner.network, learner.optimiser)
+    history = checkpoints.resume()
+    started, saved = time.monotonic() - history.seconds, history.seconds
+    tokens, batches = settings.tokens_per_update(width), []
+    loss = torch.zeros((), device=ranks.device)
+
+    while not history.finished:
+        if not batches:
+            batches = batch_by_tokens(learner.train.lengths, tokens, (job.seed, history.epoch))
+        rows, progress = batches[history.batch], history.progress(settings, len(batches))
+        history.step += 1
+        loss = learner.backward(rows, history.epoch, history.step)
+        learner.optimiser.step(learning_rate(settings, width, history.step, progress))
+        history.batch += 1
+        history.tokens += int(learner.train.lengths[rows].sum())
+        history.seconds = ranks.agree(time.monotonic() - started)
+
+        progress, epochs = history.progress(settings, len(batches)), history.epoch + history.batch / len(batches)
+        if history.batch == len(batches):
+            history.epoch, history.batch, batches = history.epoch + 1, 0, []
+        validating = progress >= 1 or not batches or history.step % settings.validate_every == 0
+        saving = validating or history.seconds - saved >= 60 * settings.checkpoint_minutes
+        if saving and not math.isfinite(ranks.sum(loss).item()):
+            raise InputError(
+                f"training diverged by step {history.step:,}: its loss is not finite.\n"
+                "Lower training.learning_rate, or set training.precision to float32."
+            )
+        if validating:
+            history.validations.append(
+                Validation(
+                    step=history.step,
+                    epoch=epochs,
+                    seconds=history.seconds,
+                    train_loss=loss.item(),
+                    valid_loss=learner.validate(),
+                )
+            )
+            history.finished = progress >= 1 or history.has_stalled(settings)
+        if saving:
+            saved = history.seconds
+        if ranks.leads:
+            if saving:
+                checkpoints.save(history, settings.average_best)
+            write_json(job.status, history.status(1 if history.finished else progress))
+
+    if ranks.leads:
+        network = learner.network.cpu()
+        network.load_state_dict(checkpoints.average(history.best_steps(settings.average_best)))
+        write_json(job.model / "training.json", history.model_dump())
+        save_model(job.model, job.description, network, learner.vocabulary, job.glossary.read_bytes())
