@@ -26,9 +26,9 @@ def _mid_sentence(phrase: str) -> str:
     return phrase[0].lower() + phrase[1:] if phrase[1:2].islower() else phrase
 
 
-def _term_span(source: str, target: str, match: Match, found: Found) -> _Span:
+def _term_span(source: str, target: str, match: Match, found: Found, language: Language) -> _Span:
     written, entry = source[match.start : match.end], match.entry
-    form = follow_capitals(found.form, entry.source, written, starts_sentence=match.start == 0)
+    form = follow_capitals(found.form, entry.source, written, starts_sentence=match.start == 0, language=language)
     if not found.inflected:
         # The reference's own spelling, so that the tag and the reference have the same pieces.
         used = target[found.start : found.end]
@@ -38,8 +38,9 @@ def _term_span(source: str, target: str, match: Match, found: Found) -> _Span:
 
 def find_terms(pairs: pl.DataFrame, glossary: Glossary) -> pl.Series:
     """The glossary terms on both sides of each pair. An inflected one has its dictionary form."""
+    language = Language.of(glossary.target)
     spans = [
-        [_term_span(source, target, *term) for term in glossary.matcher.ground(source, target)]
+        [_term_span(source, target, *term, language) for term in glossary.matcher.ground(source, target)]
         for source, target in _pairs(pairs)
     ]
     return _column("terms", spans)

@@ -77,7 +77,7 @@ class ModelSettings(Section):
     tie_embeddings: bool | None = None
     """Share one embedding between source and target. By default, if the vocabulary is joint."""
     dropout: float | None = Field(None, ge=0, lt=1)
-    """By default none for four epochs, which learns faster, and 0.1 after."""
+    """By default none for five epochs, which learns faster, and 0.1 after."""
 
     def shape(self, rows: int, joint: bool) -> Shape:
         layers, width, feed_forward, heads = _SIZES[
@@ -93,4 +93,4 @@ class ModelSettings(Section):
         )
 
     def dropout_in(self, epoch: int) -> float:
-        return (0.1 if epoch >= 4 else 0.0) if self.dropout is None else self.dropout
+        return (0.1 if epoch >= 5 else 0.0) if self.dropout is None else self.dropout

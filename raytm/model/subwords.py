@@ -55,6 +55,7 @@ def learn_subwords(sentences: Iterable[str], size: int, settings: SubwordSetting
                 vocab_size=size,
                 hard_vocab_limit=False,
                 byte_fallback=True,
+                character_coverage=0.9999,
                 split_digits=True,
                 normalization_rule_tsv=forth,
                 denormalization_rule_tsv=back,
