@@ -1,0 +1,26 @@
+"""Machine translation that obeys a glossary. Only the names of `__all__` are public."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from raytm.evaluation.score import score
+    from raytm.glossary.glossary import Glossary
+    from raytm.pipeline import run
+    from raytm.translation.translator import Translator
+
+__all__ = ["Glossary", "Translator", "run", "score"]
+
+_MODULES = {
+    "Glossary": "raytm.glossary.glossary",
+    "Translator": "raytm.translation.translator",
+    "run": "raytm.pipeline",
+    "score": "raytm.evaluation.score",
+}
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that a glossary or a score does not wait for PyTorch.
+    if name not in _MODULES:
+        raise AttributeError(f"module 'raytm' has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name]), name)

@@ -39,11 +39,11 @@ class Recipe(Section):
     languages: Languages
     output: LocalPath
     seed: NonNegativeInt = 1
-    glossary: Annotated[list[GlossaryFile], BeforeValidator(_listed)] = []
+    glossary: Annotated[list[GlossaryFile], BeforeValidator(_listed)] = Field([])
     """A later file overrides an earlier one."""
     corpora: list[Corpus] = Field(min_length=1)
-    valid: list[NamedFiles] = []
-    test: list[NamedFiles] = []
+    valid: list[NamedFiles] = Field([])
+    test: list[NamedFiles] = Field([])
     cleaning: Cleaning = Cleaning()
     tagging: TaggingSettings = TaggingSettings()
     subwords: SubwordSettings = SubwordSettings()

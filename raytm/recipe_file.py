@@ -42,9 +42,11 @@ class _Draft:
 
     def read(self, path: Path, extending: Sequence[Path] = ()) -> None:
         if path.resolve() in extending:
-            raise InputError(f"{path} extends itself.\nRemove one of the extends keys in the circle.")
+            raise InputError(
+                f"{path} extends itself.\nRemove one of the extends keys in the circle."
+            )
         document = _parse("\n".join(read_lines(path)), str(path))
-        if not isinstance(document, Mapping):
+        if not isinstance(document, dict):
             raise InputError(f"{path} is not a recipe.\nWrite keys: languages, output and corpora.")
         origin = _Origin(str(path), path.parent)
         if "extends" in document:
@@ -77,7 +79,9 @@ class _Draft:
         """`new` over `old`: mappings merge, and all else is replaced."""
         self.origins[key] = origin
         if len(self.origins) > _MAX_VALUES or len(key) > 8:
-            raise InputError(f"{origin.place}: the recipe is too large or deep.\nRemove its aliases.")
+            raise InputError(
+                f"{origin.place}: the recipe is too large or deep.\nRemove its aliases."
+            )
 
         def inner(index: str | int) -> _Origin:
             place = (new.lc.data or {}).get(index) if file else None
@@ -90,7 +94,9 @@ class _Draft:
                 merged[str(name)] = self._merge(merged.get(name), value, below, inner(name), file)
             return merged
         if isinstance(new, list | tuple):
-            return [self._merge(None, item, (*key, i), inner(i), file) for i, item in enumerate(new)]
+            return [
+                self._merge(None, item, (*key, i), inner(i), file) for i, item in enumerate(new)
+            ]
         return new
 
     def resolved(self, value: Any, key: Key = ()) -> Any:
@@ -108,7 +114,9 @@ class _Draft:
 
     def explain(self, problem: ErrorDetails) -> str:
         key = tuple(problem["loc"])
-        known = max((key[:size] for size in range(len(key) + 1) if key[:size] in self.origins), key=len)
+        known = max(
+            (key[:size] for size in range(len(key) + 1) if key[:size] in self.origins), key=len
+        )
         place, parent = self.origins[known].place, f" in {_dotted(key[:-1])}" if key[1:] else ""
         if problem["type"] == "extra_forbidden":
             keys = _keys_beside(key)

@@ -8,6 +8,7 @@ from raytm.glossary.glossary import Glossary
 from raytm.glossary.mining import PhraseTable
 from raytm.text.capitals import follow_capitals
 from raytm.text.language import Language
+from raytm.text.words import WORD
 
 _Span = tuple[str, str, int, int, int, int]
 
@@ -28,7 +29,9 @@ def _mid_sentence(phrase: str) -> str:
 
 def _term_span(source: str, target: str, match: Match, found: Found, language: Language) -> _Span:
     written, entry = source[match.start : match.end], match.entry
-    form = follow_capitals(found.form, entry.source, written, starts_sentence=match.start == 0, language=language)
+    form = follow_capitals(
+        found.form, entry.source, written, starts_sentence=match.start == 0, language=language
+    )
     if not found.inflected:
         # The reference's own spelling, so that the tag and the reference have the same pieces.
         used = target[found.start : found.end]
@@ -40,7 +43,10 @@ def find_terms(pairs: pl.DataFrame, glossary: Glossary) -> pl.Series:
     """The glossary terms on both sides of each pair. An inflected one has its dictionary form."""
     language = Language.of(glossary.target)
     spans = [
-        [_term_span(source, target, *term, language) for term in glossary.matcher.ground(source, target)]
+        [
+            _term_span(source, target, *term, language)
+            for term in glossary.matcher.ground(source, target)
+        ]
         for source, target in _pairs(pairs)
     ]
     return _column("terms", spans)
@@ -57,6 +63,6 @@ def find_mined(pairs: pl.DataFrame, phrases: PhraseTable, language: Language) ->
                 form = _mid_sentence(form)
             if language.declines:
                 # Tags hold dictionary forms, so these teach the model to inflect what it copies.
-                form = language.lemma(form)
+                form = WORD.sub(lambda word: language.lemma(word[0]), form)
             spans[-1].append((source[start:end], form, start, end, target_start, target_end))
     return _column("mined", spans)

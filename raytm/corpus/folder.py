@@ -19,16 +19,16 @@ SPAN = pl.Struct(
 )
 SPANS = pl.List(SPAN)
 PAIRS = pl.Schema({"corpus": pl.String, "line": pl.Int64, "source": pl.String, "target": pl.String})
-REJECTED = pl.Schema({**PAIRS, "reason": pl.String})
+REJECTED = pl.Schema([*PAIRS.items(), ("reason", pl.String)])
 ROWS = pl.Schema(
-    {
-        **PAIRS,
-        "terms": SPANS,
-        "mined": SPANS,
-        "tags": SPANS,
-        "tagged_source": pl.String,
-        "length": pl.Int32,
-    }
+    [
+        *PAIRS.items(),
+        ("terms", SPANS),
+        ("mined", SPANS),
+        ("tags", SPANS),
+        ("tagged_source", pl.String),
+        ("length", pl.Int32),
+    ]
 )
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 from pathlib import Path
+from typing import Self
 
 import xxhash
 
@@ -66,7 +66,7 @@ class DataStages:
         return cls(read, clean, split, vocabulary, mine, measure, match, data)
 
     def named(self) -> dict[str, Stage]:
-        named = {}
+        named: dict[str, Stage] = {}
         for kind, stage in vars(self).items():
             if isinstance(stage, dict):
                 named |= {f"{kind} {corpus}": part for corpus, part in stage.items()}

@@ -53,8 +53,13 @@ def prepare(settings: DataSettings, stages: DataStages, glossary: bytes, cluster
     run("match", measuring + [Task(stages.match, shard, steps.match, shard) for shard in shards])
 
     (limits,) = run("select", [Task(stages.data, "limits", steps.find_limits)])
-    select, tag = {c: Limits(**each) for c, each in limits["select"].items()}, Limits(**limits["tag"])
-    tagging = [Task(stages.data, s, steps.tag, c, s, select[c.name], tag) for s, c in shards.items()]
+    select, tag = (
+        {c: Limits(**each) for c, each in limits["select"].items()},
+        Limits(**limits["tag"]),
+    )
+    tagging = [
+        Task(stages.data, s, steps.tag, c, s, select[c.name], tag) for s, c in shards.items()
+    ]
     copying = [
         Task(stages.data, f"{kind}/{name}", steps.tag_set, kind, name)
         for kind in sets

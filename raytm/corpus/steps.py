@@ -63,7 +63,9 @@ class Steps:
     def make_sets(self) -> dict[str, list[str]]:
         settings = self.settings
         made = {
-            kind: {each.name: sets.read_set(each, settings.source, settings.target) for each in given}
+            kind: {
+                each.name: sets.read_set(each, settings.source, settings.target) for each in given
+            }
             for kind, given in (("valid", settings.valid), ("test", settings.test))
         }
         cleaned = {corpus: self._cleaned(corpus) for corpus in self.shards}
@@ -156,7 +158,10 @@ class Steps:
             limits[corpus.name] = selection.selection_limits(pairs, corpus.select, seed)
             pairs = pairs.filter(selection.is_selected(pairs, limits[corpus.name], seed))
             rows.append(selection.repeat(pairs, corpus.repeat, seed))
-        return {"select": limits, "tag": selection.tagging_limits(rows, self.settings.tagging.ceiling)}
+        return {
+            "select": limits,
+            "tag": selection.tagging_limits(rows, self.settings.tagging.ceiling),
+        }
 
     def tag(self, corpus: Corpus, shard: str, select: Limits, tag: Limits) -> dict[str, int]:
         settings, data = self.settings, self.stages.data
@@ -194,5 +199,7 @@ class Steps:
     def count_terms(self, shards: Sequence[str]) -> None:
         rows = scan_frames(shard_path(self.stages.data, f"train/{shard}") for shard in shards)
         terms = pl.col("terms").list.eval(pl.element().struct["source"]).list.unique()
-        counts = rows.select(source=terms).explode("source").drop_nulls().group_by("source").len("rows")
+        counts = (
+            rows.select(source=terms).explode("source").drop_nulls().group_by("source").len("rows")
+        )
         write_frame(counts.sort("source").collect(), shard_path(self.stages.data, "terms"))

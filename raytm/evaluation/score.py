@@ -1,8 +1,7 @@
 """BLEU, chrF and the terminology metrics of a translation."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import compress
-from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
@@ -11,17 +10,15 @@ from sacrebleu.metrics import BLEU, CHRF
 from typing_extensions import TypedDict
 
 from raytm.evaluation.edit_rate import term_edit_rate
+from raytm.evaluation.settings import TOKENIZERS
 from raytm.evaluation.terms import Hypothesis, Occurrence, Outcome, Token, window_overlap
 from raytm.evaluation.texts import TextInput, align, read_text
 from raytm.glossary.entries import Entry
-from raytm.glossary.glossary import Glossary, GlossaryFile
+from raytm.glossary.glossary import Glossary, GlossarySource
 from raytm.runtime.errors import InputError
 from raytm.text import moses
 from raytm.text.language import Language
 from raytm.text.words import plain
-
-TOKENIZERS = ("13a", "intl", "zh", "char", "none", "moses")
-"""The tokenisers for BLEU. sacreBLEU's others download a model or need another package."""
 
 
 @with_config(ConfigDict(use_attribute_docstrings=True))
@@ -70,7 +67,7 @@ def score(
     hypothesis: TextInput,
     source_language: str,
     target_language: str,
-    glossary: Glossary | str | Path | Iterable[str | Path | GlossaryFile] | None = None,
+    glossary: GlossarySource | None = None,
     *,
     tokenize: str | None = None,
 ) -> Scores:
@@ -88,7 +85,7 @@ def score(
     hypotheses = align(read_text(hypothesis, "hypothesis", language), gold)
     terms = gold.marks
     if glossary is not None:
-        glossary = _load(glossary, source_language, target_language)
+        glossary = Glossary.of(glossary, source_language, target_language)
         terms = [
             [term for _, term in _ground(glossary, *pair)]
             for pair in zip(sources, gold.lines, strict=True)
@@ -151,20 +148,6 @@ def count_terms(
             searched = Hypothesis(language.convert(hypothesis), language)
             outcomes += compress(searched.outcomes([term for _, term in grounded]), chosen)
     return _count(outcomes)
-
-
-def _load(
-    glossary: Glossary | str | Path | Iterable[str | Path | GlossaryFile], source: str, target: str
-) -> Glossary:
-    if not isinstance(glossary, Glossary):
-        return Glossary.load(glossary, source, target)
-    theirs = [Language.of(tag).code for tag in (glossary.source, glossary.target)]
-    if theirs != [Language.of(tag).code for tag in (source, target)]:
-        raise InputError(
-            f"The glossary is from {glossary.source} to {glossary.target}, but the texts are "
-            f"from {source} to {target}.\nLoad it for the same languages."
-        )
-    return glossary
 
 
 def _ground(glossary: Glossary, source: str, reference: str) -> list[tuple[Entry, Occurrence]]:

@@ -7,6 +7,7 @@ import lzma
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -79,7 +80,18 @@ def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
 
 def decode_lines(stream: IO[bytes], name: str, encoding: str | None = None) -> Iterator[str]:
     """`read_lines` for an open stream, which messages call `name`."""
-    block = stream.read(_BLOCK_BYTES)
+    return chain.from_iterable(decode_blocks(stream.read, name, encoding))
+
+
+def decode_blocks(
+    read: Callable[[int], bytes], name: str, encoding: str | None = None, lenient: bool = False
+) -> Iterator[list[str]]:
+    """The whole lines that each call of `read` brings.
+
+    If `lenient`, a bad line is left for the caller to refuse: its bad bytes become lone
+    surrogates, and one past the limit is shortened.
+    """
+    block = read(_BLOCK_BYTES)
     mark = next((mark for mark in BYTE_ORDER_MARKS if block.startswith(mark)), b"")
     encoding = BYTE_ORDER_MARKS.get(mark) or codec_name(encoding or "utf-8", name)
     # Latin text in UTF-16 is valid UTF-8 too, with a NUL after each letter.
@@ -88,7 +100,7 @@ def decode_lines(stream: IO[bytes], name: str, encoding: str | None = None) -> I
             f"{name}, line 1: this is not UTF-8 text.\n"
             + NAME_THE_ENCODING.replace("cp1252", "utf-16-le")
         )
-    decoder = codecs.getincrementaldecoder(encoding)()
+    decoder = codecs.getincrementaldecoder(encoding)("surrogateescape" if lenient else "strict")
     block = block.removeprefix(mark)
     count, rest = 0, ""
     while True:
@@ -102,19 +114,19 @@ def decode_lines(stream: IO[bytes], name: str, encoding: str | None = None) -> I
                 + NAME_THE_ENCODING
             ) from None
         lines = text.replace("\r\n", "\n").split("\n")
-        if len(lines[0]) > MAX_LINE_CHARACTERS:
+        if len(lines[0]) > MAX_LINE_CHARACTERS and not lenient:
             raise InputError(
                 f"{name}, line {count + 1}: the line is longer than "
                 f"{MAX_LINE_CHARACTERS:,} characters.\nEnd each line with LF or CRLF."
             )
-        rest = lines.pop()
+        rest = lines.pop()[:MAX_LINE_CHARACTERS]
         count += len(lines)
-        yield from lines
+        yield lines
         if not block:
             break
-        block = stream.read(_BLOCK_BYTES)
+        block = read(_BLOCK_BYTES)
     if rest:
-        yield rest
+        yield [rest]
 
 
 def codec_name(encoding: str, file: str) -> str:

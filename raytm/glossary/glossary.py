@@ -128,10 +128,25 @@ class Glossary:
                 for key, entry in entries.items()
                 if key in later or entry.source not in spellings
             } | later
-        return cls._of(entries.values(), source, target)
+        return cls._from_merged(entries.values(), source, target)
 
     @classmethod
-    def _of(cls, entries: Iterable[Entry], source: str, target: str) -> Self:
+    def of(cls, given: "GlossarySource", source: str, target: str) -> "Glossary":
+        """A glossary for these languages, from itself, from a mapping of terms, or from files."""
+        if isinstance(given, Mapping):
+            return cls(given, source, target)
+        if not isinstance(given, Glossary):
+            return cls.load(given, source, target)
+        theirs = [Language.of(tag).code for tag in (given.source, given.target)]
+        if theirs != [Language.of(tag).code for tag in (source, target)]:
+            raise InputError(
+                f"the glossary is from {given.source} to {given.target}, and not from {source} "
+                f"to {target}.\nLoad it for the same languages."
+            )
+        return given
+
+    @classmethod
+    def _from_merged(cls, entries: Iterable[Entry], source: str, target: str) -> Self:
         """From entries that are tidy and merged already."""
         glossary = cls((), source, target)
         glossary.entries = tuple(entries)
@@ -178,7 +193,7 @@ class Glossary:
                 )
                 for entry in snapshot["entries"]
             ]
-            return cls._of(entries, snapshot["source"], snapshot["target"])
+            return cls._from_merged(entries, snapshot["source"], snapshot["target"])
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(
                 f"The glossary snapshot is damaged ({error!r}).\nCopy or write it again."
@@ -196,3 +211,8 @@ class Glossary:
     def __getstate__(self) -> dict[str, Any]:
         # Each worker builds its own matcher: it is much larger than the entries.
         return {name: value for name, value in vars(self).items() if name != "matcher"}
+
+
+GlossarySource = (
+    Glossary | Mapping[str, str | Sequence[str]] | str | Path | Iterable[str | Path | GlossaryFile]
+)

@@ -18,7 +18,9 @@ _SCHEMA = pl.Schema({"source": pl.String, "target": pl.String, "score": pl.Float
 Span = tuple[int, int]
 
 
-def _phrase_spans(text: str, words: Sequence[Span], language: Language) -> Iterator[tuple[int, int]]:
+def _phrase_spans(
+    text: str, words: Sequence[Span], language: Language
+) -> Iterator[tuple[int, int]]:
     """The first and last word of each run of a few words with no punctuation between them."""
     shortest, longest = (1, 3) if language.spaced else (2, 5)
     first = 0

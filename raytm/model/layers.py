@@ -56,7 +56,9 @@ def drop(states: Tensor, rate: float) -> Tensor:
 
 def _split_heads(states: Tensor, parts: int, heads: int) -> tuple[Tensor, ...]:
     """[batch, place, parts × width] to `parts` tensors of [batch, head, place, head width]."""
-    return tuple(part.transpose(1, 2) for part in states.unflatten(-1, (parts, heads, -1)).unbind(2))
+    return tuple(
+        part.transpose(1, 2) for part in states.unflatten(-1, (parts, heads, -1)).unbind(2)
+    )
 
 
 def _attend(

@@ -38,7 +38,7 @@ class _OutputLoss(torch.autograd.Function):
         return total
 
     @staticmethod
-    def backward(context: Any, scale: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+    def backward(context: Any, scale: Tensor) -> tuple[Tensor | None, ...]:
         state_gradient, embedding_gradient = context.saved_tensors
         return scale * state_gradient, scale * embedding_gradient, None, None, None
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import sentencepiece
-from sentencepiece.sentencepiece_model_pb2 import ModelProto
+from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
 from raytm.model.settings import SubwordSettings
 from raytm.runtime.errors import InputError

@@ -123,7 +123,10 @@ class Transformer(nn.Module):
         keys = keys[:, :guided].index_select(0, sentence)
         scores = (keys * queries[:, :, None]).sum(-1).float() / keys.size(-1) ** 0.5
         scores = scores.masked_fill(~batch.source.mask[sentence, None], -math.inf)
-        return -scores.log_softmax(-1).gather(2, place[:, None, None].expand(-1, guided, 1)).sum() / guided
+        return (
+            -scores.log_softmax(-1).gather(2, place[:, None, None].expand(-1, guided, 1)).sum()
+            / guided
+        )
 
     @property
     def encoder_layers(self) -> list[EncoderLayer]:

@@ -6,10 +6,18 @@ from pathlib import Path
 from typing import Self
 
 from raytm.model.settings import SubwordSettings, TagStyle
-from raytm.model.subwords import EOS, MASK, TARGET_START, TERM_END, TERM_START, Subwords, learn_subwords
+from raytm.model.subwords import (
+    EOS,
+    MASK,
+    TARGET_START,
+    TERM_END,
+    TERM_START,
+    Subwords,
+    learn_subwords,
+)
 from raytm.runtime.storage import write_bytes
-from raytm.text.moses import tokenize
 from raytm.text.language import Language
+from raytm.text.moses import tokenize
 
 SOURCE_FILE, TARGET_FILE = "source.spm", "target.spm"
 

@@ -16,7 +16,9 @@ from raytm.runtime.storage import read_json, write_json
 class Task:
     """One call that a stage needs. Its receipt is a file that keeps what the call returned."""
 
-    def __init__(self, stage: Stage, name: str, work: Callable[..., object], *given: object) -> None:
+    def __init__(
+        self, stage: Stage, name: str, work: Callable[..., object], *given: object
+    ) -> None:
         self.receipt = stage.folder / "receipts" / f"{name}.json"
         self.work = partial(work, *given)
 

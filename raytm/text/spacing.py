@@ -3,7 +3,9 @@
 import re
 
 # A lone no-break space is typography, and stays.
-_UNTIDY = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ufeff]{2,}|[^\S \xa0\u202f]|[\x00-\x1f\x7f-\x9f\ufeff]")
+_UNTIDY = re.compile(
+    r"[\s\x00-\x1f\x7f-\x9f\ufeff]{2,}|[^\S \xa0\u202f]|[\x00-\x1f\x7f-\x9f\ufeff]"
+)
 
 
 def tidy(text: str) -> str:

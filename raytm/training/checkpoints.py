@@ -27,7 +27,9 @@ class Checkpoints:
         with safe_open(self._latest, "pt") as file:
             state = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
             history = History.model_validate_json(file.metadata()["history"])
-        self._network.load_state_dict({name: state.pop(name) for name in self._network.state_dict()})
+        self._network.load_state_dict(
+            {name: state.pop(name) for name in self._network.state_dict()}
+        )
         self._optimiser.load(state)
         return history
 

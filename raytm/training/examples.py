@@ -4,8 +4,8 @@ import random
 import string
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
-from os.path import commonprefix
+from itertools import accumulate, takewhile
+from operator import eq
 
 import numpy as np
 import polars as pl
@@ -35,7 +35,12 @@ class Examples:
         tagging: TaggingSettings,
         seed: int,
     ) -> None:
-        self._shards, self._vocabulary, self._tagging, self._seed = shards, vocabulary, tagging, seed
+        self._shards, self._vocabulary, self._tagging, self._seed = (
+            shards,
+            vocabulary,
+            tagging,
+            seed,
+        )
         self._starts = [0, *accumulate(map(len, shards))]
         self.lengths = np.concatenate([shard["length"].to_numpy() for shard in shards])
 
@@ -99,14 +104,16 @@ class Examples:
             written = span.get("written") or reference[span["target_start"] : span["target_end"]]
             if span["target_start"] == 0 and written[:2].capitalize() == written[:2]:
                 # The term is copied in the tag's case; the translator capitalises the sentence.
-                written = written[0].lower() + written[1:] if span["target"][0].islower() else written
+                written = (
+                    written[0].lower() + written[1:] if span["target"][0].islower() else written
+                )
             text += reference[done : span["target_start"]]
             places.append((len(text), len(text) + len(written)))
             text, done = text + written, span["target_end"]
         parts = subwords.encode_around(text + reference[done:], places)
         target_ids, copies = parts[0], []
         for (span, start), term, after in zip(terms, parts[1::2], parts[2::2], strict=True):
-            copied = len(commonprefix([term, subwords.encode_term(span["target"])]))
+            copied = sum(takewhile(bool, map(eq, term, subwords.encode_term(span["target"]))))
             copies += [(len(target_ids) + piece, start + piece) for piece in range(copied)]
             target_ids += term + after
         return source_ids, target_ids, copies

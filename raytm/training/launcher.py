@@ -63,9 +63,10 @@ def _work(job: Job, placement: Placement) -> None:
     if count > 1:
         # Ray's own set-up listens on every interface. This listens on the node's address alone.
         listener = socket.create_server((ray.util.get_node_ip_address(), 0)) if rank == 0 else None
-        address = ray.train.collective.broadcast_from_rank_zero(listener and listener.getsockname())
+        own = listener.getsockname() if listener else ("", 0)
+        host, port = ray.train.collective.broadcast_from_rank_zero(own)
         handle = listener.detach() if listener else None
-        store = distributed.TCPStore(*address, count, rank == 0, master_listen_fd=handle)
+        store = distributed.TCPStore(host, port, count, rank == 0, master_listen_fd=handle)
         backend = "cpu:gloo,cuda:nccl" if placement.gpu else "gloo"
         distributed.init_process_group(backend, store=store, rank=rank, world_size=count)
     try:
@@ -78,8 +79,8 @@ def _work(job: Job, placement: Placement) -> None:
 
 
 def _fit(job: Job, placement: Placement) -> None:
-    from ray.train import FailureConfig, RunConfig, ScalingConfig
     from ray.train.backend import Backend, BackendConfig
+    from ray.train.v2.api.config import FailureConfig, RunConfig, ScalingConfig
     from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
 
     class SharedDevices(Backend):
@@ -113,7 +114,8 @@ def launch(job: Job, cluster: Cluster) -> None:
 
     def fit() -> None:
         try:
-            outcome.set_result(_fit(job, placement))
+            _fit(job, placement)
+            outcome.set_result(None)
         except BaseException as error:
             outcome.set_exception(error)
 

@@ -20,7 +20,7 @@ from raytm.runtime.storage import write_json
 from raytm.training.batches import batch_by_tokens, cut_by_tokens
 from raytm.training.checkpoints import Checkpoints
 from raytm.training.examples import Examples
-from raytm.training.history import History, Validation
+from raytm.training.history import Validation
 from raytm.training.job import Job
 from raytm.training.optimiser import Optimiser
 from raytm.training.ranks import Ranks
@@ -58,7 +58,9 @@ class Learner:
 
     def _passes(self, examples: Examples, rows: np.ndarray, epoch: int | None) -> Iterator[Batch]:
         ranks = self._ranks
-        most = self._job.settings.micro_batch_tokens or (16_000 if ranks.device.type == "cuda" else 2000)
+        most = self._job.settings.micro_batch_tokens or (
+            16_000 if ranks.device.type == "cuda" else 2000
+        )
         for part in cut_by_tokens(rows[ranks.rank :: ranks.count], examples.lengths, most):
             yield examples.batch(part, epoch).to(ranks.device)
 
@@ -96,7 +98,8 @@ def train(job: Job, ranks: Ranks) -> None:
     checkpoints = Checkpoints(job.checkpoints, learner.network, learner.optimiser)
     history = checkpoints.resume()
     started, saved = time.monotonic() - history.seconds, history.seconds
-    tokens, batches = settings.tokens_per_update(width), []
+    tokens = settings.tokens_per_update(width)
+    batches: list[np.ndarray] = []
     loss = torch.zeros((), device=ranks.device)
 
     while not history.finished:
@@ -110,7 +113,8 @@ def train(job: Job, ranks: Ranks) -> None:
         history.tokens += int(learner.train.lengths[rows].sum())
         history.seconds = ranks.agree(time.monotonic() - started)
 
-        progress, epochs = history.progress(settings, len(batches)), history.epoch + history.batch / len(batches)
+        progress = history.progress(settings, len(batches))
+        epochs = history.epoch + history.batch / len(batches)
         if history.batch == len(batches):
             history.epoch, history.batch, batches = history.epoch + 1, 0, []
         validating = progress >= 1 or not batches or history.step % settings.validate_every == 0
@@ -142,4 +146,6 @@ def train(job: Job, ranks: Ranks) -> None:
         network = learner.network.cpu()
         network.load_state_dict(checkpoints.average(history.best_steps(settings.average_best)))
         write_json(job.model / "training.json", history.model_dump())
-        save_model(job.model, job.description, network, learner.vocabulary, job.glossary.read_bytes())
+        save_model(
+            job.model, job.description, network, learner.vocabulary, job.glossary.read_bytes()
+        )

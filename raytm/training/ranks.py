@@ -23,7 +23,7 @@ class Ranks:
         return tensor
 
     def agree(self, value: float) -> float:
-        """The first rank's `value`. A decision made on each rank's own clock would hang the rest."""
+        """The first rank's `value`. A decision on each rank's own clock would hang the rest."""
         return self.sum(torch.tensor(value * self.leads, dtype=torch.float64)).item()
 
     def share(self, tensor: Tensor) -> Tensor:

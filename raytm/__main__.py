@@ -1,0 +1,3 @@
+from raytm.cli import main
+
+main()

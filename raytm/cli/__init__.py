@@ -1,0 +1,42 @@
+"""The `raytm` command. Each subcommand imports what it needs, so that `--help` is quick."""
+
+import io
+import logging
+import signal
+import sys
+
+import typer
+
+from raytm.cli import demo, export, glossary, run, score, translate
+from raytm.cli.messages import complain
+from raytm.runtime.errors import InputError
+
+app = typer.Typer(
+    help="Machine translation that obeys a glossary.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in demo.demo, run.run, translate.translate, score.score:
+    app.command()(command)
+app.add_typer(glossary.app, name="glossary")
+app.add_typer(export.app, name="export")
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    warnings = logging.StreamHandler()
+    warnings.setFormatter(logging.Formatter("warning: %(message)s"))
+    logging.getLogger("raytm").addHandler(warnings)
+    # A scheduler's signal unwinds like Ctrl-C, so that Ray is stopped.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        app(prog_name="raytm")
+    except InputError as error:
+        complain(str(error))
+        sys.exit(2)
+    except OSError as error:
+        complain(f"{error}.\nCheck the path, its permissions and the free space.")
+        sys.exit(2)

@@ -1,0 +1,64 @@
+"""Our Transformer as a CTranslate2 model, filled straight from its weights."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from ctranslate2.specs import TransformerSpec
+from torch import nn
+
+from raytm.model.folder import ModelFolder
+from raytm.model.layers import EncoderLayer
+from raytm.model.subwords import EOS
+from raytm.model.transformer import encode_positions
+
+_POSITIONS = 2048
+
+
+def _linear(spec: Any, layer: nn.Linear) -> None:
+    spec.weight, spec.bias = layer.weight.numpy(force=True), layer.bias.numpy(force=True)
+
+
+def _norm(spec: Any, layer: nn.LayerNorm) -> None:
+    spec.gamma, spec.beta = layer.weight.numpy(force=True), layer.bias.numpy(force=True)
+
+
+def _layer(spec: Any, layer: EncoderLayer) -> None:
+    _norm(spec.self_attention.layer_norm, layer.self_attention.norm)
+    _linear(spec.self_attention.linear[0], layer.self_attention.query_key_value)
+    _linear(spec.self_attention.linear[1], layer.self_attention.output)
+    _norm(spec.ffn.layer_norm, layer.feed_forward.norm)
+    _linear(spec.ffn.linear_0, layer.feed_forward.inner)
+    _linear(spec.ffn.linear_1, layer.feed_forward.output)
+
+
+def export_ctranslate2(model: ModelFolder, folder: Path) -> None:
+    """Write the model in float32, with its SentencePiece files. A loader may quantise it."""
+    network, vocabulary, shape = model.network, model.vocabulary, model.description.shape
+    spec = TransformerSpec.from_config((shape.encoder_layers, shape.decoder_layers), shape.heads)
+    encoder, decoder = spec.encoder, spec.decoder
+    encoder.embeddings[0].weight = network.input_embedding.weight.numpy(force=True)
+    decoder.embeddings.weight = network.target_embedding.weight.numpy(force=True)
+    decoder.projection.weight = decoder.embeddings.weight
+    # CTranslate2's own table starts at another position.
+    positions = encode_positions(torch.arange(_POSITIONS), shape.width).numpy()
+    encoder.position_encodings.encodings = decoder.position_encodings.encodings = positions
+    _norm(encoder.layer_norm, network.encoder_norm)
+    _norm(decoder.layer_norm, network.decoder_norm)
+    for filled, encoding in zip(encoder.layer, network.encoder_layers, strict=True):
+        _layer(filled, encoding)
+    for filled, decoding in zip(decoder.layer, network.decoder_layers, strict=True):
+        _layer(filled, decoding)
+        cross = decoding.cross_attention
+        _norm(filled.attention.layer_norm, cross.norm)
+        for index, linear in enumerate((cross.query, cross.key_value, cross.output)):
+            _linear(filled.attention.linear[index], linear)
+    spec.register_source_vocabulary(vocabulary.input_pieces)
+    spec.register_target_vocabulary(vocabulary.target.pieces)
+    spec.config.decoder_start_token = vocabulary.target.pieces[EOS]
+    spec.config.add_source_eos = True
+    spec.validate()
+    spec.optimize()
+    folder.mkdir(parents=True, exist_ok=True)
+    spec.save(str(folder))
+    vocabulary.save(folder)

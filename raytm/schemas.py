@@ -1,0 +1,53 @@
+"""The files of `schemas/`, generated from the code: `python -m raytm.schemas schemas`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from pydantic import TypeAdapter
+
+from raytm.corpus.folder import REJECTED, ROWS, DataManifest
+from raytm.evaluation.stage import ScoresFile
+from raytm.model.folder import Description, RunRecord
+from raytm.recipe import Recipe
+from raytm.runtime.storage import write_json
+from raytm.translation.lines import Line
+from raytm.translation.results import Translation
+
+
+def _recipe() -> dict[str, Any]:
+    """The recipe as it is written, with `extends` and bare paths, which its class never sees."""
+    schema = Recipe.model_json_schema()
+    keys = schema["properties"]
+    keys["extends"] = {"type": "string", "description": "A base recipe, whose lists are replaced."}
+    file = {"anyOf": [{"type": "string"}, keys["glossary"].pop("items")]}
+    del keys["glossary"]["type"]
+    keys["glossary"]["anyOf"] = [file, {"type": "array", "items": file}]
+    schema["anyOf"] = [{"required": schema.pop("required")}, {"required": ["extends"]}]
+    return schema
+
+
+def _columns(schema: pl.Schema) -> dict[str, str]:
+    return {name: str(kind) for name, kind in schema.items()}
+
+
+def schemas() -> dict[str, Any]:
+    records: dict[str, Any] = {
+        "run": RunRecord,
+        "data": DataManifest,
+        "model": Description,
+        "scores": ScoresFile,
+        "translate-input": Line,
+        "translate-output": Translation,
+    }
+    return {
+        "recipe.json": _recipe(),
+        "parquet.json": {"train": _columns(ROWS), "rejected": _columns(REJECTED)},
+        **{f"{name}.json": TypeAdapter(kind).json_schema() for name, kind in records.items()},
+    }
+
+
+if __name__ == "__main__":
+    for name, schema in schemas().items():
+        write_json(Path(sys.argv[1], name), schema)

@@ -1,0 +1,146 @@
+"""One sentence's beam: which hypotheses go on after each step, and when the search is over."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from raytm.model.subwords import EOS
+from raytm.translation.automaton import Alphabet, Automaton, State
+
+STUCK_ON = 6.0
+"""The cost of going on, to fit a term in, where the model would end the sentence."""
+_MAX_EXTRA_WIDTH, _TRIED_IN_EACH_ROW = 15, 3
+
+
+class Decoded(NamedTuple):
+    ids: list[int]
+    cut: bool
+    """Whether the length limit ended it, and not the model."""
+
+
+class Hypothesis(NamedTuple):
+    score: float
+    row: int
+    """The hypothesis of the step before that it continues."""
+    piece: int
+    earlier: "Hypothesis | None" = None
+    state: State = Automaton.start
+
+    def ids(self) -> list[int]:
+        ids, hypothesis = [], self
+        while hypothesis.earlier:
+            ids.append(hypothesis.piece)
+            hypothesis = hypothesis.earlier
+        return ids[::-1]
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """The model's next ids for the rows of one beam."""
+
+    scores: np.ndarray
+    """Rows by ids: log-probabilities."""
+    best: Sequence[Sequence[int]]
+    """Each row's likeliest ids, in order."""
+
+
+class Beam:
+    """Plain beam search, with CTranslate2's rules for ending and for normalising by length."""
+
+    def __init__(self, size: int, limit: int) -> None:
+        self.size = self.width = size
+        self.limit, self.length = limit, 0
+        self.live = [Hypothesis(0.0, 0, EOS)]
+        self._finished: list[tuple[float, Hypothesis, bool]] = []
+
+    def advance(self, predictions: Predictions) -> None:
+        """Take a step. The beam has no live hypothesis once its search is over."""
+        self.length += 1
+        ranked, self.live = self._rank(predictions), []
+        for place, candidate in enumerate(ranked):
+            if candidate.piece != EOS and not self._is_last_step():
+                self.live.append(candidate)
+                if len(self.live) == self.width:
+                    break
+            elif place < self.width:
+                cut = candidate.piece != EOS or self.length > self.limit
+                self._finished.append((candidate.score / self.length, candidate, cut))
+        if self._is_over():
+            self.live = []
+
+    def result(self) -> Decoded:
+        _, best, cut = max(self._finished, key=lambda finished: finished[0])
+        return Decoded([piece for piece in best.ids() if piece != EOS], cut)
+
+    def _rank(self, predictions: Predictions) -> list[Hypothesis]:
+        candidates = [
+            Hypothesis(earlier.score + predictions.scores.item(row, piece), row, piece, earlier)
+            for row, earlier in enumerate(self.live)
+            for piece in predictions.best[row]
+        ]
+        return sorted(candidates, key=lambda candidate: -candidate.score)
+
+    def _is_last_step(self) -> bool:
+        return self.length == self.limit
+
+    def _is_over(self) -> bool:
+        return len(self._finished) >= self.size
+
+
+class ConstrainedBeam(Beam):
+    """Dynamic beam allocation (Post and Vilar, 2018): only what meets every constraint may end.
+
+    Hypotheses compete within banks of equal progress, and the banks take turns to fill the beam.
+    """
+
+    def __init__(self, size: int, limit: int, automaton: Automaton, alphabet: Alphabet) -> None:
+        super().__init__(size, limit + automaton.size)
+        self._automaton, self._alphabet = automaton, alphabet
+        # With fewer places than banks, only the hypotheses that rush their terms would survive.
+        self.width = size + min(automaton.size + 1, _MAX_EXTRA_WIDTH)
+
+    def _candidates(self, predictions: Predictions) -> Iterator[Hypothesis]:
+        for row, earlier in enumerate(self.live):
+            outlook, scores = self._automaton.outlook(earlier.state), predictions.scores[row]
+            best = predictions.best[row][:_TRIED_IN_EACH_ROW]
+            if self.length > self.limit:
+                pieces = [EOS] if outlook.may_end else outlook.advancing[:1]
+            else:
+                pieces = [*best, *outlook.advancing]
+                if outlook.needs_break:
+                    pieces.append(
+                        int(np.where(self._alphabet.inside_word, -np.inf, scores).argmax())
+                    )
+            stuck = STUCK_ON if best[0] == EOS and not outlook.may_end else 0.0
+            for piece in dict.fromkeys(pieces):
+                if piece != EOS or outlook.may_end:
+                    state, cost = self._automaton.step(earlier.state, piece)
+                    score = earlier.score + scores.item(piece) - cost - stuck
+                    yield Hypothesis(score, row, piece, earlier, state)
+
+    def _rank(self, predictions: Predictions) -> list[Hypothesis]:
+        taken: Counter[float] = Counter()
+        turns, furthest = [], -np.inf
+        for candidate in sorted(self._candidates(predictions), key=lambda each: -each.score):
+            bank = self._automaton.outlook(candidate.state).bank
+            # One that is both less likely and less far than another waits a turn.
+            turns.append((taken[bank] + (bank < furthest), candidate))
+            taken[bank] += 1
+            furthest = max(furthest, bank)
+        ranked = [candidate for _, candidate in sorted(turns, key=lambda turn: turn[0])]
+        # The furthest always has a place, so that some hypothesis meets every constraint.
+        leader = next(c for c in ranked if self._automaton.outlook(c.state).bank == furthest)
+        return [leader, *(candidate for candidate in ranked if candidate is not leader)]
+
+    def _is_last_step(self) -> bool:
+        return False
+
+    def _is_over(self) -> bool:
+        if not self._finished:
+            return False
+        # Those that rushed their terms end first, so their number says nothing.
+        _, best, _ = max(self._finished, key=lambda finished: finished[0])
+        return all(hypothesis.score < best.score for hypothesis in self.live)

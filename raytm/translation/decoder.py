@@ -1,0 +1,91 @@
+"""From source ids to target ids: CTranslate2 without constraints, and our own search with them."""
+
+import math
+import tempfile
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import groupby
+from pathlib import Path
+
+import ctranslate2
+import torch
+
+from raytm.model.ctranslate import export_ctranslate2
+from raytm.model.folder import ModelFolder
+from raytm.model.subwords import EOS, NEVER_WRITTEN, UNK
+from raytm.translation.automaton import Alphabet, Automaton
+from raytm.translation.beams import ConstrainedBeam, Decoded
+from raytm.translation.search import search
+
+_FAST_BATCH_TOKENS, _SEARCH_ROWS = 1024, 256
+
+
+def length_limit(source: Sequence[int]) -> int:
+    """The most ids in a translation. It rises in steps, as CTranslate2 takes one for a batch."""
+    return 32 + 32 * math.ceil(len(source) / 16)
+
+
+class Decoder:
+    def __init__(self, model: ModelFolder, beam: int, quantise: bool = True) -> None:
+        self._model, self._beam, self._quantise = model, beam, quantise
+        self._device = "cuda" if torch.cuda.is_available() else "cpu"
+        self._network = model.network.to(self._device)
+        self.alphabet = Alphabet(model.vocabulary.target)
+
+    @cached_property
+    def _fast(self) -> ctranslate2.Translator:
+        on_cpu = self._device == "cpu"
+        with tempfile.TemporaryDirectory(prefix="raytm-") as folder:
+            export_ctranslate2(self._model, Path(folder))
+            return ctranslate2.Translator(
+                folder,
+                self._device,
+                compute_type="int8" if self._quantise and on_cpu else "float32",
+                # A batch for each core is faster than all the cores on one batch.
+                inter_threads=min(torch.get_num_threads(), 8) if on_cpu else 1,
+                intra_threads=1,
+            )
+
+    def plain(self, sources: Sequence[Sequence[int]]) -> list[Decoded]:
+        vocabulary = self._model.vocabulary
+        pieces, inputs = vocabulary.target.pieces, vocabulary.input_pieces
+        order = sorted(range(len(sources)), key=lambda index: -len(sources[index]))
+        pending: dict[int, ctranslate2.AsyncTranslationResult] = {}
+        for limit, group in groupby(order, key=lambda index: length_limit(sources[index])):
+            indices = list(group)
+            results = self._fast.translate_batch(
+                [[inputs[piece] for piece in sources[index][:-1]] for index in indices],
+                max_batch_size=_FAST_BATCH_TOKENS,
+                batch_type="tokens",
+                beam_size=self._beam,
+                max_input_length=0,
+                max_decoding_length=limit,
+                suppress_sequences=[[pieces[piece]] for piece in NEVER_WRITTEN if piece != UNK],
+                disable_unk=True,
+                return_end_token=True,
+                asynchronous=True,
+            )
+            pending |= dict(zip(indices, results, strict=True))
+        decoded = []
+        for index in range(len(sources)):
+            ids = [self._ids[piece] for piece in pending[index].result().hypotheses[0]]
+            decoded.append(Decoded([piece for piece in ids if piece != EOS], EOS not in ids))
+        return decoded
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {piece: index for index, piece in enumerate(self._model.vocabulary.target.pieces)}
+
+    def constrained(
+        self, sources: Sequence[Sequence[int]], automata: Sequence[Automaton]
+    ) -> list[Decoded]:
+        beams = [
+            ConstrainedBeam(self._beam, length_limit(source), automaton, self.alphabet)
+            for source, automaton in zip(sources, automata, strict=True)
+        ]
+        order = sorted(range(len(sources)), key=lambda i: (-beams[i].width, len(sources[i])))
+        while order:
+            count = max(1, _SEARCH_ROWS // beams[order[0]].width)
+            batch, order = order[:count], order[count:]
+            search(self._network, [sources[i] for i in batch], [beams[i] for i in batch])
+        return [beam.result() for beam in beams]

@@ -1,0 +1,49 @@
+"""The two formats of `raytm translate`. Each input line gives exactly one output line."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from pydantic_core import from_json
+
+from raytm.translation.results import Translation
+
+Format = Literal["text", "jsonl"]
+
+# Some programs take these for the end of a line, and would lose the alignment.
+_BREAKS = "\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+_AS_SPACES = str.maketrans(dict.fromkeys(_BREAKS, " "))
+_AS_ESCAPES = str.maketrans({character: f"\\u{ord(character):04x}" for character in _BREAKS})
+
+
+@dataclass(frozen=True)
+class Request:
+    """A line as it was read."""
+
+    line: str | dict[str, Any]
+    others: dict[str, Any] = field(default_factory=dict)
+    """The user's own keys, such as an id."""
+    error: str | None = None
+
+
+def read_request(line: str, kind: Format) -> Request:
+    if kind == "text" or not line.strip():
+        return Request(line.translate(_AS_SPACES))
+    try:
+        value = from_json(line.encode(), allow_inf_nan=False)
+    except UnicodeError:
+        return Request("", error="this is not UTF-8 text.\nSave the input as UTF-8.")
+    except ValueError as error:
+        cause = str(error).replace("line 1 ", "")
+        return Request("", error=f"this is not JSON: {cause}.\nWrite one object on each line.")
+    if not isinstance(value, dict):
+        return Request("", error='this is not a JSON object.\nWrite it as {"text": "…"}.')
+    others = {k: v for k, v in value.items() if k not in ("text", "terms", "flags", "error")}
+    return Request(value, others)
+
+
+def write_translation(request: Request, translation: Translation, kind: Format) -> str:
+    if kind == "text":
+        return translation.text
+    fields = {key: value for key, value in asdict(translation).items() if value is not None}
+    return json.dumps(request.others | fields, ensure_ascii=False).translate(_AS_ESCAPES)

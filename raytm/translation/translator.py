@@ -1,0 +1,116 @@
+"""`raytm.Translator`: lines in, checked translations out."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from typing import Any, overload
+
+from raytm.glossary.glossary import Glossary, GlossarySource
+from raytm.model.folder import ModelFolder
+from raytm.runtime.errors import InputError
+from raytm.text.numbers import changed_numbers
+from raytm.translation.constraints import find_constraints
+from raytm.translation.lines import Line
+from raytm.translation.modes import MAX_BEAM, MODES, Mode
+from raytm.translation.passes import Passes
+from raytm.translation.results import Flag, Translation
+from raytm.translation.segments import Segment, cut_line, find_sentences, join_line
+
+Input = str | Mapping[str, Any]
+"""A line's text, or a mapping of `text` and `terms` as in `--format jsonl`."""
+_STREAMED_LINES = 1000
+
+
+class Translator:
+    """A trained model and a glossary.
+
+    `model` is a run's output folder or a model folder. `glossary` is a `Glossary`, a mapping of
+    terms, or files; by default it is the model's own. Assign to `glossary` to change it.
+    """
+
+    def __init__(
+        self,
+        model: str | PathLike[str],
+        glossary: GlossarySource | None = None,
+        *,
+        terms: Mode = "guarantee",
+        beam: int = 5,
+    ) -> None:
+        if not 1 <= beam <= MAX_BEAM:
+            raise InputError(f"the beam is {beam}.\nGive a number from 1 to {MAX_BEAM}.")
+        self._model, self._mode = ModelFolder.open(Path(model)), _checked(terms)
+        self.source, self.target = self._model.description.source, self._model.description.target
+        self.glossary = self._model.glossary() if glossary is None else glossary
+        self._passes = Passes(self._model, beam)
+
+    @property
+    def glossary(self) -> Glossary:
+        return self._glossary
+
+    @glossary.setter
+    def glossary(self, glossary: GlossarySource) -> None:
+        self._glossary = Glossary.of(glossary, self.source, self.target)
+
+    @overload
+    def translate(self, lines: Input, *, terms: Mode | None = None) -> Translation: ...  # type: ignore[overload-overlap]
+
+    @overload
+    def translate(
+        self, lines: Iterable[Input], *, terms: Mode | None = None
+    ) -> list[Translation]: ...
+
+    def translate(
+        self, lines: Input | Iterable[Input], *, terms: Mode | None = None
+    ) -> Translation | list[Translation]:
+        """Translate one line or several. A bad line gets an empty text and an `error`."""
+        if isinstance(lines, str | Mapping):
+            return next(self.stream([lines], terms=terms))
+        return list(self.stream(lines, terms=terms))
+
+    def stream(self, lines: Iterable[Input], *, terms: Mode | None = None) -> Iterator[Translation]:
+        """Translate any number of lines in bounded memory, in order."""
+        mode, rest = _checked(terms or self._mode), iter(lines)
+        while block := list(islice(rest, _STREAMED_LINES)):
+            yield from self._translate_block(block, mode)
+
+    def _translate_block(self, block: list[Input], mode: Mode) -> Iterator[Translation]:
+        lines: list[tuple[str, list[Segment], str | None]] = []
+        for given in block:
+            try:
+                line = Line.of(given)
+                lines.append((line.text, self._cut(line), None))
+            except InputError as error:
+                lines.append(("", [], str(error)))
+        parts = iter(self._passes.translate([each for _, own, _ in lines for each in own], mode))
+        for text, segments, problem in lines:
+            own = list(islice(parts, len(segments)))
+            yield Translation("", error=problem) if problem else self._join(text, segments, own)
+
+    def _cut(self, line: Line) -> list[Segment]:
+        vocabulary, choose = self._model.vocabulary, self._model.description.choose
+        sentences = find_sentences(line.text, vocabulary.source.language)
+        constraints = find_constraints(
+            line.text, line.matches(self.glossary), sentences, vocabulary.target.language, choose
+        )
+        return cut_line(line.text, sentences, constraints, self._passes.fits)
+
+    def _join(self, source: str, segments: list[Segment], parts: list[Translation]) -> Translation:
+        vocabulary = self._model.vocabulary
+        languages = vocabulary.source.language, vocabulary.target.language
+        text = join_line(source, segments, [part.text for part in parts], *languages)
+        terms = [term for part in parts for term in part.terms]
+        flags = [flag for part in parts for flag in part.flags]
+        # The numbers of a term are the glossary's business: it may turn "type 2" into "type II".
+        expected = source
+        for term in reversed(terms):
+            expected = expected[: term.start] + (term.translation or "") + expected[term.end :]
+        if changed_numbers(source, text) and (numbers := changed_numbers(expected, text)):
+            flags.append(Flag("number", f"numbers changed: {'; '.join(numbers)}"))
+        return Translation(text, terms, flags)
+
+
+def _checked(mode: Mode) -> Mode:
+    if mode not in MODES:
+        raise InputError(f"{mode!r} is not a way to use terms.\nUse one of {', '.join(MODES)}.")
+    return mode

@@ -1,0 +1,81 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+SOURCE, TARGET = "The risk of malaria is low.", "Le risque de paludisme est faible."
+
+
+def test_bad_lines_give_empty_lines_and_the_rest_is_translated(command, trained):
+    lines = [
+        b"\xef\xbb\xbf" + SOURCE.encode(),
+        b"",
+        b"caf\xe9",
+        b"a " * 50_000,
+        "1\u2028\r".encode(),
+        b"fever",
+    ]
+    done = command("translate", trained, text=b"\r\n".join(lines))
+    assert done.stdout.splitlines() == [TARGET, "", "", "", "1  ", "fièvre"]
+    assert "line 3: this is not UTF-8" in done.stderr
+    assert "line 4: it has 100,000 characters" in done.stderr
+    assert done.returncode == 2
+
+
+def test_jsonl_gives_each_term_a_status_and_each_bad_line_an_error(command, trained):
+    term = {"source": "malaria", "targets": ["Ωx"]}
+    lines = [
+        json.dumps({"id": 1, "text": SOURCE}),
+        json.dumps({"text": SOURCE, "terms": [term]}),
+        "{nonsense",
+        json.dumps({"id": 4, "text": SOURCE, "terms": [term | {"start": 90, "end": 99}]}),
+    ]
+    done = command("translate", trained, "--format", "jsonl", text="\n".join(lines))
+    first, second, third, fourth = map(json.loads, done.stdout.splitlines())
+    assert (first["id"], first["text"], first["terms"][0]["status"]) == (1, TARGET, "exact")
+    assert "Ωx" in second["text"]
+    assert second["terms"][0]["status"] in ("exact", "forced")
+    assert "not JSON" in third["error"]
+    assert (fourth["id"], fourth["text"], "outside the text" in fourth["error"]) == (4, "", True)
+    assert done.returncode == 2
+
+
+@pytest.mark.parametrize(("options", "status"), [(["tag"], 0), (["tag", "--strict"], 3)])
+def test_a_miss_is_named_and_fails_only_under_strict(command, untrained, options, status):
+    done = command("translate", untrained(), "--terms", *options, text="fever\nShe has a fever.\n")
+    assert "line 2: missed the term fever" in done.stderr
+    assert "line 1" not in done.stderr
+    assert done.returncode == status
+
+
+def test_workers_keep_10000_lines_in_order(command, trained, tmp_path):
+    lines = [SOURCE if i % 500 == 0 else "" if i % 7 == 0 else str(i) for i in range(10_000)]
+    (tmp_path / "in.txt").write_text("\n".join(lines) + "\n", encoding="utf-16")
+    files = "-i", tmp_path / "in.txt", "-o", tmp_path / "out.txt"
+    done = command("translate", trained, "--workers", 2, "--strict", *files)
+    assert (done.returncode, done.stdout) == (0, ""), done.stderr
+    written = (tmp_path / "out.txt").read_text(encoding="utf-8").splitlines()
+    assert written == [line.replace(SOURCE, TARGET) for line in lines]
+
+
+def test_each_line_is_answered_before_the_next_is_sent(trained):
+    words = [sys.executable, "-m", "raytm", "translate", trained]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(words, **pipes, encoding="utf-8") as process:
+        for _ in range(2):
+            print(SOURCE, file=process.stdin, flush=True)
+            assert process.stdout.readline() == TARGET + "\n"
+
+
+def test_the_input_is_never_overwritten(command, trained, tmp_path):
+    path = tmp_path / "text.txt"
+    path.write_text(SOURCE)
+    done = command("translate", trained, "-i", path, "-o", path)
+    assert (done.returncode, path.read_text()) == (2, SOURCE)
+
+
+def test_other_languages_than_the_models_are_refused(command, trained):
+    done = command("translate", trained, "--from", "en", "--to", "de")
+    assert done.returncode == 2
+    assert "translates from en to fr" in done.stderr

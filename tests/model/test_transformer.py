@@ -1,0 +1,61 @@
+import pytest
+import torch
+from torch.nn import functional
+
+from raytm.model.layers import Packed, drop
+from raytm.model.loss import output_loss
+from raytm.model.settings import ModelSettings
+from raytm.model.subwords import EOS
+from raytm.model.transformer import Batch, Transformer
+
+SOURCES, TARGETS = [[9, 10, 11, EOS], [12, EOS]], [[13, 14], [15, 16, 17, 18]]
+
+
+def batch_of(sources, targets):
+    labels = torch.tensor([piece for target in targets for piece in (*target, EOS)])
+    inputs = Packed.of([[EOS, *target] for target in targets])
+    return Batch(Packed.of(sources), inputs, labels, torch.ones(len(labels)), torch.empty(0, 3))
+
+
+@pytest.fixture(params=[True, False], ids=["tied", "separate"])
+def network(request):
+    torch.manual_seed(0)
+    return Transformer(ModelSettings(size="tiny", width=16).shape(0, request.param), 30, 30)
+
+
+def test_the_sizes_are_the_stated_ones():
+    shapes = {size: ModelSettings(size=size).shape(0, True) for size in ("small", "base")}
+    numbers = {size: list(shape.model_dump().values())[:5] for size, shape in shapes.items()}
+    assert numbers == {"small": [3, 3, 256, 1024, 4], "base": [6, 6, 512, 2048, 8]}
+
+
+def test_padding_changes_no_loss(network):
+    alone = sum(network.loss(batch_of([s], [t])) for s, t in zip(SOURCES, TARGETS, strict=True))
+    torch.testing.assert_close(network.loss(batch_of(SOURCES, TARGETS)), alone)
+
+
+def test_cached_steps_give_the_training_loss(network):
+    decoding, total = network.encode(Packed.of(SOURCES[1:])), 0
+    for given, wanted in zip([EOS, *TARGETS[1]], [*TARGETS[1], EOS], strict=True):
+        total -= network.step(torch.tensor([given]), decoding).log_softmax(-1)[0, wanted]
+    torch.testing.assert_close(total, network.loss(batch_of(SOURCES[1:], TARGETS[1:])))
+
+
+def test_the_chunked_loss_has_pytorchs_value_and_gradients():
+    torch.manual_seed(0)
+    inputs = torch.randn(700, 8, requires_grad=True), torch.randn(5000, 8, requires_grad=True)
+    labels, weights = torch.randint(5000, (700,)), torch.rand(700)
+    each = functional.cross_entropy(
+        inputs[0] @ inputs[1].T, labels, reduction="none", label_smoothing=0.1
+    )
+    ours, theirs = output_loss(*inputs, labels, weights, 0.1), each @ weights
+    torch.testing.assert_close(ours, theirs)
+    gradients = [torch.autograd.grad(loss, inputs) for loss in (ours, theirs)]
+    torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-4)
+
+
+def test_dropout_drops_its_share_and_keeps_the_mean():
+    torch.manual_seed(0)
+    dropped = drop(torch.ones(100_001), 0.3)
+    assert (dropped == 0).float().mean().item() == pytest.approx(0.3, abs=0.01)
+    assert dropped.mean().item() == pytest.approx(1, abs=0.02)

@@ -1,0 +1,143 @@
+"""The loop as a plain function, on data that Ray prepared."""
+
+import json
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import ray
+import torch
+from safetensors.torch import load_file
+
+import raytm
+from raytm.model.subwords import TARGET_START
+from raytm.plan import Plan
+from raytm.recipe_file import load_recipe
+from raytm.runtime.errors import InputError
+from raytm.training.loop import Learner, train
+from raytm.training.ranks import Ranks
+from raytm.training.settings import TrainingSettings
+
+
+def prepared(recipe):
+    raytm.run(recipe, until="data")
+    return Plan(load_recipe(recipe, {})).job()
+
+
+@pytest.fixture(scope="module")
+def job(cluster, write_recipe, tmp_path_factory):
+    return prepared(write_recipe(tmp_path_factory.mktemp("loop")))
+
+
+def varied(job, folder, **keys):
+    settings = TrainingSettings(precision="float32", **keys)
+    return replace(job, settings=settings, checkpoints=folder / "steps", model=folder / "model")
+
+
+def gradient(job, rows, ranks):
+    learner = Learner(job, ranks)
+    learner.backward(np.arange(rows), epoch=1, step=1)
+    return learner.optimiser.gradient
+
+
+def test_one_two_and_three_workers_compute_the_same_gradient(job, tmp_path):
+    job = varied(job, tmp_path)
+
+    @ray.remote(num_cpus=0)
+    def work(rank):
+        gradients = []
+        # With three workers and two rows, one worker has nothing to do, and must not hang.
+        for count, rows in (2, 41), (3, 41), (3, 2):
+            if rank < count:
+                store = Path(tmp_path, f"store-{count}-{rows}").as_uri()
+                torch.distributed.init_process_group("gloo", store, rank=rank, world_size=count)
+                learner = Learner(job, Ranks(rank, count))
+                learner.backward(np.arange(rows), epoch=1, step=1)
+                gradients.append((rows, learner.optimiser.gradient))
+                torch.distributed.destroy_process_group()
+        return gradients
+
+    results = [each for own in ray.get([work.remote(rank) for rank in range(3)]) for each in own]
+    assert len(results) == 8
+    for rows, theirs in results:
+        alone = gradient(job, rows, Ranks())
+        assert alone.abs().max() > 1e-2
+        torch.testing.assert_close(theirs, alone, atol=1e-5, rtol=0)
+
+
+def test_accumulating_gives_the_same_gradient(job, tmp_path):
+    whole, parts = (
+        gradient(varied(job, tmp_path, micro_batch_tokens=n), 41, Ranks()) for n in (9999, 50)
+    )
+    torch.testing.assert_close(parts, whole, atol=1e-5, rtol=0)
+
+
+def test_bfloat16_gives_nearly_the_same_gradient(job, tmp_path):
+    half = replace(job, settings=TrainingSettings(precision="bfloat16"))
+    exact, rough = gradient(varied(job, tmp_path), 8, Ranks()), gradient(half, 8, Ranks())
+    assert 0 < (rough - exact).norm() < 0.1 * exact.norm()
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+def test_a_gpu_computes_the_cpus_gradient(job, tmp_path):
+    job = varied(job, tmp_path)
+    on_gpu = gradient(job, 41, Ranks(device=torch.device("cuda"))).cpu()
+    torch.testing.assert_close(on_gpu, gradient(job, 41, Ranks()), atol=1e-4, rtol=0)
+
+
+def test_guides_point_from_a_copied_piece_to_the_same_piece_in_its_tag(job):
+    batch = Learner(job, Ranks()).train.batch(np.arange(200), epoch=1)
+    sentence, token, place = batch.guides.T
+    sources = batch.source.pad(batch.source.ids[:, None])[..., 0]
+    assert len(token) > 100
+    assert torch.equal(sources[sentence, place], batch.labels[token])
+
+
+def test_the_papers_method_has_no_guides_and_the_same_tags_in_each_epoch(job):
+    job = replace(job, tagging=job.tagging.model_copy(update={"mine": False}))
+    first, second = (Learner(job, Ranks()).train.batch(np.arange(200), epoch) for epoch in (0, 1))
+    assert TARGET_START in first.source.ids
+    assert torch.equal(first.source.ids, second.source.ids)
+    assert len(first.guides) == 0
+
+
+def test_the_model_is_the_mean_of_the_best_checkpoints(job, tmp_path):
+    job = varied(job, tmp_path, max_steps=8, validate_every=2, average_best=3, optimizer="adam")
+    train(job, Ranks())
+    kept = [load_file(path) for path in job.checkpoints.glob("step-*")]
+    assert len(kept) == 3
+    for name, weights in load_file(job.model / "weights.safetensors").items():
+        torch.testing.assert_close(weights, torch.stack([each[name] for each in kept]).mean(0))
+
+
+def test_max_minutes_ends_a_run_that_would_go_on(job, tmp_path):
+    job = varied(job, tmp_path, max_minutes=0.01, max_epochs=10**6, patience=10**6)
+    train(job, Ranks())
+    history = json.loads((job.model / "training.json").read_text())
+    assert history["finished"]
+    assert history["validations"][-1]["step"] == history["step"]
+
+
+def test_a_loss_that_is_not_finite_stops_the_run(job, tmp_path):
+    with pytest.raises(InputError, match="diverged"):
+        train(varied(job, tmp_path, learning_rate=1e30, max_steps=20), Ranks())
+
+
+def test_a_tiny_model_learns_a_copy_task(cluster, write_recipe, tmp_path):
+    chance, words = random.Random(1), ["ba", "de", "fi", "go", "hu", "ja", "ke", "li", "mo", "nu"]
+    lines = list({" ".join(chance.choices(words, k=chance.randint(3, 7))): 0 for _ in range(4000)})
+    recipe = write_recipe(
+        tmp_path,
+        glossary=[],
+        corpora=[{"name": "copy", "source": "copy.txt", "target": "copy.txt"}],
+        tagging={"style": "none"},
+        model={"size": "tiny", "width": 64, "feed_forward": 128, "dropout": 0},
+        training={"max_steps": 400, "batch_tokens": 300, "precision": "float32"},
+    )
+    (tmp_path / "copy.txt").write_text("\n".join(lines[100:]))
+    job = prepared(recipe)
+    train(job, Ranks())
+    copies = raytm.Translator(job.model).translate(lines[:100])
+    assert sum(copy.text == line for copy, line in zip(copies, lines, strict=False)) >= 95
