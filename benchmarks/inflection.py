@@ -4,11 +4,13 @@ python benchmarks/inflection.py ../shared/data ru
 """
 
 import argparse
-import gzip
 import random
 from dataclasses import replace
 from pathlib import Path
 
+from basque_terms import labels
+
+from raytm.formats.lines import read_lines
 from raytm.glossary.entries import Entry
 from raytm.glossary.glossary import Glossary
 from raytm.glossary.matching import Matcher, find_forms
@@ -19,22 +21,14 @@ SUFFIXES = {"ru": ("ru_RU", "ru"), "fr": ("fr_XX", "fr-FR"), "es": ("es_XX", "es
 
 
 def read_rows(path: Path) -> list[list[str]]:
-    opener = gzip.open if path.suffix == ".gz" else open
-    with opener(path, "rt", encoding="utf-8", newline="\n") as lines:
-        return [line.rstrip("\n").split("\t") for line in lines]
+    return [line.split("\t") for line in read_lines(path)]
 
 
 def load(data: Path, language: Language) -> tuple[list[Entry], list[list[str]]]:
     """TICO-19 dev and its two glossaries; for Basque, LibreOffice's help and its short labels."""
     if language.code == "eu":
-        labels = {
-            source.lower(): target.lower()
-            for source, target, origin in read_rows(data / "software/ui.en-eu.tsv.gz")
-            if "libreoffice" in origin and source.count(" ") < 3 and len(source) > 3
-            if (source + target).replace(" ", "").isalpha()
-        }
         rows = random.Random(1).sample(read_rows(data / "software/lo-help.en-eu.tsv.gz"), 2000)
-        return [Entry(s, (t,)) for s, t in labels.items()], [row[:2] for row in rows]
+        return [Entry(s, (t,)) for s, t in labels(data).items()], [row[:2] for row in rows]
     facebook, google = SUFFIXES[language.code]
     folder = data / "tico19/terminologies"
     files = [folder / f"f_en-{facebook}.csv", folder / f"g_en_{google}.csv"]

@@ -31,6 +31,9 @@ def follow_capitals(
     """
     if written.isupper() and sum(map(str.isupper, written)) > 1 and not _is_all_acronyms(term):
         return WORD.sub(lambda word: _upper(word[0]), target)
+    # An acronym that the target has in lower case is spelt as the sentence has it.
+    acronyms = {w.lower(): w for w in WORD.findall(written) if _has_inner_capital(w)}
+    target = WORD.sub(lambda word: acronyms.get(word[0], word[0]), target)
     if term[:1].islower() and written[:1].isupper() and not starts_sentence:
         # The capital of `HIV test` for `hiv test` belongs to the acronym.
         return capitalise(target) if _is_capitalised(written) else target

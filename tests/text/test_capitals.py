@@ -18,6 +18,7 @@ from raytm.text.language import Language
         ("ICU", "soins intensifs", "ICU", "soins intensifs"),
         ("COVID-19", "maladie à coronavirus", "COVID-19", "maladie à coronavirus"),
         ("hiv test", "test du VIH", "HIV test", "test du VIH"),
+        ("covid-19 cases", "cas de covid-19", "COVID-19 cases", "cas de COVID-19"),
         ("mRNA vaccine", "vaccin à ARNm", "MRNA VACCINE", "VACCIN À ARNm"),
         ("acidity", "pH", "Acidity", "pH"),
         ("Sars", "SRAS", "sars", "SRAS"),
