@@ -59,7 +59,7 @@ def run(
         if until != "data" and not plan.model.done:
             place(settings.training, cluster.resources())
 
-        if not data.done:
+        if not all(stage.done for stage in plan.preparation.named().values()):
             prepare(settings.data_settings(), plan.preparation, plan.snapshot, cluster)
         _record(output, data=data.folder)
         if plan.glossary and not any(c.grounded for c in DataManifest.of(data).corpora.values()):

@@ -2,11 +2,11 @@
 
 import logging
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
-from itertools import count, tee
+from collections.abc import Generator, Iterable
+from contextlib import ExitStack, closing
+from itertools import chain, count, islice, tee
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, TextIO
 
 import typer
 
@@ -17,10 +17,10 @@ from raytm.translation.modes import MAX_BEAM, Mode
 from raytm.translation.results import Translation
 
 if TYPE_CHECKING:
+    from raytm.glossary.glossary import Glossary
     from raytm.model.folder import Description
+    from raytm.translation.pool import Batch
     from raytm.translation.streams import Format, Request
-
-_BATCH_LINES = 500
 
 
 def translate(
@@ -57,46 +57,51 @@ def translate(
     encoding: Encoding = None,
 ) -> None:
     """Translate line for line, with the model's own glossary unless given another."""
-    from raytm.formats.lines import open_bytes
     from raytm.glossary.glossary import Glossary
     from raytm.model.folder import ModelFolder
-    from raytm.runtime.cluster import Cluster
-    from raytm.translation.pool import check_workers, translate_on_actors
+    from raytm.translation.streams import read_batches
 
     model = ModelFolder.open(engine)
     languages = _languages(model.description, source_language, target_language)
     if terms == "off" and not strict:
         entries = Glossary({}, *languages)
+    elif glossary:
+        entries = load_glossary(glossary, *languages, columns, encoding)
     else:
-        entries = (
-            load_glossary(glossary, *languages, columns, encoding) if glossary else model.glossary()
-        )
-    if (
-        output
-        and output.is_file()
-        and any(map(output.samefile, filter(None, [source, *(glossary or [])])))
-    ):
+        entries = model.glossary()
+    inputs = [source or Path("/dev/stdin"), *(glossary or [])]
+    if output and output.is_file() and any(p.exists() and output.samefile(p) for p in inputs):
         raise InputError(f"{output} is both an input and the output.\nName another output file.")
 
-    name = str(source or "standard input")
     with ExitStack() as exits:
-        stream = exits.enter_context(open_bytes(source)) if source else sys.stdin.buffer
-        requests, ahead = tee(_read_batches(stream, name, kind))
+        requests, ahead = tee(read_batches(source, kind))
         batches = (([request.line for request in batch], terms) for batch in ahead)
-        if workers:
-            cluster = exits.enter_context(Cluster())
-            check_workers(cluster, workers)
-            results = translate_on_actors(cluster, workers, model.path, entries, beam, batches)
-        else:
-            from raytm.translation.translator import Translator
-
-            translator = Translator(model.path, entries, beam=beam)
-            results = (translator.translate(lines, terms=mode) for lines, mode in batches)
+        translated = _translate(model.path, entries, beam, workers, batches)
+        results = zip(requests, exits.enter_context(closing(translated)), strict=True)
+        # The output is opened once the first batch is done, so that an early error spares it.
+        first = list(islice(results, 1))
         sink = sys.stdout
         if output:
             sink = exits.enter_context(output.open("w", encoding="utf-8", newline="\n"))
-        status = _write(zip(requests, results, strict=True), sink, name, kind)
+        status = _write(chain(first, results), sink, str(source or "standard input"), kind)
     raise typer.Exit(status if strict or status == 2 else 0)
+
+
+def _translate(
+    model: Path, glossary: "Glossary", beam: int, workers: int | None, batches: Iterable["Batch"]
+) -> Generator[list[Translation], None, None]:
+    if workers:
+        from raytm.runtime.cluster import Cluster
+        from raytm.translation.pool import check_workers, translate_on_actors
+
+        with Cluster() as cluster:
+            check_workers(cluster, workers)
+            yield from translate_on_actors(cluster, workers, model, glossary, beam, batches)
+    else:
+        from raytm.translation.translator import Translator
+
+        translator = Translator(model, glossary, beam=beam)
+        yield from (translator.translate(lines, terms=mode) for lines, mode in batches)
 
 
 def _languages(model: "Description", source: str | None, target: str | None) -> tuple[str, str]:
@@ -111,19 +116,9 @@ def _languages(model: "Description", source: str | None, target: str | None) -> 
     return model.source, model.target
 
 
-def _read_batches(stream: Any, name: str, kind: "Format") -> Iterator[list["Request"]]:
-    from raytm.formats.lines import decode_blocks
-    from raytm.translation.streams import read_request
-
-    # read1 gives what has arrived, so a person or a program that waits for each line gets it.
-    for lines in decode_blocks(stream.read1, name, lenient=True):
-        for start in range(0, len(lines), _BATCH_LINES):
-            yield [read_request(line, kind) for line in lines[start : start + _BATCH_LINES]]
-
-
 def _write(
     batches: Iterable[tuple[list["Request"], list[Translation]]],
-    sink: IO[str] | Any,
+    sink: TextIO,
     name: str,
     kind: "Format",
 ) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from raytm.formats.rows import Row, Status
 from raytm.glossary.entries import Entry
 from raytm.glossary.matching import is_case_sensitive
+from raytm.text import spacing
 from raytm.text.language import Language
 
 # Word processors leave these in a term, where nobody sees them and no sentence has them.
@@ -15,7 +16,7 @@ def tidy(rows: Iterable[Row], source: str, target: str) -> Iterator[Row]:
     """The rows that are not blank, with their terms spelt as the corpus is."""
     convert_source, convert_target = Language.of(source).convert, Language.of(target).convert
     for row in rows:
-        first, second = _trim(row.source), _trim(row.target)
+        first, second = trim(row.source), trim(row.target)
         # OmegaT's glossaries open with a comment.
         if not second and (not first or (first[0] == "#" and row.status == "admitted")):
             continue
@@ -26,8 +27,10 @@ def tidy(rows: Iterable[Row], source: str, target: str) -> Iterator[Row]:
         yield row if unchanged else row._replace(source=first, target=second)
 
 
-def _trim(term: str) -> str:
-    return " ".join((term if term.isprintable() else term.translate(_INVISIBLE)).split())
+def trim(term: str) -> str:
+    """The term with single spaces, and nothing invisible."""
+    visible = term if term.isprintable() else spacing.tidy(term.translate(_INVISIBLE))
+    return " ".join(visible.split())
 
 
 def key_of(entry: Entry) -> str:

@@ -10,6 +10,7 @@ from raytm.model.settings import Choice
 from raytm.text.capitals import follow_capitals
 from raytm.text.language import Language
 from raytm.text.placeholders import PlaceholderKind, find_placeholders
+from raytm.text.words import WORD
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,15 +41,14 @@ def find_constraints(
     choose: Choice,
 ) -> list[Constraint]:
     """The line's constraints from left to right. A term inside a URL or a tag is not one."""
-    placeholders = find_placeholders(text)
+    placeholders, prose = find_placeholders(text), without_markup(text)
+    openings = {word.start() for span in sentences if (word := WORD.search(prose, *span))}
     constraints = []
     for match in matches:
         touched = [p for p in placeholders if p.start < match.end and match.start < p.end]
         if all(match.start <= p.start and p.end <= match.end for p in touched):
             placeholders = [p for p in placeholders if p not in touched]
-            opening = max((start for start, _ in sentences if start <= match.start), default=0)
-            first = not any(map(str.isalnum, without_markup(text[opening : match.start])))
-            constraints.append(_term(text, match, first, target, choose))
+            constraints.append(_term(text, match, match.start in openings, target, choose))
     for found in placeholders:
         written = text[found.start : found.end]
         entry = Entry(written, (written,))

@@ -16,17 +16,17 @@ from pydantic import (
 
 from raytm.glossary.entries import Entry, Match, MatchKind
 from raytm.glossary.glossary import MAX_TERM_CHARACTERS, Glossary
+from raytm.glossary.merging import trim
 from raytm.runtime.errors import InputError
-from raytm.text.spacing import tidy
 
 MAX_LINE_CHARACTERS, MAX_LINE_TERMS = 20_000, 1_000
 _EXAMPLE = '{"text": "a fever", "terms": [{"source": "fever", "targets": ["fièvre"]}]}'
 
 
 def _not_blank(phrase: str) -> str:
-    if not Glossary({phrase: phrase}, "en", "en").entries or not tidy(phrase):
+    if not trim(phrase):
         raise ValueError("it is blank")
-    return tidy(phrase)
+    return phrase
 
 
 _Phrase = Annotated[str, Field(max_length=MAX_TERM_CHARACTERS), AfterValidator(_not_blank)]
@@ -115,7 +115,7 @@ class Line(BaseModel):
     def _place(self, term: LineTerm, tidied: Glossary) -> Match:
         start, end = term.start or 0, term.end or 0
         written = self.text[start:end]
-        if end > len(self.text) or not tidy(written):
+        if end > len(self.text) or not trim(written):
             raise InputError(
                 f"the offsets {start}-{end} of {term.source} are outside the text, which has "
                 f"{len(self.text):,} characters, or hold none of its words.\n"

@@ -1,14 +1,20 @@
 """The two formats of `raytm translate`. Each input line gives exactly one output line."""
 
 import json
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic_core import from_json
 
+from raytm.formats.lines import decode_blocks, open_bytes
 from raytm.translation.results import Translation
 
 Format = Literal["text", "jsonl"]
+_BATCH_LINES = 500
 
 # Some programs take these for the end of a line, and would lose the alignment.
 _BREAKS = "\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
@@ -40,6 +46,16 @@ def read_request(line: str, kind: Format) -> Request:
         return Request("", error='this is not a JSON object.\nWrite it as {"text": "…"}.')
     others = {k: v for k, v in value.items() if k not in ("text", "terms", "flags", "error")}
     return Request(value, others)
+
+
+def read_batches(path: Path | None, kind: Format) -> Iterator[list[Request]]:
+    """The lines of a file or of standard input, a batch at a time."""
+    stream: Any
+    with open_bytes(path) if path else nullcontext(sys.stdin.buffer) as stream:
+        # read1 gives what has arrived, so a person or a program that waits for a line gets it.
+        for lines in decode_blocks(stream.read1, str(path or "standard input"), lenient=True):
+            for start in range(0, len(lines), _BATCH_LINES):
+                yield [read_request(line, kind) for line in lines[start : start + _BATCH_LINES]]
 
 
 def write_translation(request: Request, translation: Translation, kind: Format) -> str:

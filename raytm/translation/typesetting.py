@@ -1,5 +1,6 @@
 """The spaces and capitals of decoded text, which follow from the source and not from the model."""
 
+import re
 from collections.abc import Sequence
 
 import regex
@@ -8,6 +9,7 @@ from raytm.glossary.entries import Found
 from raytm.glossary.matching import is_case_sensitive
 from raytm.text.capitals import capitalise
 from raytm.text.language import Language
+from raytm.text.spacing import tidy
 from raytm.text.words import WORD, is_word_character
 from raytm.translation.constraints import Constraint, without_markup
 
@@ -21,35 +23,40 @@ def set_spaces(
     """Space each placeholder as the source does. To the model it is a word like any other."""
     if not language.spaced:
         text = _STRAY_SPACE.sub("", text)
-    placeholders = [constraint for constraint in constraints if constraint.kind != "term"]
-    done: dict[str, int] = {}
-    for index, placeholder in enumerate(placeholders):
-        written = placeholder.entry.source
-        start = text.find(written, done.get(written, 0))
-        if start < 0:
-            continue
-        before, after = text[:start], text[start + len(written) :]
-        left, right = (
-            source[: placeholder.start][-1:].strip(),
-            source[placeholder.end :][:1].strip(),
-        )
-        if placeholder.kind == "markup":
-            closes = written.startswith("</")
-            before = before.rstrip() if left and (closes or left.isalnum()) else before
-            after = after.lstrip() if right and (not closes or right.isalnum()) else after
-        if index and placeholders[index - 1].end == placeholder.start:
-            touching = before.rstrip().endswith(placeholders[index - 1].entry.source)
-            before = before.rstrip() if touching else before
-        if not left and is_word_character(before[-1:]) and not written.startswith("</"):
-            before += " "
-        if not right.isalnum() and is_word_character(after[:1]) and _ends_a_word(placeholder):
-            after = " " + after
-        text, done[written] = before + written + after, len(before) + len(written)
+    waiting = [constraint for constraint in constraints if constraint.kind != "term"]
+    spellings = sorted({tidy(each.entry.source) for each in waiting}, key=len, reverse=True)
+    if not spellings:
+        return text
+    text, *rest = re.split(f"({'|'.join(map(re.escape, spellings))})", text)
+    previous = None
+    for spelling, after in zip(rest[::2], rest[1::2], strict=True):
+        own = next((each for each in waiting if tidy(each.entry.source) == spelling), None)
+        if own:
+            waiting.remove(own)
+            if (
+                previous
+                and previous.end == own.start
+                and text.rstrip().endswith(previous.entry.source)
+            ):
+                text = text.rstrip()
+            text, after = _space_around(own, source, text, after)
+        text, previous = text + (own.entry.source if own else spelling) + after, own
     return text
 
 
-def _ends_a_word(placeholder: Constraint) -> bool:
-    return placeholder.kind != "markup" or placeholder.entry.source.startswith("</")
+def _space_around(placeholder: Constraint, source: str, before: str, after: str) -> tuple[str, str]:
+    """A tag hugs what it encloses, and no placeholder joins a word that the source keeps apart."""
+    left, right = source[: placeholder.start][-1:].strip(), source[placeholder.end :][:1].strip()
+    is_tag, closes = placeholder.kind == "markup", placeholder.entry.source.startswith("</")
+    if is_tag and left and (closes or left.isalnum()):
+        before = before.rstrip()
+    elif not (left.isalnum() or closes) and is_word_character(before[-1:]):
+        before += " "
+    if is_tag and right and (not closes or right.isalnum()):
+        after = after.lstrip()
+    elif not right.isalnum() and (closes or not is_tag) and is_word_character(after[:1]):
+        after = " " + after
+    return before, after
 
 
 def set_capitals(

@@ -73,6 +73,8 @@ def test_each_constraint_needs_a_place_of_its_own(source, text, met, unwanted):
         ("One<br/>two", "Un <br/> deux", "Un<br/>deux"),
         ("Used %d%% of it", "utilisé %d %% du tout", "Utilisé %d%% du tout"),
         ("See https://x.org/ now", "Voir https://x.org/vite", "Voir https://x.org/ vite"),
+        ('<a  id="b">Go</a>', '<a id="b"> allez </a>', '<a  id="b">Allez</a>'),
+        ("www.a.org/bc, www.a.org/b", "www.a.org/bc, www.a.org/b", "www.a.org/bc, www.a.org/b"),
         ("Found %s files", "%s fichiers", "%s fichiers"),
         ("DRY COUGH NOW", "toux sèche MAINTENANT", "TOUX SÈCHE MAINTENANT"),
         ("Dry cough is common.", "toux sèche fréquente.", "Toux sèche fréquente."),
