@@ -30,7 +30,8 @@ def faults(line: Translation, source: str, reference: str, language: Language) -
         wanted = sum(len(find_forms(term.targets, words, language)) for words in written)
         in_reference = find_forms(term.targets, reference, language)
         ends = not language.words(line.text[places[-1].end :])
-        belongs_there = not language.words(source[term.end :]) or (
+        # A term in the source's last phrase, or at the reference's end, may well come last.
+        belongs_there = len(language.words(source[term.end :])) <= 3 or (
             bool(in_reference) and not language.words(reference[in_reference[-1].end :])
         )
         counts["forced"] += 1

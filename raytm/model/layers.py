@@ -64,7 +64,7 @@ def _split_heads(states: Tensor, parts: int, heads: int) -> tuple[Tensor, ...]:
 def _attend(
     query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None = None, causal: bool = False
 ) -> Tensor:
-    mask = None if mask is None else mask[:, None, None]
+    mask = None if mask is None else mask.view(len(mask), 1, -1, mask.size(-1))
     mixed = functional.scaled_dot_product_attention(query, key, value, mask, is_causal=causal)
     return mixed.transpose(1, 2).flatten(2)
 
@@ -83,14 +83,14 @@ class SelfAttention(nn.Module):
         mixed = _attend(query, key, value, None if causal else batch.mask, causal)
         return self.output(batch.pack(mixed))
 
-    def step(self, states: Tensor, past: list[Tensor]) -> Tensor:
-        """Attend from one new token a row. Its key and value are appended to `past`."""
-        projected = self.query_key_value(self.norm(states))[:, None]
+    def step(self, states: Tensor, past: list[Tensor], seen: Tensor) -> Tensor:
+        """Attend from one new token a row. Its key and value are appended to its sentence's."""
+        projected = self.query_key_value(self.norm(states)).unflatten(0, seen.shape[:2])
         query, key, value = _split_heads(projected, 3, self.heads)
         if past:
             key, value = torch.cat([past[0], key], 2), torch.cat([past[1], value], 2)
         past[:] = key, value
-        return self.output(_attend(query, key, value)[:, 0])
+        return self.output(_attend(query, key, value, seen).flatten(0, 1))
 
 
 class CrossAttention(nn.Module):

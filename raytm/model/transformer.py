@@ -12,6 +12,8 @@ from raytm.model.loss import output_loss
 from raytm.model.settings import Shape
 
 GUIDANCE_WEIGHT = 2.0
+_STEPS_BETWEEN_SWEEPS = 4
+"""How often a search drops the cached tokens of hypotheses that it gave up."""
 
 
 def encode_positions(positions: Tensor, width: int) -> Tensor:
@@ -38,19 +40,31 @@ class Batch:
 
 @dataclass
 class Decoding:
-    """The cached keys and values of a search. Each sentence has the same number of rows."""
+    """The cached keys and values of a search. Each sentence has the same number of rows.
+
+    A sentence's hypotheses mostly share their beginnings, so they share one cache too.
+    """
 
     mask: Tensor
     memory: list[tuple[Tensor, ...]]
     past: list[list[Tensor]]
+    seen: Tensor
+    """Sentences by rows by cached tokens: true for those that the row has written."""
     place: int = 0
 
     def keep(self, rows: Tensor, sentences: Tensor | None = None) -> None:
         """Continue from these rows, which belong to these sentences if some have ended."""
-        self.past = [[tensor.index_select(0, rows) for tensor in layer] for layer in self.past]
         if sentences is not None:
             self.mask = self.mask[sentences]
             self.memory = [tuple(tensor[sentences] for tensor in layer) for layer in self.memory]
+            self.past = [[tensor[sentences] for tensor in layer] for layer in self.past]
+        self.seen = self.seen.flatten(0, 1)[rows].unflatten(0, (len(self.mask), -1))
+        if self.place % _STEPS_BETWEEN_SWEEPS == 0:
+            used = self.seen.any(1)
+            kept = used.byte().argsort(descending=True, stable=True)[:, : int(used.sum(1).max())]
+            self.seen = self.seen.take_along_dim(kept[:, None], 2)
+            own = torch.arange(len(kept), device=kept.device)[:, None]
+            self.past = [[each[own, :, kept].transpose(1, 2) for each in layer] for layer in self.past]
 
 
 class Transformer(nn.Module):
@@ -86,16 +100,18 @@ class Transformer(nn.Module):
             states = states + drop(layer.feed_forward(states), dropout)
         encoded = self.encoder_norm(states)
         memory = [layer.cross_attention.remember(encoded, source) for layer in self.decoder_layers]
-        return Decoding(source.mask, memory, [[] for _ in memory])
+        return Decoding(source.mask, memory, [[] for _ in memory], source.mask[:, None, :0])
 
     def step(self, ids: Tensor, decoding: Decoding) -> Tensor:
         """The logits of the token after `ids`, which holds the latest token of each row."""
         states = self._embed(self.target_embedding, ids, ids.new_tensor([decoding.place]))
-        decoding.place += 1
+        count, rows, _ = decoding.seen.shape
+        own = torch.eye(rows, dtype=torch.bool, device=ids.device).expand(count, -1, -1)
+        decoding.seen, decoding.place = torch.cat([decoding.seen, own], 2), decoding.place + 1
         for layer, memory, past in zip(
             self.decoder_layers, decoding.memory, decoding.past, strict=True
         ):
-            states = states + layer.self_attention.step(states, past)
+            states = states + layer.self_attention.step(states, past, decoding.seen)
             states = states + layer.cross_attention.step(states, memory, decoding.mask)
             states = states + layer.feed_forward(states)
         return self.decoder_norm(states) @ self.target_embedding.weight.T

@@ -114,11 +114,12 @@ class ConstrainedBeam(Beam):
                     pieces.append(
                         int(np.where(self._alphabet.inside_word, -np.inf, scores).argmax())
                     )
-            stuck = STUCK_ON if best[0] == EOS and not outlook.may_end else 0.0
+            ending = best[0] in self._alphabet.endings and not outlook.may_end
             for piece in dict.fromkeys(pieces):
                 if piece != EOS or outlook.may_end:
                     state, cost = self._automaton.step(earlier.state, piece)
-                    score = earlier.score + scores.item(piece) - cost - stuck
+                    cost += STUCK_ON if ending and piece != best[0] else 0.0
+                    score = earlier.score + scores.item(piece) - cost
                     yield Hypothesis(score, row, piece, earlier, state)
 
     def _rank(self, predictions: Predictions) -> list[Hypothesis]:

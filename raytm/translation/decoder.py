@@ -34,17 +34,20 @@ class Decoder:
 
     @cached_property
     def _fast(self) -> ctranslate2.Translator:
-        on_cpu = self._device == "cpu"
+        on_cpu, threads = self._device == "cpu", torch.get_num_threads()
         with tempfile.TemporaryDirectory(prefix="raytm-") as folder:
             export_ctranslate2(self._model, Path(folder))
-            return ctranslate2.Translator(
+            fast = ctranslate2.Translator(
                 folder,
                 self._device,
                 compute_type="int8" if self._quantise and on_cpu else "float32",
                 # A batch for each core is faster than all the cores on one batch.
-                inter_threads=min(torch.get_num_threads(), 8) if on_cpu else 1,
+                inter_threads=min(threads, 8) if on_cpu else 1,
                 intra_threads=1,
             )
+        # The two libraries share OpenMP, so that setting was PyTorch's too.
+        torch.set_num_threads(threads)
+        return fast
 
     def plain(self, sources: Sequence[Sequence[int]]) -> list[Decoded]:
         vocabulary = self._model.vocabulary
