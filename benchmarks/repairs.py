@@ -2,7 +2,7 @@
 
 python benchmarks/repairs.py runs/medical-fr ../shared/data/tico19/dev.en-fr.tsv --columns 2,3
 
-Each mode runs with the search's two costs against these faults, and without them.
+Each mode runs as it is, and plainly: with a beam that does not grow, and no cost for repeating.
 """
 
 import argparse
@@ -56,9 +56,9 @@ def main() -> None:
     language = Language.of(translator.target)
     print(f"{len(sources):,} lines have a term")
     for mode in "guarantee", "force":
-        for costs, scale in ("without costs", 0), ("with costs", 1):
+        for search, scale in ("plain", 0), ("raytm", 1):
             with (
-                patch.object(beams, "STUCK_ON", beams.STUCK_ON * scale),
+                patch.object(beams, "MAX_EXTRA_WIDTH", beams.MAX_EXTRA_WIDTH * scale),
                 patch.object(automaton, "SAID_TWICE", automaton.SAID_TWICE * scale),
             ):
                 started = time.perf_counter()
@@ -70,7 +70,7 @@ def main() -> None:
             counts = ", ".join(
                 f"{total[key]} {key}" for key in ("forced", "stuck on", "said twice")
             )
-            print(f"{mode}, {costs}: {counts}; BLEU {bleu:.1f}; {seconds:.0f} s", flush=True)
+            print(f"{mode}, {search}: {counts}; BLEU {bleu:.1f}; {seconds:.0f} s", flush=True)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,6 @@ SAID_TWICE = 4.0
 """The cost of writing a term more often than the source has it."""
 _MAX_TARGETS = 8
 _END = "\0"
-_ENDINGS = f"{_END}.?!。？！"
 
 
 @cache
@@ -40,8 +39,6 @@ class Alphabet:
         self.ids = {text: i for i, text in enumerate(self.spellings) if i not in NEVER_WRITTEN}
         self.inside_word = np.array([_is_letter(text[0]) for text in self.spellings])
         """The ids that would go on with the word before them."""
-        self.endings = {i for i, text in enumerate(self.spellings) if text[-1] in _ENDINGS}
-        """The ids with which a model closes a sentence."""
 
 
 @dataclass(eq=False)

@@ -10,9 +10,8 @@ import numpy as np
 from raytm.model.subwords import EOS
 from raytm.translation.automaton import Alphabet, Automaton, State
 
-STUCK_ON = 6.0
-"""The cost of going on, to fit a term in, where the model would end the sentence."""
-_MAX_EXTRA_WIDTH, _TRIED_IN_EACH_ROW = 15, 3
+MAX_EXTRA_WIDTH = 15
+_TRIED_IN_EACH_ROW = 3
 
 
 class Decoded(NamedTuple):
@@ -99,8 +98,8 @@ class ConstrainedBeam(Beam):
     def __init__(self, size: int, limit: int, automaton: Automaton, alphabet: Alphabet) -> None:
         super().__init__(size, limit + automaton.size)
         self._automaton, self._alphabet = automaton, alphabet
-        # With fewer places than banks, only the hypotheses that rush their terms would survive.
-        self.width = size + min(automaton.size + 1, _MAX_EXTRA_WIDTH)
+        # With fewer places than banks, a term is rushed, or else stuck on at the end.
+        self.width = size + min(automaton.size + 1, MAX_EXTRA_WIDTH)
 
     def _candidates(self, predictions: Predictions) -> Iterator[Hypothesis]:
         for row, earlier in enumerate(self.live):
@@ -114,11 +113,9 @@ class ConstrainedBeam(Beam):
                     pieces.append(
                         int(np.where(self._alphabet.inside_word, -np.inf, scores).argmax())
                     )
-            ending = best[0] in self._alphabet.endings and not outlook.may_end
             for piece in dict.fromkeys(pieces):
                 if piece != EOS or outlook.may_end:
                     state, cost = self._automaton.step(earlier.state, piece)
-                    cost += STUCK_ON if ending and piece != best[0] else 0.0
                     score = earlier.score + scores.item(piece) - cost
                     yield Hypothesis(score, row, piece, earlier, state)
 
