@@ -64,7 +64,9 @@ class Decoding:
             kept = used.byte().argsort(descending=True, stable=True)[:, : int(used.sum(1).max())]
             self.seen = self.seen.take_along_dim(kept[:, None], 2)
             own = torch.arange(len(kept), device=kept.device)[:, None]
-            self.past = [[each[own, :, kept].transpose(1, 2) for each in layer] for layer in self.past]
+            self.past = [
+                [each[own, :, kept].transpose(1, 2) for each in layer] for layer in self.past
+            ]
 
 
 class Transformer(nn.Module):

@@ -119,7 +119,7 @@ class Automaton:
         self._offers: list[list[_Form]] = []
         self._follows: list[set[int]] = []
         for index, constraint in enumerate(self._wanted):
-            targets, is_term = constraint.targets[:_MAX_TARGETS], constraint.kind == "term"
+            targets, is_term = constraint.spellings[:_MAX_TARGETS], constraint.kind == "term"
             offers = [add(target, SAID_TWICE if is_term else BANNED) for target in targets]
             free_case = is_term and not (
                 constraint.entry.verbatim or constraint.entry.case_sensitive

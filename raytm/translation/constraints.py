@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from raytm.glossary.entries import Entry, Match
+from raytm.glossary.matching import find_forms, find_targets
 from raytm.model.settings import Choice
 from raytm.text.capitals import follow_capitals
 from raytm.text.language import Language
 from raytm.text.placeholders import PlaceholderKind, find_placeholders
+from raytm.text.plurals import pluralise
 from raytm.text.words import WORD
 
 
@@ -21,8 +23,15 @@ class Constraint:
     start: int
     end: int
     targets: tuple[str, ...]
-    """The entry's targets with this occurrence's capitals. The first goes in the tag."""
+    """The entry's targets with this occurrence's capitals."""
     kind: Literal["term"] | PlaceholderKind = "term"
+    plural: str | None = None
+    """The first target's plural, if this occurrence is one."""
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        """What to ask the model for. The first goes in the tag."""
+        return (self.plural, *self.targets) if self.plural else self.targets
 
     @property
     def ordered(self) -> bool:
@@ -37,7 +46,7 @@ def find_constraints(
     text: str,
     matches: Sequence[Match],
     sentences: Sequence[tuple[int, int]],
-    target: Language,
+    languages: tuple[Language, Language],
     choose: Choice,
 ) -> list[Constraint]:
     """The line's constraints from left to right. A term inside a URL or a tag is not one."""
@@ -48,7 +57,7 @@ def find_constraints(
         touched = [p for p in placeholders if p.start < match.end and match.start < p.end]
         if all(match.start <= p.start and p.end <= match.end for p in touched):
             placeholders = [p for p in placeholders if p not in touched]
-            constraints.append(_term(text, match, match.start in openings, target, choose))
+            constraints.append(_term(text, match, match.start in openings, languages, choose))
     for found in placeholders:
         written = text[found.start : found.end]
         entry = Entry(written, (written,))
@@ -56,20 +65,29 @@ def find_constraints(
     return sorted(constraints, key=lambda constraint: constraint.start)
 
 
-def _term(text: str, match: Match, first: bool, language: Language, choose: Choice) -> Constraint:
+def _term(
+    text: str, match: Match, first: bool, languages: tuple[Language, Language], choose: Choice
+) -> Constraint:
     entry, written = match.entry, text[match.start : match.end]
-    targets = [
-        target
-        if entry.case_sensitive
-        else follow_capitals(
-            target, entry.source, written, starts_sentence=first, language=language
-        )
-        for target in entry.targets
-    ]
+    source, target = languages
+
+    def cased(form: str) -> str:
+        if entry.case_sensitive:
+            return form
+        return follow_capitals(form, entry.source, written, starts_sentence=first, language=target)
+
+    targets, plural = list(entry.targets), None
     if choose == "random":
         # Seeded by the line, so that its translation does not depend on the lines around it.
         random.Random(f"{match.start} {text}").shuffle(targets)
-    return Constraint(entry, match.start, match.end, tuple(targets))
+    # English inflects for number alone, so there an inflected term is a plural.
+    if targets and source.code == "en" and written != entry.source:
+        if any(found.inflected for found in find_forms([entry.source], written, source)):
+            plural = pluralise(targets[0], target)
+        if plural and not find_targets(entry, plural, target):
+            plural = None
+    forms = tuple(map(cased, targets))
+    return Constraint(entry, match.start, match.end, forms, plural=plural and cased(plural))
 
 
 def without_markup(text: str) -> str:

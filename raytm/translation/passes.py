@@ -51,7 +51,7 @@ class Passes:
 
     def _encode(self, segment: Segment, tagged: bool) -> list[int]:
         wanted = [each for each in segment.constraints if each.targets and tagged]
-        tags = [Tag(each.start, each.end, each.targets[0]) for each in wanted]
+        tags = [Tag(each.start, each.end, each.spellings[0]) for each in wanted]
         return self._vocabulary.encode_source(segment.text, tags, self._style)[0]
 
     def translate(self, segments: Sequence[Segment], mode: Mode) -> list[Translation]:
@@ -101,7 +101,7 @@ class Passes:
 
     def _read(self, draft: _Draft, decoded: Decoded) -> _Attempt:
         segment = draft.segment
-        keep = [target for each in segment.constraints for target in each.targets]
+        keep = [target for each in segment.constraints for target in each.spellings]
         text = self._vocabulary.target.decode(decoded.ids, keep)
         text = set_spaces(text, segment.text, segment.constraints, self._language)
         return self._attempt(draft, text, decoded.cut)
@@ -124,7 +124,7 @@ def _without_model(segment: Segment, mode: Mode) -> str | None:
     term, *others = terms
     if others or rest.strip() or not term.targets or mode == "off":
         return None
-    return text[: term.start] + term.targets[0] + text[term.end :]
+    return text[: term.start] + term.spellings[0] + text[term.end :]
 
 
 def _finish(draft: _Draft) -> Translation:

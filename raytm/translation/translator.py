@@ -9,6 +9,7 @@ from typing import Any, overload
 from raytm.glossary.glossary import Glossary, GlossarySource
 from raytm.model.folder import ModelFolder
 from raytm.runtime.errors import InputError
+from raytm.text.language import Language
 from raytm.text.numbers import changed_numbers
 from raytm.translation.constraints import find_constraints
 from raytm.translation.lines import Line
@@ -41,6 +42,7 @@ class Translator:
             raise InputError(f"the beam is {beam}.\nGive a number from 1 to {MAX_BEAM}.")
         self._model, self._mode = ModelFolder.open(Path(model)), _checked(terms)
         self.source, self.target = self._model.description.source, self._model.description.target
+        self._languages = Language.of(self.source), Language.of(self.target)
         self.glossary = self._model.glossary() if glossary is None else glossary
         self._passes = Passes(self._model, beam)
 
@@ -88,17 +90,16 @@ class Translator:
             yield Translation("", error=problem) if problem else self._join(text, segments, own)
 
     def _cut(self, line: Line) -> list[Segment]:
-        vocabulary, choose = self._model.vocabulary, self._model.description.choose
-        sentences = find_sentences(line.text, vocabulary.source.language)
-        constraints = find_constraints(
-            line.text, line.matches(self.glossary), sentences, vocabulary.target.language, choose
+        sentences, matches = (
+            find_sentences(line.text, self._languages[0]),
+            line.matches(self.glossary),
         )
+        choose = self._model.description.choose
+        constraints = find_constraints(line.text, matches, sentences, self._languages, choose)
         return cut_line(line.text, sentences, constraints, self._passes.fits)
 
     def _join(self, source: str, segments: list[Segment], parts: list[Translation]) -> Translation:
-        vocabulary = self._model.vocabulary
-        languages = vocabulary.source.language, vocabulary.target.language
-        text = join_line(source, segments, [part.text for part in parts], *languages)
+        text = join_line(source, segments, [part.text for part in parts], *self._languages)
         terms = [term for part in parts for term in part.terms]
         flags = [flag for part in parts for flag in part.flags]
         # The numbers of a term are the glossary's business: it may turn "type 2" into "type II".

@@ -26,7 +26,14 @@ GLOSSARY = Glossary(
 
 
 def constraints_of(source):
-    return find_constraints(source, GLOSSARY.match(source), find_sentences(source, EN), FR, "first")
+    return find_constraints(
+        source, GLOSSARY.match(source), find_sentences(source, EN), (EN, FR), "first"
+    )
+
+
+def test_the_model_is_asked_for_a_plural_where_the_source_has_one():
+    constraints = constraints_of("a mask, two masks, DRY COUGHS")
+    assert [each.spellings[0] for each in constraints] == ["masque", "masques", "TOUX SÈCHES"]
 
 
 @pytest.mark.parametrize(
