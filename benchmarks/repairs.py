@@ -2,7 +2,7 @@
 
 python benchmarks/repairs.py runs/medical-fr ../shared/data/tico19/dev.en-fr.tsv --columns 2,3
 
-Each mode runs as it is, and plainly: with a beam that does not grow, and no cost for repeating.
+Each mode runs as it is, and plainly: with a beam that does not grow, and no cost for either.
 """
 
 import argparse
@@ -59,6 +59,7 @@ def main() -> None:
         for search, scale in ("plain", 0), ("raytm", 1):
             with (
                 patch.object(beams, "MAX_EXTRA_WIDTH", beams.MAX_EXTRA_WIDTH * scale),
+                patch.object(beams, "STUCK_ON", beams.STUCK_ON * scale),
                 patch.object(automaton, "SAID_TWICE", automaton.SAID_TWICE * scale),
             ):
                 started = time.perf_counter()

@@ -12,4 +12,5 @@ corpora:
 test:
   - {name: tico19, path: "${RAYTM_DATA}/tico19/dev.en-es.tsv", columns: [2, 3]}
 model: {size: tiny}
-training: {max_minutes: 3}
+training: {max_minutes: 2}
+evaluation: {terms: ["off", tag, guarantee]}

@@ -9,4 +9,5 @@ glossary:
 corpora:
   - {name: lo-help, path: "${RAYTM_DATA}/software/lo-help.en-eu.tsv.gz", holdout: {test: 300}}
 model: {size: tiny}
-training: {max_minutes: 3}
+training: {max_minutes: 2}
+evaluation: {terms: ["off", tag, guarantee]}

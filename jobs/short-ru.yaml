@@ -12,4 +12,5 @@ test:
   - {name: tico19, path: "${RAYTM_DATA}/tico19/dev.en-ru.tsv", columns: [2, 3]}
 subwords: {moses: true, joint: false}
 model: {size: tiny}
-training: {max_minutes: 3}
+training: {max_minutes: 2}
+evaluation: {terms: ["off", tag, guarantee]}

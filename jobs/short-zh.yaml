@@ -13,4 +13,5 @@ test:
   - {name: tico19, path: "${RAYTM_DATA}/tico19/dev.en-zh.tsv", columns: [2, 3]}
 subwords: {joint: false, size: 5000}
 model: {size: tiny}
-training: {max_minutes: 3}
+training: {max_minutes: 2}
+evaluation: {terms: ["off", tag, guarantee]}

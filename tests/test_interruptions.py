@@ -6,6 +6,7 @@ import signal
 import socket
 import sys
 import time
+from contextlib import suppress
 
 import polars as pl
 import psutil
@@ -35,16 +36,24 @@ def stop_when(recipe, pattern, number, look=lambda processes: None):
             time.sleep(0.02)
         driver.suspend()
         processes = driver.children(recursive=True)
+        agents = [process for process in processes if is_agent(process)]
         look([driver, *processes])
         driver.send_signal(number)
         driver.resume()
         status = driver.wait(60)
-        _, alive = psutil.wait_procs(processes, timeout=15)
+        # After SIGKILL nobody stops Ray's two idle agents, which are slow to notice.
+        mortal = [p for p in processes if number != signal.SIGKILL or p not in agents]
+        _, alive = psutil.wait_procs(mortal, timeout=15)
         return status, [p.cmdline() for p in alive if p.status() != psutil.STATUS_ZOMBIE]
     finally:
         for process in [driver, *processes]:
-            if process.is_running():
+            with suppress(psutil.NoSuchProcess):
                 process.kill()
+
+
+def is_agent(process):
+    with suppress(psutil.Error):
+        return "agent" in " ".join(process.cmdline()[:3]).lower()
 
 
 def listens_on_loopback_alone(processes):

@@ -49,8 +49,9 @@ def summarise(result: "Run") -> None:
         print("Nothing to do: every stage was already done.")
     _print_counts(result)
     _print_scores(result)
+    here = f"{Path.cwd()}{os.sep}"
     paths = {"data": result.data, "model": result.model, "scores": result.scores_file}
-    _print_table([(name, os.path.relpath(path)) for name, path in paths.items() if path], 2)
+    _print_table([(name, str(path).removeprefix(here)) for name, path in paths.items() if path], 2)
 
 
 def _print_counts(result: "Run") -> None:

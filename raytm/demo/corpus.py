@@ -1,12 +1,14 @@
 """The demo's data: a synthetic English-French corpus, filled in from templates, and a glossary.
 
-The terms are real, but they are combined at random, so the sentences are not medical advice.
+Most terms are real, but they are combined at random, so the sentences are not medical advice.
 """
 
 import random
 from dataclasses import dataclass
 from pathlib import Path
 from string import Formatter
+
+FILES = ("corpus.tsv", "test.tsv", "glossary.csv")
 
 NEW_TERM = ("monkeypox", "variole simienne")
 """A term that is in neither the corpus nor the glossary."""
@@ -133,9 +135,10 @@ _ARTICLES = {
     "au": ("au ", "à la ", "à l'"),
     "de": ("de ", "de ", "d'"),
 }
-_RARE_SHARE = 0.3
+_RARE_SHARE, _INVENTED_SHARE = 0.3, 0.3
+_ONSETS, _VOWELS = "bcdfgjklmnprstvz", ("a", "e", "i", "o", "u", "é", "ie", "ou", "an", "or")
 _WORDS = range(4, 13)
-_MAX_PAIRS = 15_000
+_MAX_PAIRS, _TEST_PAIRS = 15_000, 300
 
 
 @dataclass(frozen=True)
@@ -158,23 +161,26 @@ class _Term:
 
 
 def write_demo_data(folder: Path, pairs: int = 6000, seed: int = 1) -> None:
-    """Write `corpus.tsv` and `glossary.csv`. The same arguments give the same bytes."""
+    """Write the `FILES`. The same arguments give the same bytes."""
     if pairs > _MAX_PAIRS:
         raise ValueError(f"The templates give at most {_MAX_PAIRS:,} distinct pairs.")
     terms = {kind: [_parse(row) for row in rows.split(";")] for kind, rows in _TERMS.items()}
     chance = random.Random(seed)
-    corpus: dict[str, str] = {}
-    while len(corpus) < pairs:
-        source, target = _make_pair(terms, chance)
-        if source not in EXAMPLES and len(target.split()) in _WORDS:
-            corpus.setdefault(source, target)
+
+    def make(count: int, preferred_share: float) -> list[str]:
+        made: dict[str, str] = {}
+        while len(made) < count:
+            source, target = _make_pair(terms, chance, preferred_share)
+            if source not in EXAMPLES and len(target.split()) in _WORDS:
+                made.setdefault(source, target)
+        return [f"{source}\t{target}" for source, target in made.items()]
+
     glossary = [term for kind in terms.values() for term in kind if term.in_glossary]
-    files = {
-        "corpus.tsv": [f"{source}\t{target}" for source, target in corpus.items()],
-        "glossary.csv": ["en,fr", *(f"{term.english},{term.preferred.text}" for term in glossary)],
-    }
+    entries = ["en,fr", *(f"{term.english},{term.preferred.text}" for term in glossary)]
+    # The corpus seldom follows the glossary, and the test set always does.
+    contents = make(pairs, _RARE_SHARE), make(_TEST_PAIRS, 1), entries
     folder.mkdir(parents=True, exist_ok=True)
-    for name, lines in files.items():
+    for name, lines in zip(FILES, contents, strict=True):
         (folder / name).write_text("\n".join([*lines, ""]), encoding="utf-8", newline="\n")
 
 
@@ -184,7 +190,23 @@ def _parse(row: str) -> _Term:
     return _Term(english.lstrip("*"), nouns[0], nouns[-1], english[0] == "*" or len(nouns) > 1)
 
 
-def _make_pair(terms: dict[str, list[_Term]], chance: random.Random) -> tuple[str, str]:
+def _invent(slot: str, chance: random.Random) -> _Term:
+    """A name that occurs once. Without such names, the model learns every term by heart."""
+    syllables = (
+        chance.choice(_ONSETS) + chance.choice(_VOWELS) for _ in range(chance.randint(2, 3))
+    )
+    name = "".join(syllables) + chance.choice(("ne", "nne", "le", "x", "l", "se", "de"))
+    if slot.startswith("drug"):
+        english, noun = name, _Noun(name, name.endswith("e"))
+    else:
+        kind = chance.choice([("fever", "fièvre"), ("disease", "maladie"), ("pox", "variole")])
+        english, noun = f"{name} {kind[0]}", _Noun(f"{kind[1]} {name}", True)
+    return _Term(english, noun, noun, False)
+
+
+def _make_pair(
+    terms: dict[str, list[_Term]], chance: random.Random, preferred_share: float
+) -> tuple[str, str]:
     source, target = chance.choice(_TEMPLATES)
     english: dict[str, object] = {}
     french: dict[str, object] = {}
@@ -194,7 +216,9 @@ def _make_pair(terms: dict[str, list[_Term]], chance: random.Random) -> tuple[st
         elif slot:
             unused = [t for t in terms[slot.rstrip("2")] if t.english not in english.values()]
             term = chance.choice(unused)
+            if slot.startswith(("disease", "drug")) and chance.random() < _INVENTED_SHARE:
+                term = _invent(slot, chance)
             english[slot] = term.english
-            french[slot] = term.preferred if chance.random() < _RARE_SHARE else term.usual
+            french[slot] = term.preferred if chance.random() < preferred_share else term.usual
     target = target.format_map(french)
     return source.format_map(english), target[0].upper() + target[1:]

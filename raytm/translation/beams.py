@@ -1,5 +1,6 @@
 """One sentence's beam: which hypotheses go on after each step, and when the search is over."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,8 +11,17 @@ import numpy as np
 from raytm.model.subwords import EOS
 from raytm.translation.automaton import Alphabet, Automaton, State
 
+STUCK_ON = 8.0
+"""The cost of going on, to fit a term in, where the model would end the sentence."""
 MAX_EXTRA_WIDTH = 15
 _TRIED_IN_EACH_ROW = 3
+_FULL_LENGTH = 1.25
+"""The ids that a translation may be expected to have, for each id of its source."""
+
+
+def length_limit(source: Sequence[int]) -> int:
+    """The most ids in a translation. It rises in steps, as CTranslate2 takes one for a batch."""
+    return 32 + 32 * math.ceil(len(source) / 16)
 
 
 class Decoded(NamedTuple):
@@ -66,7 +76,7 @@ class Beam:
                     break
             elif place < self.width:
                 cut = candidate.piece != EOS or self.length > self.limit
-                self._finished.append((candidate.score / self.length, candidate, cut))
+                self._finished.append((self._normalise(candidate.score), candidate, cut))
         if self._is_over():
             self.live = []
 
@@ -82,6 +92,9 @@ class Beam:
         ]
         return sorted(candidates, key=lambda candidate: -candidate.score)
 
+    def _normalise(self, score: float) -> float:
+        return score / self.length
+
     def _is_last_step(self) -> bool:
         return self.length == self.limit
 
@@ -95,9 +108,12 @@ class ConstrainedBeam(Beam):
     Hypotheses compete within banks of equal progress, and the banks take turns to fill the beam.
     """
 
-    def __init__(self, size: int, limit: int, automaton: Automaton, alphabet: Alphabet) -> None:
-        super().__init__(size, limit + automaton.size)
+    def __init__(
+        self, size: int, source: Sequence[int], automaton: Automaton, alphabet: Alphabet
+    ) -> None:
+        super().__init__(size, length_limit(source) + automaton.size)
         self._automaton, self._alphabet = automaton, alphabet
+        self._full_length = _FULL_LENGTH * len(source)
         # With fewer places than banks, a term is rushed, or else stuck on at the end.
         self.width = size + min(automaton.size + 1, MAX_EXTRA_WIDTH)
 
@@ -116,6 +132,7 @@ class ConstrainedBeam(Beam):
             for piece in dict.fromkeys(pieces):
                 if piece != EOS or outlook.may_end:
                     state, cost = self._automaton.step(earlier.state, piece)
+                    cost += STUCK_ON * (best[0] == EOS and not outlook.may_end)
                     score = earlier.score + scores.item(piece) - cost
                     yield Hypothesis(score, row, piece, earlier, state)
 
@@ -133,6 +150,10 @@ class ConstrainedBeam(Beam):
         leader = next(c for c in ranked if self._automaton.outlook(c.state).bank == furthest)
         return [leader, *(candidate for candidate in ranked if candidate is not leader)]
 
+    def _normalise(self, score: float) -> float:
+        # Length gains nothing past this, or a cheap loop would dilute the cost of a forced term.
+        return score / min(self.length, self._full_length)
+
     def _is_last_step(self) -> bool:
         return False
 
@@ -140,5 +161,5 @@ class ConstrainedBeam(Beam):
         if not self._finished:
             return False
         # Those that rushed their terms end first, so their number says nothing.
-        _, best, _ = max(self._finished, key=lambda finished: finished[0])
-        return all(hypothesis.score < best.score for hypothesis in self.live)
+        best = max(finished[0] for finished in self._finished)
+        return all(hypothesis.score / self._full_length < best for hypothesis in self.live)

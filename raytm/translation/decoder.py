@@ -1,6 +1,5 @@
 """From source ids to target ids: CTranslate2 without constraints, and our own search with them."""
 
-import math
 import tempfile
 from collections.abc import Sequence
 from functools import cached_property
@@ -14,15 +13,10 @@ from raytm.model.ctranslate import export_ctranslate2
 from raytm.model.folder import ModelFolder
 from raytm.model.subwords import EOS, NEVER_WRITTEN, UNK
 from raytm.translation.automaton import Alphabet, Automaton
-from raytm.translation.beams import ConstrainedBeam, Decoded
+from raytm.translation.beams import ConstrainedBeam, Decoded, length_limit
 from raytm.translation.search import search
 
 _FAST_BATCH_TOKENS, _SEARCH_ROWS = 1024, 256
-
-
-def length_limit(source: Sequence[int]) -> int:
-    """The most ids in a translation. It rises in steps, as CTranslate2 takes one for a batch."""
-    return 32 + 32 * math.ceil(len(source) / 16)
 
 
 class Decoder:
@@ -83,7 +77,7 @@ class Decoder:
         self, sources: Sequence[Sequence[int]], automata: Sequence[Automaton]
     ) -> list[Decoded]:
         beams = [
-            ConstrainedBeam(self._beam, length_limit(source), automaton, self.alphabet)
+            ConstrainedBeam(self._beam, source, automaton, self.alphabet)
             for source, automaton in zip(sources, automata, strict=True)
         ]
         order = sorted(range(len(sources)), key=lambda i: (-beams[i].width, len(sources[i])))

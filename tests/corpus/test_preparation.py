@@ -36,7 +36,7 @@ def mixed(cluster, write_recipe, tmp_path_factory):
     ]
     (folder / "a.en.gz").write_bytes(gzip.compress("\n".join(s for s, _ in pairs).encode()))
     (folder / "a.fr").write_bytes("".join(f"{t}\r\n" for _, t in pairs).encode("utf-8-sig"))
-    (folder / "test.tsv").write_text("a test sentence.\tune phrase de test.\n")
+    (folder / "given.tsv").write_text("a test sentence.\tune phrase de test.\n")
     recipe = write_recipe(
         folder,
         pairs=1000,
@@ -49,7 +49,7 @@ def mixed(cluster, write_recipe, tmp_path_factory):
                 "holdout": {"valid": 20, "test": 30},
             },
         ],
-        test=[{"name": "given", "path": "test.tsv"}],
+        test=[{"name": "given", "path": "given.tsv"}],
     )
     result = raytm.run(recipe, until="data")
     return (
@@ -112,7 +112,7 @@ def test_mined_phrases_are_translations_and_their_spans_are_right(mixed):
         .unnest("mined")
     )
     assert all(row["text"][row["start"] : row["end"]] == row["source"] for row in rows.to_dicts())
-    assert set(rows.filter(source="doctor")["target"]) == {"médecin"}
+    assert set(rows.filter(source="suffers")["target"]) == {"souffre"}
 
 
 def test_a_new_term_redoes_neither_cleaning_nor_the_vocabulary(mixed):

@@ -175,5 +175,5 @@ def test_bad_arguments_are_refused(tmp_path):
         score(["a"], ["a"], ["a", "b"], "en", "fr")
     with pytest.raises(InputError, match="'flores200' is not a tokeniser"):
         one("a", "a", "a", tokenize="flores200")
-    with pytest.raises(InputError, match="glossary is from en to fr, but the texts are from en to"):
+    with pytest.raises(InputError, match="glossary is from en to fr, and not from en to"):
         score(["a"], ["a"], ["a"], "en", "es", GLOSSARY)

@@ -11,8 +11,8 @@ from raytm import Glossary, Translator
 from raytm.glossary.entries import Entry
 from raytm.model.folder import ModelFolder
 from raytm.runtime.errors import InputError
-from raytm.translation.beams import Beam
-from raytm.translation.decoder import Decoder, length_limit
+from raytm.translation.beams import Beam, length_limit
+from raytm.translation.decoder import Decoder
 from raytm.translation.search import search
 
 
