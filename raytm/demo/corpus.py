@@ -15,7 +15,7 @@ NEW_TERM = ("monkeypox", "variole simienne")
 
 EXAMPLES = (
     "The headache started 3 days ago.",
-    "The doctor prescribed aspirin for the itching.",
+    "The doctor prescribed aspirin for the jaundice.",
     "He suffers from hay fever and asthma.",
     "We found 12 cases of monkeypox.",
 )

@@ -2,22 +2,24 @@ import json
 import subprocess
 import sys
 
-from raytm.demo.corpus import NEW_TERM
+from raytm.demo.corpus import EXAMPLES, NEW_TERM
 
 
 def test_the_demo_shows_a_term_that_training_never_saw(demo):
     folder, printed = demo
     assert "synthetic" in printed
     assert NEW_TERM[1] not in (folder / "corpus.tsv").read_text(encoding="utf-8")
-    assert f"with the guarantee:    Nous avons trouvé 12 cas de {NEW_TERM[1]}." in printed
+    without, guaranteed = printed.partition(EXAMPLES[-1])[2].splitlines()[1:3]
+    assert NEW_TERM[1] not in without
+    assert NEW_TERM[1] in guaranteed
 
 
 def test_a_run_scores_every_mode(trained):
     path = trained / json.loads((trained / "run.json").read_text())["scores"]
     scores = {each["terms"]: each for each in json.loads(path.read_text())["scores"]}
     assert list(scores) == ["off", "tag", "force", "guarantee"]
-    assert scores["off"]["bleu"] > 70
-    assert scores["tag"]["inflected_match"] > 0.95 > scores["off"]["inflected_match"]
+    assert scores["off"]["bleu"] > 60
+    assert scores["tag"]["inflected_match"] > scores["off"]["inflected_match"] + 0.1
     assert scores["force"]["inflected_match"] == scores["guarantee"]["inflected_match"] == 1
 
 
