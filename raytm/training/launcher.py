@@ -1,6 +1,5 @@
 """Running the training loop on Ray Train."""
 
-import socket
 import uuid
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
@@ -61,12 +60,10 @@ def _work(job: Job, placement: Placement) -> None:
     torch.set_num_threads(max(1, placement.cpus))
     torch.set_flush_denormal(True)
     if count > 1:
-        # Ray's own set-up listens on every interface. This listens on the node's address alone.
-        listener = socket.create_server((ray.util.get_node_ip_address(), 0)) if rank == 0 else None
-        own = listener.getsockname() if listener else ("", 0)
-        host, port = ray.train.collective.broadcast_from_rank_zero(own)
-        handle = listener.detach() if listener else None
-        store = distributed.TCPStore(host, port, count, rank == 0, master_listen_fd=handle)
+        # The workers meet in a file. Ray's own set-up listens on every interface, and any TCP
+        # store asks the system's resolver for a name.
+        name = ray.train.collective.broadcast_from_rank_zero(f"rendezvous-{uuid.uuid4().hex}")
+        store = distributed.FileStore(str(job.checkpoints / name), count)
         backend = "cpu:gloo,cuda:nccl" if placement.gpu else "gloo"
         distributed.init_process_group(backend, store=store, rank=rank, world_size=count)
     try:
@@ -109,6 +106,7 @@ def _fit(job: Job, placement: Placement) -> None:
 
 def launch(job: Job, cluster: Cluster) -> None:
     placement = place(job.settings, cluster.resources())
+    job.checkpoints.mkdir(parents=True, exist_ok=True)
     job.status.unlink(missing_ok=True)
     outcome: Future[None] = Future()
 
