@@ -94,7 +94,7 @@ def _fit(job: Job, placement: Placement) -> None:
             use_gpu=placement.gpu,
             resources_per_worker={"CPU": placement.cpus},
         ),
-        run_config=RunConfig(
+        run_config=RunConfig(  # type: ignore[arg-type]
             # The loop resumes from its own checkpoints, so Ray must not restore an earlier run.
             name=uuid.uuid4().hex,
             storage_path=str(job.checkpoints / "ray"),

@@ -1,5 +1,6 @@
 """Checking decoded text against its constraints."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -22,39 +23,39 @@ class Verdict:
 
 
 def check(text: str, constraints: Sequence[Constraint], language: Language) -> Verdict:
-    places = _claim(text, constraints, language)
-    claimed = [place for place in places if place]
+    claims, rest = _claim_placeholders(text, constraints), text
+    for place in claims.values():
+        rest = _blank(rest, place.start, place.end)
+    claims |= _claim_terms(rest, constraints, language)
+    places = [claims.get(index) for index in range(len(constraints))]
 
     def is_free(start: int, end: int) -> bool:
-        return not any(place.start <= start and end <= place.end for place in claimed)
+        return not any(place.start <= start and end <= place.end for place in claims.values())
 
     unwanted = [(p.start, p.end) for p in find_placeholders(text) if is_free(p.start, p.end)]
-    for constraint in constraints:
-        if entry := constraint.entry.forbidden and constraint.entry:
-            inflected = entry.match != "exact"
-            for found in find_forms(entry.forbidden, text, language, inflected=inflected):
-                if is_free(found.start, found.end):
-                    unwanted.append((found.start, found.end))
+    for entry in {constraint.entry for constraint in constraints if constraint.entry.forbidden}:
+        used = find_forms(entry.forbidden, text, language, inflected=entry.match != "exact")
+        unwanted += [(found.start, found.end) for found in used if is_free(found.start, found.end)]
     missed = sum(bool(c.targets) and not p for c, p in zip(constraints, places, strict=True))
     spellings = [text[start:end] for start, end in sorted(set(unwanted))]
     return Verdict(places, spellings, missed + len(spellings))
 
 
-def _claim(text: str, constraints: Sequence[Constraint], language: Language) -> list[Found | None]:
-    places: list[Found | None] = [None] * len(constraints)
-    placeholders, after = find_placeholders(text), dict.fromkeys(("markup", "positional"), 0)
+def _claim_placeholders(text: str, constraints: Sequence[Constraint]) -> dict[int, Found]:
+    claims, free, reached = {}, find_placeholders(text), Counter[str]()
     for index, constraint in enumerate(constraints):
-        if constraint.kind != "term":
-            written = constraint.entry.source
-            for found in placeholders:
-                if text[found.start : found.end] == written and found.start >= after.get(
-                    found.kind, 0
-                ):
-                    places[index] = Found(written, found.start, found.end, inflected=False)
-                    text = _blank(text, found.start, found.end)
-                    if constraint.ordered:
-                        after[found.kind] = found.end
-                    break
+        written, kind = constraint.entry.source, constraint.kind
+        fitting = (p for p in free if text[p.start : p.end] == written and p.start >= reached[kind])
+        if kind != "term" and (found := next(fitting, None)):
+            free.remove(found)
+            claims[index] = Found(written, found.start, found.end, inflected=False)
+            reached[kind] = found.end if constraint.ordered else 0
+    return claims
+
+
+def _claim_terms(
+    text: str, constraints: Sequence[Constraint], language: Language
+) -> dict[int, Found]:
     # The longest goes first, or "fièvre" would claim the start of "fièvre jaune".
     terms = [index for index, c in enumerate(constraints) if c.kind == "term" and c.targets]
     terms.sort(key=lambda index: -max(map(len, constraints[index].targets)))
@@ -70,7 +71,7 @@ def _claim(text: str, constraints: Sequence[Constraint], language: Language) -> 
         if not robbed:
             break
         terms.sort(key=lambda index: index != robbed[0])
-    return [best.get(index, place) for index, place in enumerate(places)]
+    return best
 
 
 def _find(text: str, constraint: Constraint, language: Language) -> Found | None:

@@ -127,6 +127,12 @@ def test_a_bad_line_does_not_stop_the_others(translator):
     assert [bool(result.error) for result in results] == [False, True, False, True, False]
 
 
+@pytest.mark.parametrize("mode", ["tag", "force", "guarantee"])
+def test_odd_text_is_translated_without_an_error(translator, mode):
+    lines = ["\x00 \x01", "\ufeff", "\x1b[32mfever\x1b[0m", "fe\u0301ver fever\xa0%s", "▁ fever ▁"]
+    assert not any(result.error for result in translator.translate(lines, terms=mode))
+
+
 def test_a_stream_is_not_read_to_its_end(translator):
     endless = iter(lambda: "fever", None)
     assert next(translator.stream(endless)).text == "fièvre"
