@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from raytm import Glossary, Translator
@@ -33,12 +33,14 @@ def translator(model):
 
 
 def count_words(phrase, text):
-    left = r"(?<![^\W\u4e00-\u9fff⁶])" * bool(re.match(r"[^\W\u4e00-\u9fff]", phrase))
-    right = r"(?![^\W\u4e00-\u9fff⁶])" * bool(re.search(r"[^\W\u4e00-\u9fff⁶]$", phrase))
+    letter = r"[^\W_\u4e00-\u9fff⁶]"
+    left = f"(?<!{letter})" * bool(re.match(letter, phrase[0]))
+    right = f"(?!{letter})" * bool(re.match(letter, phrase[-1]))
     return len(re.findall(left + re.escape(phrase) + right, text, re.IGNORECASE))
 
 
-@settings(max_examples=60)
+# Each example is a search, so shrinking a failure would take many minutes.
+@settings(max_examples=60, phases=[Phase.generate])
 @given(st.dictionaries(st.sampled_from(WORDS), TARGETS, min_size=1, max_size=4), st.booleans())
 def test_force_meets_every_constraint(translator, terms, repeated):
     words = [*terms, *list(terms)[:repeated]]
@@ -49,7 +51,7 @@ def test_force_meets_every_constraint(translator, terms, repeated):
     result = translator.translate(line)
     assert [term.status for term in result.terms] == ["forced"] * len(words), result.text
     for source, targets in terms.items():
-        assert sum(count_words(t, result.text) for t in targets) >= words.count(source)
+        assert sum(count_words(t, result.text) for t in targets) >= words.count(source), result
 
 
 def test_sentences_with_0_1_and_5_constraints_come_out_as_they_do_alone(model):
