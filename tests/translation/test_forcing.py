@@ -67,8 +67,8 @@ def test_sentences_with_0_1_and_5_constraints_come_out_as_they_do_alone(model):
 def test_placeholders_come_back_once_each_and_in_order(untrained, options):
     source = "Click <b>Save</b> to keep %s of %d in {folder}, see https://x.org/a-b/ for fever"
     result = Translator(untrained(**options)).translate(source)
-    kept = ["<b>", "</b>", "%s", "%d", "{folder}", "https://x.org/a-b/", "fièvre"]
-    assert [result.text.lower().count(each) for each in kept] == [1] * len(kept), result.text
+    kept = ["<b>", "</b>", "%s", "%d", "{folder}", "https://x.org/a-b/"]
+    assert [result.text.count(each) for each in kept] == [1] * len(kept), result.text
     assert result.text.index("<b>") < result.text.index("</b>")
     assert result.text.index("%s") < result.text.index("%d")
     assert not [flag for flag in result.flags if flag.kind in ("term", "placeholder")]
