@@ -9,12 +9,13 @@ from typing import Any, Literal
 
 from raytm.corpus.folder import DataManifest
 from raytm.corpus.preparation import prepare
-from raytm.evaluation.stage import SCORES_FILE, RunScores, ScoresFile, evaluate
-from raytm.model.folder import RUN_FILE, RunRecord, read_record
+from raytm.evaluation.stage import SCORES_FILE, RunScores, evaluate, gather, read_scores
+from raytm.model.folder import RUN_FILE, RunRecord
 from raytm.plan import Plan
 from raytm.recipe_file import load_recipe
 from raytm.runtime.cluster import Cluster
 from raytm.runtime.errors import InputError
+from raytm.runtime.records import read_record
 from raytm.runtime.storage import write_json
 from raytm.training.launcher import launch, place
 
@@ -32,9 +33,8 @@ class Run:
 
     @property
     def scores(self) -> list[RunScores]:
-        """A dict for each test set and each way of using the glossary."""
-        path = self.scores_file
-        return ScoresFile.model_validate_json(path.read_bytes()).scores if path else []
+        """A dict for each system, test set and way of using the glossary."""
+        return read_scores(self.scores_file).scores if self.scores_file else []
 
 
 def run(
@@ -55,33 +55,51 @@ def run(
         return Run(output, stages)
     plan.digests.save()
 
+    trains = bool(settings.corpora)
+    model, scores = plan.model.folder if trains else None, plan.scores.folder / SCORES_FILE
     with Cluster(address, output / "ray.log") as cluster:
-        if until != "data" and not plan.model.done:
+        if until != "data" and trains and not plan.model.done:
             place(settings.training, cluster.resources())
 
-        if not all(stage.done for stage in plan.preparation.named().values()):
-            prepare(settings.data_settings(), plan.preparation, plan.snapshot, cluster)
+        make_data(plan, cluster)
         _record(output, data=data.folder)
-        if plan.glossary and not any(c.grounded for c in DataManifest.of(data).corpora.values()):
-            logging.getLogger(__name__).warning(
-                "no glossary entry is on both sides of any training pair. "
-                "Check its languages and columns with: raytm glossary check"
-            )
         if until == "data":
             return Run(output, stages, data.folder)
 
-        model, scores = plan.model.folder, plan.scores.folder / SCORES_FILE
-        if not plan.model.done:
-            launch(plan.job(), cluster)
-            plan.model.finish({})
-        _record(output, model=model, scores=scores if plan.scores.done else None)
+        if trains:
+            make_model(plan, cluster)
+            _record(output, model=model, scores=scores if plan.scores.done else None)
         if until == "model":
             return Run(output, stages, data.folder, model)
 
-        if not plan.scores.done:
-            evaluate(plan.scores, data, model, plan.glossary, settings.evaluation, cluster)
+        make_scores(plan, cluster)
         _record(output, scores=scores)
         return Run(output, stages, data.folder, model, scores)
+
+
+def make_data(plan: Plan, cluster: Cluster) -> None:
+    if not all(stage.done for stage in plan.preparation.named().values()):
+        prepare(plan.recipe.data_settings(), plan.preparation, plan.snapshot, cluster)
+    corpora = DataManifest.of(plan.preparation.data).corpora.values()
+    if plan.glossary and corpora and not any(counts.grounded for counts in corpora):
+        logging.getLogger(__name__).warning(
+            "no glossary entry is on both sides of any training pair. "
+            "Check its languages and columns with: raytm glossary check"
+        )
+
+
+def make_model(plan: Plan, cluster: Cluster) -> None:
+    if not plan.model.done:
+        launch(plan.job(), cluster)
+        plan.model.finish({})
+
+
+def make_scores(plan: Plan, cluster: Cluster) -> None:
+    for name, stage in () if plan.scores.done else plan.scoring.items():
+        if not stage.done:
+            evaluate(stage, plan.system(name), plan.exam, cluster)
+    if not plan.scores.done:
+        gather(plan.scores, list(plan.scoring.values()))
 
 
 def _record(output: Path, **latest: Path | None) -> None:

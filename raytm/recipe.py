@@ -3,35 +3,25 @@
 from collections import Counter
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, model_validator
+from pydantic import BeforeValidator, Field, NonNegativeInt, model_validator
 
 from raytm.corpus.plan import DataSettings
-from raytm.corpus.settings import Cleaning, Corpus, NamedFiles
-from raytm.evaluation.settings import EvaluationSettings
+from raytm.corpus.settings import Cleaning, Corpus, NamedFiles, TestSet
+from raytm.evaluation.settings import OWN_SYSTEM, EvaluationSettings, System
 from raytm.glossary.glossary import GlossaryFile
+from raytm.model.loading import describe, pin
 from raytm.model.settings import ModelSettings, SubwordSettings, TaggingSettings
-from raytm.runtime.errors import InputError
-from raytm.runtime.settings import LocalPath, Section
-from raytm.text.language import Language
+from raytm.runtime.settings import LocalPath, Section, listed
+from raytm.text.language import Language, LanguageTag
 from raytm.training.settings import TrainingSettings
-
-
-def _canonical(tag: str) -> str:
-    try:
-        return Language.of(tag).tag
-    except InputError as error:
-        raise ValueError(str(error)) from None
-
-
-def _listed(value: object) -> object:
-    return [value] if isinstance(value, str | dict) else value
+from raytm.translation.engines import pin_engine
 
 
 class Languages(Section):
     """BCP 47 tags, such as fr, pt-BR or zh-Hans."""
 
-    source: Annotated[str, AfterValidator(_canonical)]
-    target: Annotated[str, AfterValidator(_canonical)]
+    source: LanguageTag
+    target: LanguageTag
 
 
 class Recipe(Section):
@@ -39,17 +29,19 @@ class Recipe(Section):
     languages: Languages
     output: LocalPath
     seed: NonNegativeInt = 1
-    glossary: Annotated[list[GlossaryFile], BeforeValidator(_listed)] = Field([])
+    glossary: Annotated[list[GlossaryFile], BeforeValidator(listed)] = Field([])
     """A later file overrides an earlier one."""
-    corpora: list[Corpus] = Field(min_length=1)
+    corpora: list[Corpus] = Field([])
+    """Without any, nothing is trained, and only `systems` are scored."""
     valid: list[NamedFiles] = Field([])
-    test: list[NamedFiles] = Field([])
+    test: list[TestSet] = Field([])
     cleaning: Cleaning = Cleaning()
     tagging: TaggingSettings = TaggingSettings()
     subwords: SubwordSettings = SubwordSettings()
     model: ModelSettings = ModelSettings()
     training: TrainingSettings = TrainingSettings()
     evaluation: EvaluationSettings = EvaluationSettings()
+    systems: list[System] = Field([])
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
@@ -58,11 +50,40 @@ class Recipe(Section):
             for name, count in Counter(each.name for each in (*sets, *held)).items():
                 if count > 1:
                     raise ValueError(f"{key} has the name {name} twice; rename one")
+        names = [OWN_SYSTEM, *(system.name for system in self.systems)]
+        if len(set(names)) < len(names):
+            raise ValueError(f"each of systems needs a name of its own, other than {OWN_SYSTEM}")
+        if not self.corpora and not (self.systems and (self.test or self.valid)):
+            raise ValueError("add corpora to train on, or systems and a test set to score them on")
+        if self.model.init and self.model.init.path == self.output:
+            raise ValueError(
+                "model.init is the run's own output; use `raytm retrain` to go on from it"
+            )
         if self.model.tie_embeddings and not self.subwords.joint:
             raise ValueError("model.tie_embeddings needs subwords.joint; change one of them")
         for rows in (0, 10**9):
             self.model.shape(rows, self.subwords.joint)
         return self
+
+    def pinned(self) -> Self:
+        """The recipe with each model that it names as that model is now."""
+        source, target = self.languages.source, self.languages.target
+        keys: dict[str, object] = {
+            key: [files.pinned(source, target) for files in getattr(self, key)]
+            for key in ("corpora", "valid", "test")
+        }
+        keys["systems"] = [
+            system.model_copy(update={"engine": pin_engine(system.engine, source, target)})
+            for system in self.systems
+        ]
+        if self.model.init:
+            init = pin(self.model.init, source, target)
+            start = describe(init)
+            self.model.check_fits(start.shape, init)
+            keys["model"] = ModelSettings(init=init, dropout=self.model.dropout)
+            keys["subwords"] = SubwordSettings(moses=start.moses)
+            keys["training"] = self.training.for_fine_tuning(start.network)
+        return self.model_copy(update=keys)
 
     def data_settings(self) -> DataSettings:
         return DataSettings(
@@ -75,4 +96,5 @@ class Recipe(Section):
             cleaning=self.cleaning,
             subwords=self.subwords,
             tagging=self.tagging,
+            init=self.model.init,
         )

@@ -13,13 +13,18 @@ from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML, YAMLError
 
 from raytm.formats.lines import read_lines
+from raytm.model.origin import HUB_MARK
 from raytm.recipe import Recipe
 from raytm.runtime.errors import InputError
+from raytm.translation.engines import COPY
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _PATH_KEY = re.compile(
     r"output|glossary(\.\d+)?(\.path)?|(corpora|valid|test)\.\d+\.(path|source|target)"
 )
+_ENGINE = r"(model\.init|(corpora|valid|test|systems)\.\d+\.engine(\.\d+)?)"
+_ENGINE_KEY, _ENGINE_PATH_KEY = re.compile(_ENGINE), re.compile(rf"{_ENGINE}\.(path|folder)")
+_HUB_KEY = re.compile(rf"{_ENGINE}\.hf")
 _MAX_VALUES = 100_000
 
 Key = tuple[str | int, ...]
@@ -31,6 +36,11 @@ class _Origin:
 
     place: str
     folder: Path
+
+    def anchor(self, path: str) -> str:
+        if "://" in path:
+            return path
+        return os.path.normpath(self.folder.absolute() / Path(path).expanduser())
 
 
 class _Draft:
@@ -45,7 +55,7 @@ class _Draft:
             raise InputError(
                 f"{path} extends itself.\nRemove one of the extends keys in the circle."
             )
-        document = _parse("\n".join(read_lines(path)), str(path))
+        document = parse_yaml("\n".join(read_lines(path)), str(path))
         if not isinstance(document, dict):
             raise InputError(f"{path} is not a recipe.\nWrite keys: languages, output and corpora.")
         origin = _Origin(str(path), path.parent)
@@ -101,19 +111,33 @@ class _Draft:
 
     def resolved(self, value: Any, key: Key = ()) -> Any:
         """The values with their variables filled in, and each path anchored at its own file."""
+        dotted = _dotted(key)
         if isinstance(value, dict):
+            if "command" in value and _ENGINE_KEY.fullmatch(dotted):
+                value = {"folder": "."} | value
+                self.origins.setdefault((*key, "folder"), self.origins[*key, "command"])
             return {name: self.resolved(item, (*key, name)) for name, item in value.items()}
         if isinstance(value, list):
             return [self.resolved(item, (*key, index)) for index, item in enumerate(value)]
         if isinstance(value, str | Path):
             origin = self.origins[key]
             value = _expand(str(value), origin.place)
-            if _PATH_KEY.fullmatch(_dotted(key)) and "://" not in value:
-                return os.path.normpath(origin.folder / Path(value).expanduser())
+            is_engine = _ENGINE_KEY.fullmatch(dotted) and value != COPY
+            if _HUB_KEY.fullmatch(dotted) or (is_engine and value.startswith(HUB_MARK)):
+                name = value.removeprefix(HUB_MARK)
+                name = origin.anchor(name) if name.startswith((".", "~")) else name
+                return HUB_MARK + name if is_engine else name
+            if is_engine or _PATH_KEY.fullmatch(dotted) or _ENGINE_PATH_KEY.fullmatch(dotted):
+                return origin.anchor(value)
         return value
 
     def explain(self, problem: ErrorDetails) -> str:
+        # One engine is checked as a list of one, whose index the recipe does not have.
         key = tuple(problem["loc"])
+        for at, part in enumerate(key):
+            if part == 0 and key[:at] in self.origins and key[: at + 1] not in self.origins:
+                key = key[:at] + key[at + 1 :]
+                break
         known = max(
             (key[:size] for size in range(len(key) + 1) if key[:size] in self.origins), key=len
         )
@@ -137,11 +161,15 @@ def _keys_beside(key: Key) -> list[str]:
     """The keys of the section that holds `key`."""
     kind: Any = Recipe
     for part in key[:-1]:
-        kind = get_args(kind)[0] if isinstance(part, int) else kind.model_fields[part].annotation
-    return [*kind.model_fields, *(["extends"] if kind is Recipe else [])]
+        if isinstance(part, str):
+            kind = kind.model_fields[part].annotation
+            while get_args(kind):
+                kind = get_args(kind)[0]
+    names = [field.alias or name for name, field in kind.model_fields.items()]
+    return [*names, *(["extends"] if kind is Recipe else [])]
 
 
-def _parse(text: str, place: str) -> Any:
+def parse_yaml(text: str, place: str) -> Any:
     try:
         return YAML().load(text)
     except YAMLError as error:
@@ -169,7 +197,7 @@ def parse_overrides(assignments: Sequence[str]) -> dict[str, Any]:
         key, equals, value = assignment.partition("=")
         if not key or not equals:
             raise InputError(f"--set {assignment} has no value.\nWrite it as training.workers=2.")
-        overrides[key] = _parse(value, f"--set {key}")
+        overrides[key] = parse_yaml(value, f"--set {key}")
     return overrides
 
 

@@ -7,8 +7,10 @@ from typing import Any
 import polars as pl
 from pydantic import TypeAdapter
 
+from raytm.corpus.coverage import Coverage
 from raytm.corpus.folder import REJECTED, ROWS, DataManifest
 from raytm.evaluation.stage import ScoresFile
+from raytm.model.borrowed import PieceTable
 from raytm.model.folder import Description, RunRecord
 from raytm.recipe import Recipe
 from raytm.runtime.storage import write_json
@@ -21,9 +23,14 @@ def _recipe() -> dict[str, Any]:
     schema = Recipe.model_json_schema()
     keys = schema["properties"]
     keys["extends"] = {"type": "string", "description": "A base recipe, whose lists are replaced."}
-    file = {"anyOf": [{"type": "string"}, keys["glossary"].pop("items")]}
-    del keys["glossary"]["type"]
-    keys["glossary"]["anyOf"] = [file, {"type": "array", "items": file}]
+    for name in "GlossaryFile", "Origin", "Step":
+        schema["$defs"][name] = {"anyOf": [{"type": "string"}, schema["$defs"][name]]}
+    for section in schema, *schema["$defs"].values():
+        for name, key in section.get("properties", {}).items():
+            if name in ("glossary", "engine") or (section["title"], name) == ("System", "terms"):
+                # One item may stand for a list of it.
+                kinds = key.get("anyOf") or [{word: key.pop(word) for word in ("type", "items")}]
+                key["anyOf"] = [kinds[0]["items"], *kinds]
     schema["anyOf"] = [{"required": schema.pop("required")}, {"required": ["extends"]}]
     return schema
 
@@ -36,6 +43,8 @@ def schemas() -> dict[str, Any]:
     records: dict[str, Any] = {
         "run": RunRecord,
         "data": DataManifest,
+        "coverage": Coverage,
+        "pieces": PieceTable,
         "model": Description,
         "scores": ScoresFile,
         "translate-input": Line,

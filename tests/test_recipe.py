@@ -37,6 +37,15 @@ def test_variables_and_overrides_are_filled_in(tmp_path, monkeypatch):
     assert (recipe.tagging.mine, recipe.languages.target) == (False, "no")
 
 
+def test_an_engines_paths_are_relative_to_the_recipe_and_its_names_are_not(tmp_path):
+    steps = '[runs/a, "hf:org/b", "hf:./c", {hf: ../d}, {command: [./e]}, copy]'
+    (system,) = load(tmp_path, MINIMAL + f"systems: [{{name: a, engine: {steps}}}]").systems
+    run, name, inside, beside, command, copy = system.engine
+    assert (run.path, name.hf, copy.copies) == (tmp_path / "runs" / "a", "org/b", True)
+    assert (inside.hf, beside.hf) == (str(tmp_path / "c"), str(tmp_path.parent / "d"))
+    assert (command.command, command.folder) == (["./e"], tmp_path)
+
+
 def test_a_recipe_saved_on_windows_reads_the_same(tmp_path):
     assert load(tmp_path, "\ufeff" + MINIMAL.replace("\n", "\r\n")) == load(tmp_path, MINIMAL)
 
@@ -49,7 +58,14 @@ def test_a_recipe_saved_on_windows_reads_the_same(tmp_path):
             r"line 5: unknown key max_minute in training.\nDid you mean max_minutes",
         ),
         ("glosary: [a.csv]", "Did you mean glossary"),
-        ("systems: []", "unknown key systems"),
+        ("systems: [{name: model, engine: copy}]", "a name of its own"),
+        ("systems: [{name: a, engine: {command: cat a}}]", "a command is a list of arguments"),
+        (
+            "systems: [{name: a, engine: {hf: b, prefx: c}}]",
+            r"systems\.0\.engine.\nDid you mean prefix",
+        ),
+        ("model: {init: run}", "the run's own output"),
+        ("valid: [{name: a, target: a.fr}]", "or an `engine` to make it"),
         ("training: {workers: 0}", r"line 4: training\.workers"),
         ("model: {width: 30, heads: 4}", "divide by 4 heads"),
         ("seed: ${NOT_SET_ANYWHERE}", "export NOT_SET_ANYWHERE"),

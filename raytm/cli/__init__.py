@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from raytm.cli import demo, export, glossary, run, score, translate
+from raytm.cli import demo, export, glossary, imports, run, score, translate
 from raytm.cli.messages import complain
 from raytm.runtime.errors import InputError
 
@@ -21,6 +21,7 @@ app = typer.Typer(
 for command in demo.demo, run.run, translate.translate, score.score:
     app.command()(command)
 app.add_typer(glossary.app, name="glossary")
+app.add_typer(imports.app, name="import")
 app.add_typer(export.app, name="export")
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from raytm.cli.run import summarise
+from raytm.cli.summary import summarise
 
 
 def demo(

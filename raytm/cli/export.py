@@ -1,28 +1,42 @@
-"""`raytm export`: a model for other programs."""
+"""`raytm export`: a model or its data, for other programs."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from raytm.runtime.errors import InputError
+from raytm.cli.options import NewFolder, filling
 
-app = typer.Typer(help="Write a model in another program's format.", no_args_is_help=True)
+app = typer.Typer(help="Write a model or its data in another format.", no_args_is_help=True)
+_Model = Annotated[Path, typer.Argument(help="A run's output folder, or a model folder.")]
 
 
 @app.command()
-def ctranslate2(
-    run: Annotated[Path, typer.Argument(help="A run's output folder, or a model folder.")],
-    folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
-) -> None:
-    """Write a CTranslate2 model, with its SentencePiece files."""
+def ctranslate2(run: _Model, folder: NewFolder) -> None:
+    """Write a CTranslate2 model, with its subword files."""
+    from raytm.model.ctranslate import export_ctranslate2
     from raytm.model.folder import ModelFolder
 
-    model = ModelFolder.open(run)
-    if folder.exists() and any(folder.iterdir()):
-        raise InputError(f"{folder} is not empty.\nName a new folder, or delete this one.")
+    with filling(folder):
+        export_ctranslate2(ModelFolder.open(run), folder)
 
-    from raytm.model.ctranslate import export_ctranslate2
 
-    export_ctranslate2(model, folder)
-    print(folder)
+@app.command()
+def fairseq(run: _Model, folder: NewFolder) -> None:
+    """Write a fairseq checkpoint, with its dictionaries and subword files."""
+    from raytm.model.fairseq.exporting import export_fairseq
+    from raytm.model.folder import ModelFolder
+
+    with filling(folder):
+        export_fairseq(ModelFolder.open(run), folder)
+
+
+@app.command()
+def fairseq_data(
+    run: Annotated[Path, typer.Argument(help="A run's output folder.")], folder: NewFolder
+) -> None:
+    """Write the tagged rows in subwords, with dictionaries, for fairseq-preprocess."""
+    from raytm.corpus.export import export_data
+
+    with filling(folder):
+        export_data(run, folder)

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -41,6 +42,15 @@ GlossaryPaths = Annotated[
         help="A CSV, TSV, XLSX, TBX, TMX, XLIFF or PO file. Repeat it; later files override.",
     ),
 ]
+NewFolder = Annotated[Path, typer.Argument(help="A new or empty folder.")]
+
+
+@contextmanager
+def filling(folder: Path) -> Iterator[None]:
+    if folder.exists() and any(folder.iterdir()):
+        raise InputError(f"{folder} is not empty.\nName a new folder, or delete this one.")
+    yield
+    print(folder)
 
 
 def parse_columns(columns: str | None) -> tuple[int | str, int | str] | None:

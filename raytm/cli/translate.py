@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterable
 from contextlib import ExitStack, closing
 from itertools import chain, count, islice, tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, TextIO
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TextIO
 
 import typer
 
@@ -18,13 +18,18 @@ from raytm.translation.results import Translation
 
 if TYPE_CHECKING:
     from raytm.glossary.glossary import Glossary
-    from raytm.model.folder import Description
+    from raytm.translation.engines import Step
     from raytm.translation.pool import Batch
     from raytm.translation.streams import Format, Request
 
 
 def translate(
-    engine: Annotated[Path, typer.Argument(help="A run's output folder, or a model folder.")],
+    engine: Annotated[
+        str,
+        typer.Argument(
+            help="A run's output folder, a model folder, hf:NAME, or any engine as a recipe has it."
+        ),
+    ],
     source: Annotated[
         Path | None,
         typer.Option("-i", "--input", metavar="FILE", help="By default, standard input."),
@@ -48,27 +53,31 @@ def translate(
         int | None, typer.Option(min=1, metavar="N", help="Translate on this many Ray actors.")
     ] = None,
     source_language: Annotated[
-        str | None, typer.Option("--from", metavar="LANGUAGE", help="Must be the model's source.")
+        str | None, typer.Option("--from", metavar="LANGUAGE", help="The engine's source.")
     ] = None,
     target_language: Annotated[
-        str | None, typer.Option("--to", metavar="LANGUAGE", help="Must be the model's target.")
+        str | None, typer.Option("--to", metavar="LANGUAGE", help="The engine's target.")
+    ] = None,
+    prefix: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="What a Hugging Face model expects before a sentence."),
     ] = None,
     columns: Columns = None,
     encoding: Encoding = None,
 ) -> None:
     """Translate line for line, with the model's own glossary unless given another."""
     from raytm.glossary.glossary import Glossary
-    from raytm.model.folder import ModelFolder
+    from raytm.translation.engines import languages_of, own_glossary, parse_engine, pin_engine
     from raytm.translation.streams import read_batches
 
-    model = ModelFolder.open(engine)
-    languages = _languages(model.description, source_language, target_language)
+    steps = pin_engine(parse_engine(_engine(engine), prefix), source_language, target_language)
+    languages = languages_of(steps, needed=bool(glossary))
     if terms == "off" and not strict:
         entries = Glossary({}, *languages)
     elif glossary:
         entries = load_glossary(glossary, *languages, columns, encoding)
     else:
-        entries = model.glossary()
+        entries = own_glossary(steps)
     inputs = [source or Path("/dev/stdin"), *(glossary or [])]
     if output and output.is_file() and any(p.exists() and output.samefile(p) for p in inputs):
         raise InputError(f"{output} is both an input and the output.\nName another output file.")
@@ -76,7 +85,7 @@ def translate(
     with ExitStack() as exits:
         requests, ahead = tee(read_batches(source, kind))
         batches = (([request.line for request in batch], terms) for batch in ahead)
-        translated = _translate(model.path, entries, beam, workers, batches)
+        translated = _translate(steps, entries, beam, workers, batches)
         results = zip(requests, exits.enter_context(closing(translated)), strict=True)
         # The output is opened once the first batch is done, so that an early error spares it.
         first = list(islice(results, 1))
@@ -88,7 +97,11 @@ def translate(
 
 
 def _translate(
-    model: Path, glossary: "Glossary", beam: int, workers: int | None, batches: Iterable["Batch"]
+    engine: list["Step"],
+    glossary: "Glossary",
+    beam: int,
+    workers: int | None,
+    batches: Iterable["Batch"],
 ) -> Generator[list[Translation], None, None]:
     if workers:
         from raytm.runtime.cluster import Cluster
@@ -96,24 +109,22 @@ def _translate(
 
         with Cluster() as cluster:
             check_workers(cluster, workers)
-            yield from translate_on_actors(cluster, workers, model, glossary, beam, batches)
+            yield from translate_on_actors(cluster, workers, engine, glossary, beam, batches)
     else:
         from raytm.translation.translator import Translator
 
-        translator = Translator(model, glossary, beam=beam)
+        translator = Translator(engine, glossary, beam=beam)
         yield from (translator.translate(lines, terms=mode) for lines, mode in batches)
 
 
-def _languages(model: "Description", source: str | None, target: str | None) -> tuple[str, str]:
-    from raytm.text.language import Language
+def _engine(text: str) -> Any:
+    if Path(text[:200]).is_dir():
+        return Path(text)
+    if not text.startswith(("{", "[")):
+        return text
+    from raytm.recipe_file import parse_yaml
 
-    for option, given, own in ("--from", source, model.source), ("--to", target, model.target):
-        if given and Language.of(given).code != Language.of(own).code:
-            raise InputError(
-                f"{option} is {given}, but the model translates from {model.source} to "
-                f"{model.target}.\nLeave {option} out, or use another model."
-            )
-    return model.source, model.target
+    return parse_yaml(text, "the engine")
 
 
 def _write(

@@ -10,7 +10,7 @@ from raytm.text.spacing import tidy
 _CHARACTERS_PER_WORD = 25
 
 
-def _hashes(texts: pl.Series) -> pl.Series:
+def hash_texts(texts: pl.Series) -> pl.Series:
     return pl.Series([xxhash.xxh3_64_intdigest(text.encode()) for text in texts], dtype=pl.UInt64)
 
 
@@ -21,15 +21,20 @@ def normalise(pairs: pl.DataFrame, source: Language, target: Language) -> pl.Dat
     return pairs.with_columns(
         source=sources,
         target=targets,
-        pair_hash=_hashes(sources + "\t" + targets),
-        source_hash=_hashes(sources.str.to_lowercase().str.replace_all(r"\s", "")),
-        target_hash=_hashes(targets.str.to_lowercase().str.replace_all(r"\s", "")),
+        pair_hash=hash_texts(sources + "\t" + targets),
+        source_hash=hash_texts(sources.str.to_lowercase().str.replace_all(r"\s", "")),
+        target_hash=hash_texts(targets.str.to_lowercase().str.replace_all(r"\s", "")),
     )
 
 
 def _words(side: str, language: Language) -> pl.Expr:
     word = r"\S+" if language.spaced else r"[\p{Latin}\d]+|\w{1,2}"
     return pl.col(side).str.count_matches(word).clip(1)
+
+
+def is_too_long(side: str, language: Language, max_words: int) -> pl.Expr:
+    characters = pl.col(side).str.len_chars()
+    return (_words(side, language) > max_words) | (characters > max_words * _CHARACTERS_PER_WORD)
 
 
 def clean(pairs: pl.DataFrame, rules: Cleaning, source: Language, target: Language) -> pl.DataFrame:
@@ -39,10 +44,16 @@ def clean(pairs: pl.DataFrame, rules: Cleaning, source: Language, target: Langua
     characters = pl.col("source", "target").str.len_chars()
     rejections = {
         "empty": pl.min_horizontal(characters) == 0,
-        "too_long": (most > rules.max_words)
-        | (pl.max_horizontal(characters) > rules.max_words * _CHARACTERS_PER_WORD),
+        "too_long": is_too_long("source", source, rules.max_words)
+        | is_too_long("target", target, rules.max_words),
         "ratio": most > fewest * rules.max_ratio,
         "identical": (pl.col("source") == pl.col("target")) & rules.drop_identical,
     }
-    reason = pl.coalesce(pl.when(test).then(pl.lit(name)) for name, test in rejections.items())
-    return normalise(pairs, source, target).with_columns(reason=reason)
+    reasons = (pl.when(test).then(pl.lit(name)) for name, test in rejections.items())
+    # A synthetic pair may have one already.
+    reason = pl.coalesce(*{"reason"}.intersection(pairs.columns), *reasons)
+    return (
+        normalise(pairs, source, target)
+        .with_columns(reason=reason)
+        .select(pl.exclude("reason"), "reason")
+    )

@@ -5,6 +5,8 @@ from typing import Literal
 import polars as pl
 from pydantic import BaseModel
 
+from raytm.model.settings import TagStyle
+from raytm.runtime.records import read_record
 from raytm.runtime.stages import Stage
 
 SPAN = pl.Struct(
@@ -45,6 +47,16 @@ class CorpusCounts(BaseModel):
     """Rows with at least one tag."""
 
 
+class Encoding(BaseModel):
+    """How the rows become subwords."""
+
+    source: str
+    target: str
+    tag_style: TagStyle
+    moses: bool
+    vocabulary: str = "vocabulary"
+
+
 class DataManifest(BaseModel):
     """manifest.json of a data folder. Paths are relative to that folder."""
 
@@ -56,12 +68,15 @@ class DataManifest(BaseModel):
     test: dict[str, str]
     terms: str
     """How many training rows hold each source term."""
+    coverage: str | None = None
+    """The terms without an example, and those that an engine lost."""
+    encoding: Encoding | None = None
     cache: list[str]
     """Private: the training rows again, in a form that workers can map into memory."""
 
     @classmethod
     def of(cls, data: Stage) -> "DataManifest":
-        return cls.model_validate(data.manifest())
+        return read_record(cls, data.manifest_path)
 
     @property
     def rows(self) -> int:

@@ -3,18 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 import xxhash
 
-from raytm.corpus.settings import Cleaning, Corpus, NamedFiles
+from raytm.corpus.settings import Cleaning, Corpus, Holdout, NamedFiles, Selection
+from raytm.model.folder import GLOSSARY_FILE
+from raytm.model.loading import vocabulary_fingerprint
+from raytm.model.origin import Origin
 from raytm.model.settings import SubwordSettings, TaggingSettings
 from raytm.runtime.stages import Digests, Stage
 from raytm.text.language import Language
+from raytm.translation.engines import fingerprint
 
 
 @dataclass(frozen=True)
 class DataSettings:
+    """Its engines and `init` are pinned."""
+
     source: Language
     target: Language
     seed: int
@@ -24,52 +29,134 @@ class DataSettings:
     cleaning: Cleaning
     subwords: SubwordSettings
     tagging: TaggingSettings
+    init: Origin | None
+
+    @property
+    def sets(self) -> dict[str, Sequence[NamedFiles]]:
+        return {"valid": self.valid, "test": self.test}
 
 
 @dataclass(frozen=True)
-class DataStages:
-    """The stages in order. Only `match` and `data` depend on the glossary."""
+class Synthesis:
+    """The stages of a corpus or a set whose source side an engine makes."""
 
-    read: dict[str, Stage]
-    clean: dict[str, Stage]
+    files: NamedFiles
+    select: Selection
+    read: Stage
+    sift: Stage
+    pairs: Stage
+    cache: Path
+    """All that this version of the engine has translated."""
+
+
+@dataclass(frozen=True)
+class Group:
+    """Corpora that are deduplicated, measured and matched together."""
+
+    corpora: Sequence[Corpus]
     split: Stage
-    vocabulary: Stage
-    mine: Stage
     measure: Stage
     match: Stage
-    data: Stage
 
-    @classmethod
-    def of(cls, settings: DataSettings, glossary: bytes, output: Path, digests: Digests) -> Self:
-        def content(files: NamedFiles) -> object:
-            # The suffixes say how a file is read; the rest of its path changes nothing.
-            contents = [(path.suffixes[-2:], digests.of(path)) for path in files.files()]
-            return files.name, files.path is None, files.columns, files.encoding, contents
 
-        stages, corpora, tagging = output / "stages", settings.corpora, settings.tagging
-        languages = settings.source.tag, settings.target.tag
-        read = {c.name: Stage.of(stages / "read", languages, content(c)) for c in corpora}
-        clean = {name: Stage.of(stages / "clean", read[name], settings.cleaning) for name in read}
-        split = Stage.of(
-            stages / "split",
-            *clean.values(),
-            settings.seed,
-            [corpus.holdout for corpus in corpora],
-            [[content(files) for files in sets] for sets in (settings.valid, settings.test)],
+class DataStages:
+    """Only `match`, `data` and the synthetic corpora that select by terms follow the glossary.
+
+    Those corpora are a second group, so that a new term leaves the first and the vocabulary alone.
+    """
+
+    def __init__(
+        self, settings: DataSettings, glossary: bytes, output: Path, digests: Digests
+    ) -> None:
+        self._settings, self._digests, self._root = settings, digests, output / "stages"
+        self._terms, corpora = xxhash.xxh3_128_hexdigest(glossary), settings.corpora
+        self.synthetic: dict[str, Synthesis] = {}
+        """By a corpus's name, or by valid/NAME and test/NAME."""
+        self.read = {c.name: self._read(c) for c in corpora}
+        self.pairs = {
+            c.name: self._synthesis(c.name, c, c.select) if c.engine else self.read[c.name]
+            for c in corpora
+        }
+        self.clean = {n: self._stage("clean", self.pairs[n], settings.cleaning) for n in self.pairs}
+        self.sets = [
+            [
+                self._synthesis(f"{kind}/{each.name}", each, Selection()).fingerprint
+                if each.engine
+                else self._content(each)
+                for each in given
+            ]
+            for kind, given in settings.sets.items()
+        ]
+
+        late = [
+            c for c in corpora if c.engine and c.select != Selection() and c.holdout == Holdout()
+        ]
+        late = late if len(late) < len(corpora) else []
+        first = [c for c in corpora if c not in late]
+        cleaned, held = [self.clean[c.name] for c in first], [c.holdout for c in first]
+        self.split = split = self._stage("split", *cleaned, settings.seed, held, self.sets)
+        if settings.init:
+            self.vocabulary = self._stage(
+                "vocabulary", vocabulary_fingerprint(settings.init, digests)
+            )
+        else:
+            self.vocabulary = self._stage("vocabulary", split, settings.subwords)
+        self.mine = self._stage("mine", split, settings.tagging.mining)
+        self.groups = [self._group(first, split)]
+        if late:
+            cleaned = [self.clean[c.name] for c in late]
+            self.groups.append(self._group(late, self._stage("split", split, *cleaned)))
+
+        self.glossary = self.groups[0].match.folder / GLOSSARY_FILE
+        """The run works on this copy, so the user may edit the glossary meanwhile."""
+        results = [stage for group in self.groups for stage in (group.measure, group.match)]
+        choices = [(c.select.model_dump(exclude_none=True), c.repeat) for c in corpora]
+        tagging = settings.tagging.style, settings.tagging.ceiling
+        self.data = Stage.of(output / "data", *results, choices, *tagging)
+
+    def _stage(self, kind: str, *inputs: object) -> Stage:
+        return Stage.of(self._root / kind, *inputs)
+
+    def _content(self, files: NamedFiles) -> object:
+        # The suffixes say how a file is read; the rest of its path changes nothing.
+        contents = [(path.suffixes[-2:], self._digests.of(path)) for path in files.files()]
+        return files.name, files.path is None, files.columns, files.encoding, contents
+
+    def _read(self, files: NamedFiles) -> Stage:
+        languages = files.written_in(self._settings.source, self._settings.target)
+        return self._stage("read", languages, self._content(files))
+
+    def _synthesis(self, key: str, files: NamedFiles, select: Selection) -> Stage:
+        settings, read = self._settings, self._read(files)
+        engine = self._stage(
+            "translations", fingerprint(files.engine or (), self._digests), files.beam
         )
-        vocabulary = Stage.of(stages / "vocabulary", split, settings.subwords)
-        mine = Stage.of(stages / "mine", split, tagging.mining)
-        measure = Stage.of(stages / "measure", vocabulary, mine)
-        match = Stage.of(stages / "match", split, xxhash.xxh3_128_hexdigest(glossary))
-        choices = [(corpus.select, corpus.repeat) for corpus in corpora]
-        data = Stage.of(output / "data", measure, match, choices, tagging.style, tagging.ceiling)
-        return cls(read, clean, split, vocabulary, mine, measure, match, data)
+        terms = self._terms if select != Selection() else None
+        backwards = files.back_translates(settings.target)
+        sift = self._stage("sift", read, backwards, settings.cleaning.max_words, terms)
+        pairs = self._stage("synthesize", sift, select, settings.seed, engine, settings.source.tag)
+        self.synthetic[key] = Synthesis(files, select, read, sift, pairs, engine.folder)
+        return pairs
+
+    def _group(self, corpora: Sequence[Corpus], split: Stage) -> Group:
+        own = [] if split == self.split else [split]
+        measure = self._stage("measure", self.vocabulary, self.mine, *own)
+        return Group(corpora, split, measure, self._stage("match", split, self._terms))
+
+    def group_of(self, corpus: str) -> Group:
+        return next(g for g in self.groups if any(each.name == corpus for each in g.corpora))
 
     def named(self) -> dict[str, Stage]:
-        named: dict[str, Stage] = {}
-        for kind, stage in vars(self).items():
-            if isinstance(stage, dict):
-                named |= {f"{kind} {corpus}": part for corpus, part in stage.items()}
-            else:
-                named[kind] = stage
-        return named
+        named = {f"read {corpus}": stage for corpus, stage in self.read.items()}
+        named |= {f"synthesize {key}": each.pairs for key, each in self.synthetic.items()}
+        named |= {f"clean {corpus}": stage for corpus, stage in self.clean.items()}
+        first, *late = self.groups
+        named["split"] = first.split
+        if first.corpora:
+            named |= {"vocabulary": self.vocabulary, "mine": self.mine}
+            named |= {"measure": first.measure, "match": first.match}
+        for group in late:
+            named |= {
+                f"{kind} synthetic": getattr(group, kind) for kind in ("split", "measure", "match")
+            }
+        return named | {"data": self.data}

@@ -25,7 +25,7 @@ class CorpusFiles(Section):
     source: LocalPath | None = None
     """A text file with one source sentence a line."""
     target: LocalPath | None = None
-    """A text file with the translation of each line of `source`."""
+    """A text file with the translation of each line of `source`, or monolingual text."""
     columns: ColumnPair | None = None
     """The source and target columns of `path`, by header name or counted from 1."""
     encoding: str | None = None
@@ -34,8 +34,8 @@ class CorpusFiles(Section):
     @model_validator(mode="after")
     def _one_kind_of_files(self) -> Self:
         given = [path is not None for path in (self.path, self.source, self.target)]
-        if given not in ([True, False, False], [False, True, True]):
-            raise ValueError("give either `path`, or both `source` and `target`")
+        if given not in ([True, False, False], [False, True, True], [False, False, True]):
+            raise ValueError("give either `path`, or `source` and `target`")
         if self.columns and not self.path:
             raise ValueError("`columns` goes with `path`, not with `source` and `target`")
         return self
@@ -56,6 +56,8 @@ def read_pairs(corpus: CorpusFiles, source_language: str, target_language: str) 
                 f"{len(targets)}.\nEach source file needs a target file, in the same order by name."
             )
         parts = (_aligned(*files, corpus.encoding) for files in zip(sources, targets, strict=True))
+    elif corpus.target:
+        parts = (_monolingual(path, corpus.encoding) for path in corpus.files())
     else:
         parts = (
             _bilingual(
@@ -91,6 +93,10 @@ def _bilingual(request: Request) -> Iterator[Pair]:
     if format_suffix(request.path) == ".tbx":
         raise InputError(f"{request.path} is a termbase.\nGive it as a glossary, not as a corpus.")
     return (row[:3] for row in read_rows(request))
+
+
+def _monolingual(path: Path, encoding: str | None) -> Iterator[Pair]:
+    return ((line, "", text) for line, text in enumerate(read_lines(path, encoding), 1))
 
 
 def _aligned(source: Path, target: Path, encoding: str | None) -> Iterator[Pair]:

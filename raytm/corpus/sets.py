@@ -7,8 +7,8 @@ import polars as pl
 
 from raytm.corpus.cleaning import normalise
 from raytm.corpus.draws import draw
-from raytm.corpus.settings import Corpus, NamedFiles
-from raytm.corpus.shards import read_batches, read_frame, scan_frames
+from raytm.corpus.settings import Corpus
+from raytm.corpus.shards import read_frame, scan_frames
 from raytm.runtime.errors import InputError
 from raytm.text.language import Language
 
@@ -17,9 +17,11 @@ Sets = dict[str, dict[str, pl.DataFrame]]
 """The pairs of each set, by `valid` or `test` and then by name."""
 
 
-def read_set(files: NamedFiles, source: Language, target: Language) -> pl.DataFrame:
-    pairs = normalise(pl.concat(read_batches(files, source.tag, target.tag)), source, target)
-    return pairs.filter(pl.col("source") != "", pl.col("target") != "")
+def tidy_set(name: str, pairs: pl.DataFrame, source: Language, target: Language) -> pl.DataFrame:
+    pairs = normalise(pairs, source, target).filter(pl.col("source") != "", pl.col("target") != "")
+    if pairs.is_empty():
+        raise InputError(f"the set {name} has no pair with two sides.\nCheck its files and engine.")
+    return pairs
 
 
 def shares_a_sentence(pairs: pl.DataFrame) -> pl.Expr:

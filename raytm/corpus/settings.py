@@ -1,16 +1,62 @@
 """The recipe's `corpora`, `valid`, `test` and `cleaning` sections."""
 
-from typing import Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from raytm.corpus.readers import CorpusFiles
+from raytm.runtime.errors import InputError
 from raytm.runtime.settings import Section
+from raytm.text.language import Language
+from raytm.translation.engines import UNKNOWN_LANGUAGE, Engine, pin_engine
+from raytm.translation.modes import MAX_BEAM
+
+Name = Annotated[str, Field(pattern=r"^\w[\w.-]*$", max_length=100)]
 
 
 class NamedFiles(CorpusFiles):
-    name: str = Field(pattern=r"^\w[\w.-]*$", max_length=100)
+    name: Name
     """Letters, digits, dots and hyphens."""
+    engine: Engine | None = None
+    """Makes the source side: from `source`, which is then in a third language, or from `target`."""
+    beam: int = Field(5, ge=1, le=MAX_BEAM)
+    """The beam of `engine`."""
+
+    @model_validator(mode="after")
+    def _has_a_source(self) -> Self:
+        if not (self.path or self.source or self.engine):
+            raise ValueError("give `source` too, or an `engine` to make it")
+        return self
+
+    @property
+    def is_copied(self) -> bool:
+        return bool(self.engine) and all(step.copies for step in self.engine or ())
+
+    def pinned(self, source: str, target: str) -> Self:
+        """With its engine as it is now, for a recipe from `source` to `target`."""
+        if not self.engine:
+            return self
+        reads = target if self.is_copied or not (self.path or self.source) else None
+        try:
+            return self.model_copy(update={"engine": pin_engine(self.engine, reads, source)})
+        except InputError as error:
+            raise InputError(f"the engine of {self.name}: {error}") from None
+
+    def back_translates(self, target: Language) -> bool:
+        """Whether its pinned engine reads the target side."""
+        reads = self.engine[0].source if self.engine else None
+        return reads is not None and Language.of(reads).code == target.code
+
+    def written_in(self, source: Language, target: Language) -> tuple[str, str]:
+        """The languages of its files."""
+        if not self.engine or self.back_translates(target):
+            return source.tag, target.tag
+        return self.engine[0].source or UNKNOWN_LANGUAGE, target.tag
+
+
+class TestSet(NamedFiles):
+    kind: Literal["sentences", "terms"] = "sentences"
+    """A set of bare terms is also scored by strict match and sentence BLEU."""
 
 
 class Selection(Section):
@@ -18,6 +64,8 @@ class Selection(Section):
     """How many pairs to take of those with a glossary term on both sides."""
     other: NonNegativeInt | Literal["all"] = "all"
     """How many to take of the rest."""
+    per_term: PositiveInt | None = None
+    """The most pairs that are taken for the sake of one term."""
 
 
 class Holdout(Section):
@@ -27,6 +75,7 @@ class Holdout(Section):
 
 class Corpus(NamedFiles):
     select: Selection = Selection()
+    """With an engine, this goes by the target's terms, and comes before translating."""
     repeat: int = Field(1, ge=1, le=1000)
     """How many training rows each pair becomes."""
     holdout: Holdout = Holdout()

@@ -13,6 +13,7 @@ from raytm.corpus.settings import NamedFiles
 from raytm.runtime.errors import InputError
 from raytm.runtime.stages import Stage
 from raytm.runtime.storage import replacing
+from raytm.text.language import Language
 
 SHARD_PAIRS = 20_000
 
@@ -40,10 +41,11 @@ def scan_frames(paths: Iterable[Path]) -> pl.LazyFrame:
     return pl.scan_parquet(list(paths), glob=False)
 
 
-def read_batches(corpus: NamedFiles, source: str, target: str) -> Iterator[pl.DataFrame]:
-    pairs, empty = read_pairs(corpus, source, target), True
+def read_batches(corpus: NamedFiles, source: Language, target: Language) -> Iterator[pl.DataFrame]:
+    pairs, empty = read_pairs(corpus, *corpus.written_in(source, target)), True
+    backwards = corpus.back_translates(target)
     while rows := [(corpus.name, *pair) for pair in islice(pairs, SHARD_PAIRS)]:
-        empty = empty and not any(row[2].strip() and row[3].strip() for row in rows)
+        empty = empty and not any((backwards or row[2].strip()) and row[3].strip() for row in rows)
         yield pl.DataFrame(rows, PAIRS, orient="row")
     if empty:
         files = " and ".join(map(str, corpus.files()))
@@ -53,7 +55,7 @@ def read_batches(corpus: NamedFiles, source: str, target: str) -> Iterator[pl.Da
         )
 
 
-def write_shards(corpus: NamedFiles, source: str, target: str, stage: Stage) -> list[str]:
+def write_shards(corpus: NamedFiles, source: Language, target: Language, stage: Stage) -> list[str]:
     shards = []
     for index, batch in enumerate(read_batches(corpus, source, target)):
         shards.append(f"{corpus.name}-{index:05}")

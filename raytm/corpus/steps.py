@@ -1,4 +1,4 @@
-"""The tasks of preparation. Each reads and writes a few files, and returns its receipt."""
+"""The tasks that turn kept pairs into tagged rows. Each reads and writes a few files."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,34 +7,29 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
+from pydantic_core import to_jsonable_python
 
-from raytm.corpus import selection, sets
+from raytm.corpus import selection
 from raytm.corpus.annotation import find_mined, find_terms
-from raytm.corpus.cleaning import clean
+from raytm.corpus.coverage import COVERAGE_FILE, Loss, find_losses, summarise
 from raytm.corpus.draws import EVERY, draw
-from raytm.corpus.duplicates import find_duplicates
-from raytm.corpus.folder import PAIRS, REJECTED
-from raytm.corpus.plan import DataSettings, DataStages
-from raytm.corpus.selection import FLAGS, Limits
-from raytm.corpus.settings import Corpus
+from raytm.corpus.folder import PAIRS, ROWS
+from raytm.corpus.plan import DataSettings, DataStages, Group
+from raytm.corpus.selection import FLAGS, NAMES, Limits
+from raytm.corpus.settings import Corpus, Selection
 from raytm.corpus.shards import read_frame, scan_frames, shard_path, write_frame
+from raytm.corpus.snapshot import read_snapshot, target_matcher
 from raytm.corpus.tagging import tag_rows
-from raytm.glossary.glossary import Glossary
 from raytm.glossary.mining import PhraseTable, mine_phrases
-from raytm.model.folder import GLOSSARY_FILE
+from raytm.model.loading import open_model
 from raytm.model.vocabulary import Vocabulary, learn_vocabulary
-from raytm.runtime.storage import replacing
+from raytm.runtime.storage import read_json, replacing, write_json
 from raytm.text.language import Language
 
 VOCABULARY_SAMPLE, MINING_SAMPLE = 300_000, 100_000
 
 # A worker builds each of these once, however many shards it is given.
 _vocabulary = lru_cache(1)(Vocabulary.load)
-
-
-@lru_cache(1)
-def _glossary(path: Path) -> Glossary:
-    return Glossary.from_json(path.read_text(encoding="utf-8"))
 
 
 @lru_cache(1)
@@ -49,77 +44,36 @@ class Steps:
     shards: dict[str, list[str]]
     """The names of each corpus's shards."""
 
-    def _cleaned(self, corpus: str) -> list[Path]:
-        return [shard_path(self.stages.clean[corpus], shard) for shard in self.shards[corpus]]
-
-    def _split(self, kind: str, name: str) -> Path:
-        return shard_path(self.stages.split, f"{kind}/{name}")
-
-    def clean(self, corpus: str, shard: str) -> None:
-        settings, pairs = self.settings, read_frame(shard_path(self.stages.read[corpus], shard))
-        pairs = clean(pairs, settings.cleaning, settings.source, settings.target)
-        write_frame(pairs, shard_path(self.stages.clean[corpus], shard))
-
-    def make_sets(self) -> dict[str, list[str]]:
-        settings = self.settings
-        made = {
-            kind: {
-                each.name: sets.read_set(each, settings.source, settings.target) for each in given
-            }
-            for kind, given in (("valid", settings.valid), ("test", settings.test))
-        }
-        cleaned = {corpus: self._cleaned(corpus) for corpus in self.shards}
-        sets.hold_out(made, settings.corpora, cleaned, settings.seed)
-        for kind, named in made.items():
-            for name, pairs in named.items():
-                write_frame(pairs, self._split(kind, name))
-        return {kind: list(named) for kind, named in made.items()}
-
-    def find_duplicates(self, bucket: int, buckets: int) -> None:
-        every = [path for corpus in self.shards for path in self._cleaned(corpus)]
-        write_frame(find_duplicates(every, bucket, buckets), self._split("duplicates", str(bucket)))
-
-    def split(self, corpus: str, shard: str, set_names: dict[str, list[str]], buckets: int) -> int:
-        """Part a shard into the pairs to keep and the rejected ones, and count the first."""
-        pairs = read_frame(shard_path(self.stages.clean[corpus], shard))
-        duplicates = scan_frames(self._split("duplicates", str(i)) for i in range(buckets)).filter(
-            pl.col("corpus") == corpus, pl.col("line").is_between(*pairs["line"][[0, -1]])
-        )
-        tests = {
-            f"in_{kind}": sets.shares_a_sentence(
-                scan_frames(self._split(kind, name) for name in names).collect()
-            )
-            for kind, names in set_names.items()
-            if names
-        }
-        tests["duplicate"] = pl.col("line").is_in(duplicates.collect()["line"].implode())
-        reasons = (pl.when(test).then(pl.lit(reason)) for reason, test in tests.items())
-        pairs = pairs.with_columns(reason=pl.coalesce("reason", *reasons))
-        kept = pairs.filter(pl.col("reason").is_null()).select(*PAIRS, "pair_hash")
-        write_frame(kept, self._split("kept", shard))
-        write_frame(pairs.drop_nulls("reason").select(*REJECTED), self._split("rejected", shard))
-        return len(kept)
-
-    def _sample(self, size: int, total: int) -> tuple[list[str], list[str]]:
-        sample, limit = [], EVERY * min(size, total) // total
-        for shards in self.shards.values():
-            for shard in shards:
-                pairs = read_frame(self._split("kept", shard))
+    def _sample(
+        self, corpora: Sequence[Corpus], size: int, total: int
+    ) -> tuple[list[str], list[str]]:
+        sample, limit = [PAIRS.to_frame()], EVERY * min(size, total) // total
+        for corpus in corpora:
+            for shard in self.shards[corpus.name]:
+                pairs = read_frame(shard_path(self.stages.split, f"kept/{shard}"))
                 chosen = draw(pairs["pair_hash"], self.settings.seed, "sample") < limit
-                sample.append(pairs.filter(chosen))
+                sample.append(pairs.filter(chosen).select(*PAIRS))
         pairs = pl.concat(sample)
         return pairs["source"].to_list(), pairs["target"].to_list()
 
-    def learn_vocabulary(self, total: int) -> None:
-        settings, (sources, targets) = self.settings, self._sample(VOCABULARY_SAMPLE, total)
-        vocabulary = learn_vocabulary(
-            sources, targets, settings.source, settings.target, settings.subwords, total
-        )
+    def make_vocabulary(self, total: int) -> None:
+        settings = self.settings
+        if settings.init:
+            vocabulary = open_model(settings.init).vocabulary
+        else:
+            sample = self._sample(self.stages.groups[0].corpora, VOCABULARY_SAMPLE, total)
+            languages = settings.source, settings.target
+            vocabulary = learn_vocabulary(*sample, *languages, settings.subwords, total)
         vocabulary.save(self.stages.vocabulary.folder)
 
     def mine(self, total: int) -> None:
-        sample = self._sample(MINING_SAMPLE, total) if self.settings.tagging.mining else ([], [])
-        phrases = mine_phrases(*sample, self.settings.source, self.settings.target)
+        settings = self.settings
+        # Copied text would only pair each phrase with itself.
+        corpora = [
+            c for c in self.stages.groups[0].corpora if settings.tagging.mining and not c.is_copied
+        ]
+        sample = self._sample(corpora, MINING_SAMPLE, total)
+        phrases = mine_phrases(*sample, settings.source, settings.target)
         write_frame(phrases, shard_path(self.stages.mine, "phrases"))
 
     def _measured(self, pairs: pl.DataFrame) -> pl.DataFrame:
@@ -133,31 +87,36 @@ class Steps:
         )
 
     def _matched(self, pairs: pl.DataFrame) -> pl.DataFrame:
-        return find_terms(pairs, _glossary(self.stages.match.folder / GLOSSARY_FILE)).to_frame()
+        return find_terms(pairs, read_snapshot(self.stages.glossary)).to_frame()
 
-    def measure(self, shard: str) -> None:
-        measured = self._measured(read_frame(self._split("kept", shard)))
-        write_frame(measured, shard_path(self.stages.measure, shard))
+    def measure(self, group: Group, shard: str) -> None:
+        measured = self._measured(read_frame(shard_path(group.split, f"kept/{shard}")))
+        write_frame(measured, shard_path(group.measure, shard))
 
-    def match(self, shard: str) -> None:
-        matched = self._matched(read_frame(self._split("kept", shard)))
-        write_frame(matched, shard_path(self.stages.match, shard))
+    def match(self, group: Group, shard: str) -> None:
+        matched = self._matched(read_frame(shard_path(group.split, f"kept/{shard}")))
+        write_frame(matched, shard_path(group.match, shard))
 
-    def _annotated(self, shard: str) -> pl.LazyFrame:
-        beside = [shard_path(stage, shard) for stage in (self.stages.measure, self.stages.match)]
-        columns = [scan_frames([path]) for path in (self._split("kept", shard), *beside)]
-        return pl.concat(columns, how="horizontal").with_columns(**FLAGS)
+    def _annotated(self, corpus: Corpus, shard: str) -> pl.LazyFrame:
+        group = self.stages.group_of(corpus.name)
+        paths = [shard_path(group.split, f"kept/{shard}")]
+        paths += [shard_path(stage, shard) for stage in (group.measure, group.match)]
+        columns = pl.concat([scan_frames([path]) for path in paths], how="horizontal")
+        return columns.with_columns(*[NAMES] if corpus.select.per_term else [], **FLAGS)
 
     def find_limits(self) -> dict[str, Any]:
         seed, limits, rows = self.settings.seed, {}, []
         for corpus in self.settings.corpora:
+            needed = pl.selectors.by_name("pair_hash", "names", *FLAGS, require_all=False)
             pairs = pl.concat(
-                self._annotated(shard).select("pair_hash", *FLAGS).collect()
+                self._annotated(corpus, shard).select(needed).collect()
                 for shard in self.shards[corpus.name]
             )
-            limits[corpus.name] = selection.selection_limits(pairs, corpus.select, seed)
+            # A synthetic corpus was selected before it was translated.
+            wanted = Selection() if corpus.engine else corpus.select
+            limits[corpus.name] = selection.selection_limits(pairs, wanted, seed)
             pairs = pairs.filter(selection.is_selected(pairs, limits[corpus.name], seed))
-            rows.append(selection.repeat(pairs, corpus.repeat, seed))
+            rows.append(selection.repeat(pairs.select("pair_hash", *FLAGS), corpus.repeat, seed))
         return {
             "select": limits,
             "tag": selection.tagging_limits(rows, self.settings.tagging.ceiling),
@@ -165,10 +124,11 @@ class Steps:
 
     def tag(self, corpus: Corpus, shard: str, select: Limits, tag: Limits) -> dict[str, int]:
         settings, data = self.settings, self.stages.data
-        pairs = self._annotated(shard).collect()
+        pairs = self._annotated(corpus, shard).collect()
         selected = selection.is_selected(pairs, select, settings.seed)
         unselected = pairs.filter(~selected).select(*PAIRS, reason=pl.lit("not_selected"))
-        rejected = pl.concat([read_frame(self._split("rejected", shard)), unselected]).sort("line")
+        earlier = shard_path(self.stages.group_of(corpus.name).split, f"rejected/{shard}")
+        rejected = pl.concat([read_frame(earlier), unselected]).sort("line")
         pairs = pairs.filter(selected)
         rows = selection.repeat(pairs, corpus.repeat, settings.seed)
         rows = tag_rows(rows, tag, settings.tagging.style, settings.source)
@@ -176,6 +136,9 @@ class Steps:
         write_frame(rows, shard_path(data, f"train/{shard}"))
         with replacing(data.folder / "cache" / f"{shard}.arrow") as scratch:
             rows.drop("tagged_source").rechunk().write_ipc(scratch)
+        if corpus.engine and not corpus.is_copied:
+            losses = find_losses(pairs, target_matcher(self.stages.glossary))
+            write_json(data.folder / "losses" / f"{shard}.json", to_jsonable_python(losses))
         return {
             "kept": len(pairs),
             "grounded": int(pairs["grounded"].sum()),
@@ -186,8 +149,8 @@ class Steps:
 
     def tag_set(self, kind: str, name: str) -> None:
         """Write a test set as it is, and a validation set tagged like the training rows."""
-        settings, pairs = self.settings, read_frame(self._split(kind, name))
-        if kind == "valid":
+        settings, pairs = self.settings, read_frame(shard_path(self.stages.split, f"{kind}/{name}"))
+        if kind == "valid" and settings.corpora:
             pairs = pairs.hstack(self._measured(pairs)).hstack(self._matched(pairs))
             rows = selection.repeat(pairs.with_columns(**FLAGS), 1, settings.seed)
             limits = selection.tagging_limits([rows], settings.tagging.ceiling)
@@ -197,9 +160,14 @@ class Steps:
         write_frame(pairs, shard_path(self.stages.data, f"{kind}/{name}"))
 
     def count_terms(self, shards: Sequence[str]) -> None:
-        rows = scan_frames(shard_path(self.stages.data, f"train/{shard}") for shard in shards)
-        terms = pl.col("terms").list.eval(pl.element().struct["source"]).list.unique()
-        counts = (
-            rows.select(source=terms).explode("source").drop_nulls().group_by("source").len("rows")
+        data, paths = self.stages.data, [shard_path(self.stages.data, f"train/{s}") for s in shards]
+        rows = scan_frames(paths) if paths else pl.LazyFrame(schema=ROWS)
+        terms = rows.select(source=NAMES).explode("source").drop_nulls()
+        counts = terms.group_by("source").len("rows").sort("source").collect()
+        write_frame(counts, shard_path(data, "terms"))
+        losses = (
+            {name: Loss(**loss) for name, loss in read_json(path).items()}
+            for path in data.folder.glob("losses/*.json")
         )
-        write_frame(counts.sort("source").collect(), shard_path(self.stages.data, "terms"))
+        coverage = summarise(read_snapshot(self.stages.glossary), set(counts["source"]), losses)
+        write_json(data.folder / COVERAGE_FILE, coverage.model_dump())

@@ -1,15 +1,18 @@
-"""The recipe's `evaluation` section."""
+"""The recipe's `evaluation` and `systems` sections."""
 
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from raytm.runtime.settings import Section
+from raytm.corpus.settings import Name
+from raytm.runtime.settings import Section, listed
+from raytm.translation.engines import Engine
 from raytm.translation.modes import MAX_BEAM, MODES, Mode
 
 Tokenizer = Literal["13a", "intl", "zh", "char", "none", "moses"]
 """The tokenisers for BLEU. sacreBLEU's others download a model or need another package."""
 TOKENIZERS: tuple[Tokenizer, ...] = get_args(Tokenizer)
+OWN_SYSTEM = "model"
 
 
 class EvaluationSettings(Section):
@@ -18,3 +21,12 @@ class EvaluationSettings(Section):
     beam: int = Field(5, ge=1, le=MAX_BEAM)
     tokenize: Tokenizer | None = None
     """BLEU's tokeniser. By default 13a, or zh for Chinese."""
+
+
+class System(Section):
+    """An engine that is scored beside the model."""
+
+    name: Name
+    engine: Engine
+    terms: Annotated[list[Mode], BeforeValidator(listed)] = Field(["guarantee"], min_length=1)
+    """One way of using the glossary, or several."""

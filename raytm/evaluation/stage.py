@@ -1,32 +1,38 @@
 """A run's last stage: translating its test sets on Ray actors, and scoring the translations."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NotRequired
 
 import polars as pl
 from pydantic import BaseModel
 
 from raytm.corpus.folder import DataManifest
 from raytm.corpus.shards import read_frame
+from raytm.evaluation.bare_terms import score_terms
 from raytm.evaluation.score import Scores, count_terms, score
-from raytm.evaluation.settings import EvaluationSettings
+from raytm.evaluation.settings import OWN_SYSTEM, EvaluationSettings, System
 from raytm.glossary.glossary import Glossary
 from raytm.runtime.cluster import Cluster
 from raytm.runtime.progress import progress_bar
+from raytm.runtime.records import read_record
 from raytm.runtime.stages import Stage
-from raytm.runtime.storage import write_bytes, write_json
+from raytm.runtime.storage import copy_file, write_bytes, write_json
+from raytm.text.language import Language
+from raytm.translation.engines import Step
 from raytm.translation.modes import Mode
-from raytm.translation.pool import most_workers, translate_on_actors
+from raytm.translation.pool import fitting_workers, translate_on_actors
 from raytm.translation.results import Translation
 
 SCORES_FILE = "scores.json"
-_BATCH_LINES = 250
 
 
 class RunScores(Scores):
     """The scores of one test set in one mode."""
 
+    system: NotRequired[str]
+    """A name from `systems`. The run's own model is `model`, also where this is absent."""
     test: str
     terms: Mode
     unseen_total: int
@@ -35,10 +41,14 @@ class RunScores(Scores):
     unseen_found_inflected: int
     flagged: int
     """The lines that the translator flagged."""
+    strict_match: NotRequired[float]
+    """For a set of terms: the share that equal their reference, capitals aside."""
+    sentence_bleu: NotRequired[float]
+    """For a set of terms: the mean of NLTK's sentence BLEU, from 0 to 1."""
 
 
 class ScoresFile(BaseModel):
-    """scores.json. Beside it, TEST.MODE.txt holds each translation."""
+    """scores.json. Beside it, TEST.MODE.txt holds each translation, a system's in its folder."""
 
     format: Literal[1] = 1
     on: Literal["test", "valid"]
@@ -46,60 +56,90 @@ class ScoresFile(BaseModel):
     scores: list[RunScores]
 
 
-def evaluate(
-    stage: Stage,
-    data: Stage,
-    model: Path,
-    glossary: Glossary,
-    settings: EvaluationSettings,
-    cluster: Cluster,
-) -> None:
-    manifest = DataManifest.of(data)
-    paths = manifest.test or manifest.valid
-    sets = {name: read_frame(data.folder / path) for name, path in paths.items()}
-    modes = list(dict.fromkeys(settings.terms))[: None if glossary else 1]
+def read_scores(path: Path) -> ScoresFile:
+    file = read_record(ScoresFile, path)
+    for row in file.scores:
+        row.setdefault("system", OWN_SYSTEM)
+    return file
+
+
+@dataclass(frozen=True)
+class Exam:
+    """What every system of a run is scored on."""
+
+    data: Stage
+    glossary: Glossary
+    settings: EvaluationSettings
+    term_sets: Collection[str] = ()
+    """The test sets whose lines are bare terms."""
+    on_valid: bool = False
+    """Use the validation sets even if there are test sets."""
+
+
+def evaluate(stage: Stage, system: System, exam: Exam, cluster: Cluster) -> None:
+    """Score a pinned system."""
+    data, glossary, manifest = exam.data, exam.glossary, DataManifest.of(exam.data)
+    on = "test" if manifest.test and not exam.on_valid else "valid"
+    sets = {name: read_frame(data.folder / path) for name, path in getattr(manifest, on).items()}
+    modes = list(dict.fromkeys(system.terms))[: None if glossary else 1]
     seen = set(read_frame(data.folder / manifest.terms)["source"])
-    translations, scores = _translate(sets, modes, model, glossary, settings.beam, cluster), []
+    translations = _translate(sets, modes, system.engine, glossary, exam.settings.beam, cluster)
+    scores = []
     with progress_bar("score", len(translations)) as update:
         for (name, mode), lines in translations.items():
-            texts = (
-                sets[name]["source"].to_list(),
-                sets[name]["target"].to_list(),
-                [*map(str, lines)],
-            )
+            sources, references = (sets[name][side].to_list() for side in ("source", "target"))
+            texts = sources, references, [*map(str, lines)]
             languages = glossary.source, glossary.target
             unseen = count_terms(*texts, glossary, lambda entry: entry.source not in seen)
             own = {
-                **score(*texts, *languages, glossary, tokenize=settings.tokenize),
+                **score(*texts, *languages, glossary, tokenize=exam.settings.tokenize),
                 **{f"unseen_{key}": count for key, count in unseen._asdict().items()},
                 "flagged": sum(bool(line.flags or line.error) for line in lines),
             }
-            scores.append({"test": name, "terms": mode, **own})
+            if on == "test" and name in exam.term_sets:
+                own |= score_terms(*texts[1:], Language.of(glossary.target))
+            scores.append({"system": system.name, "test": name, "terms": mode, **own})
             content = "".join(f"{line}\n" for line in lines)
-            write_bytes(stage.folder / f"{name}.{mode}.txt", content.encode())
+            write_bytes(stage.folder / translation_file(system.name, name, mode), content.encode())
             update(advance=1)
-    file = ScoresFile.model_validate({"on": "test" if manifest.test else "valid", "scores": scores})
+    file = ScoresFile.model_validate({"on": on, "scores": scores})
     write_json(stage.folder / SCORES_FILE, file.model_dump())
+    stage.finish({})
+
+
+def translation_file(system: str, test: str, mode: Mode) -> str:
+    return ("" if system == OWN_SYSTEM else f"{system}/") + f"{test}.{mode}.txt"
+
+
+def gather(stage: Stage, parts: Sequence[Stage]) -> None:
+    """Put several systems' scores and translations in one folder."""
+    files = [read_scores(part.folder / SCORES_FILE) for part in parts]
+    for part, file in zip(parts, files, strict=True):
+        for row in file.scores:
+            name = translation_file(row["system"], row["test"], row["terms"])
+            copy_file(part.folder / name, stage.folder / name)
+    whole = ScoresFile(on=files[0].on, scores=[row for file in files for row in file.scores])
+    write_json(stage.folder / SCORES_FILE, whole.model_dump())
     stage.finish({})
 
 
 def _translate(
     sets: Mapping[str, pl.DataFrame],
     modes: Sequence[Mode],
-    model: Path,
+    engine: Sequence[Step],
     glossary: Glossary,
     beam: int,
     cluster: Cluster,
 ) -> dict[tuple[str, Mode], list[Translation]]:
     sources = sorted({line for pairs in sets.values() for line in pairs["source"]})
     sources.sort(key=len, reverse=True)
-    starts = range(0, len(sources), _BATCH_LINES)
-    batches = [(sources[start : start + _BATCH_LINES], mode) for mode in modes for start in starts]
-    # An actor takes seconds to start, which a single batch does not repay.
-    workers = min(most_workers(cluster), max(1, len(batches) // 2))
+    size = min(step.batch_lines for step in engine)
+    starts = range(0, len(sources), size)
+    batches = [(sources[start : start + size], mode) for mode in modes for start in starts]
+    workers = fitting_workers(cluster, len(batches))
     done: dict[tuple[str, Mode], Translation] = {}
     with progress_bar("translate", len(batches)) as update:
-        results = translate_on_actors(cluster, workers, model, glossary, beam, batches)
+        results = translate_on_actors(cluster, workers, engine, glossary, beam, batches)
         for (lines, mode), translations in zip(batches, results, strict=True):
             done.update(zip(((line, mode) for line in lines), translations, strict=True))
             update(advance=1)

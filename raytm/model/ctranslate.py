@@ -1,16 +1,15 @@
-"""Our Transformer as a CTranslate2 model, filled straight from its weights."""
+"""A network as a CTranslate2 model, filled straight from its weights."""
 
 from pathlib import Path
 from typing import Any
 
 import torch
-from ctranslate2.specs import TransformerSpec
+from ctranslate2.specs import Activation, TransformerSpec
 from torch import nn
 
-from raytm.model.folder import ModelFolder
+from raytm.model.folder import Model
 from raytm.model.layers import EncoderLayer
-from raytm.model.subwords import EOS
-from raytm.model.transformer import encode_positions
+from raytm.model.transformer import Transformer, encode_positions
 
 _POSITIONS = 2048
 
@@ -19,7 +18,7 @@ def _linear(spec: Any, layer: nn.Linear) -> None:
     spec.weight, spec.bias = layer.weight.numpy(force=True), layer.bias.numpy(force=True)
 
 
-def _norm(spec: Any, layer: nn.LayerNorm) -> None:
+def _norm(spec: Any, layer: Any) -> None:
     spec.gamma, spec.beta = layer.weight.numpy(force=True), layer.bias.numpy(force=True)
 
 
@@ -32,19 +31,24 @@ def _layer(spec: Any, layer: EncoderLayer) -> None:
     _linear(spec.ffn.linear_1, layer.feed_forward.output)
 
 
-def export_ctranslate2(model: ModelFolder, folder: Path) -> None:
-    """Write the model in float32, with its SentencePiece files. A loader may quantise it."""
-    network, vocabulary, shape = model.network, model.vocabulary, model.description.shape
-    spec = TransformerSpec.from_config((shape.encoder_layers, shape.decoder_layers), shape.heads)
+def _own_spec(network: Transformer) -> TransformerSpec:
+    shape = network.shape
+    spec = TransformerSpec.from_config(
+        (shape.encoder_layers, shape.decoder_layers),
+        shape.heads,
+        pre_norm=shape.pre_norm,
+        activation=Activation.RELU if shape.activation == "relu" else Activation.GELU,
+    )
     encoder, decoder = spec.encoder, spec.decoder
     encoder.embeddings[0].weight = network.input_embedding.weight.numpy(force=True)
-    decoder.embeddings.weight = network.target_embedding.weight.numpy(force=True)
-    decoder.projection.weight = decoder.embeddings.weight
+    decoder.projection.weight = output = network.output_weights.numpy(force=True)
+    decoder.embeddings.weight = network.target_embedding.weight[: len(output)].numpy(force=True)
     # CTranslate2's own table starts at another position.
     positions = encode_positions(torch.arange(_POSITIONS), shape.width).numpy()
     encoder.position_encodings.encodings = decoder.position_encodings.encodings = positions
-    _norm(encoder.layer_norm, network.encoder_norm)
-    _norm(decoder.layer_norm, network.decoder_norm)
+    if shape.pre_norm:
+        _norm(encoder.layer_norm, network.encoder_norm)
+        _norm(decoder.layer_norm, network.decoder_norm)
     for filled, encoding in zip(encoder.layer, network.encoder_layers, strict=True):
         _layer(filled, encoding)
     for filled, decoding in zip(decoder.layer, network.decoder_layers, strict=True):
@@ -53,9 +57,30 @@ def export_ctranslate2(model: ModelFolder, folder: Path) -> None:
         _norm(filled.attention.layer_norm, cross.norm)
         for index, linear in enumerate((cross.query, cross.key_value, cross.output)):
             _linear(filled.attention.linear[index], linear)
+    return spec
+
+
+def _pretrained_spec(model: Any) -> TransformerSpec:
+    from ctranslate2.converters import transformers as loaders
+
+    if model.config.model_type == "marian":
+        # Marian's own loader drops the last id, which it takes for the padding and is now a tag.
+        model.config.normalize_before = model.config.normalize_embedding = False
+        return loaders.BartLoader().get_model_spec(model)
+    loader = loaders.M2M100Loader if model.config.model_type == "m2m_100" else loaders.T5Loader
+    return loader().get_model_spec(model)
+
+
+def export_ctranslate2(model: Model, folder: Path) -> None:
+    """Write the model in float32, with its subword files. A loader may quantise it."""
+    network, vocabulary = model.network, model.vocabulary
+    pieces, controls = vocabulary.target.pieces, vocabulary.controls
+    own = isinstance(network, Transformer)
+    spec = _own_spec(network) if own else _pretrained_spec(network.inner)  # type: ignore[arg-type]
     spec.register_source_vocabulary(vocabulary.input_pieces)
-    spec.register_target_vocabulary(vocabulary.target.pieces)
-    spec.config.decoder_start_token = vocabulary.target.pieces[EOS]
+    spec.register_target_vocabulary(pieces)
+    spec.config.decoder_start_token = spec.config.bos_token = pieces[controls.start[0]]
+    spec.config.eos_token, spec.config.unk_token = pieces[controls.end], pieces[controls.unknown]
     spec.config.add_source_eos = True
     spec.validate()
     spec.optimize()

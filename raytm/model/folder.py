@@ -1,40 +1,45 @@
 """The model folder: weights, vocabulary, glossary and a description. It holds no pickle."""
 
+import tempfile
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field
 
 from raytm.glossary.glossary import Glossary
 from raytm.model.settings import Choice, Shape, TagStyle
-from raytm.model.vocabulary import SOURCE_FILE, TARGET_FILE, Vocabulary
+from raytm.model.vocabulary import Vocabulary
 from raytm.runtime.errors import InputError
+from raytm.runtime.records import read_record
 from raytm.runtime.stages import digest
-from raytm.runtime.storage import write_bytes, write_json
+from raytm.runtime.storage import copy_file, write_json
 
 if TYPE_CHECKING:
-    from raytm.model.transformer import Transformer
+    from raytm.model.network import Network
 
-DESCRIPTION_FILE, WEIGHTS_FILE, GLOSSARY_FILE = "model.json", "weights.safetensors", "glossary.json"
-RUN_FILE = "run.json"
-_FILES = (WEIGHTS_FILE, SOURCE_FILE, TARGET_FILE, GLOSSARY_FILE)
+DESCRIPTION_FILE, GLOSSARY_FILE, RUN_FILE = "model.json", "glossary.json", "run.json"
+_FORMAT = 2
 _RESTORE = "Copy the model folder again, or delete it and rerun its recipe."
 
 
 class Description(BaseModel):
     """model.json"""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
+    """Format 1 has no key that 2 lacks, and means the defaults by those that it leaves out."""
     source: str
     target: str
+    network: Literal["raytm", "t5", "mt5", "marian", "m2m_100"] = "raytm"
     shape: Shape
-    tokeniser: Literal["sentencepiece", "moses+sentencepiece"]
+    tokeniser: Literal["sentencepiece", "moses+sentencepiece", "borrowed"]
+    """pieces.json describes a borrowed one."""
     tag_style: TagStyle
     """none if training tagged no row."""
     choose: Choice
-    digests: dict[str, str] = {}
+    digests: dict[Annotated[str, Field(pattern=r"^\w[\w.-]*$")], str] = {}
     """The XXH3-128 hash of each of the folder's other files."""
 
     @property
@@ -52,64 +57,77 @@ class RunRecord(BaseModel):
     report: str | None = None
 
 
-Record = TypeVar("Record", Description, RunRecord)
-
-
-def read_record(kind: type[Record], path: Path) -> Record:
-    try:
-        return kind.model_validate_json(path.read_bytes())
-    except ValidationError as error:
-        problem = error.errors()[0]
-        if problem["loc"] == ("format",):
-            raise InputError(
-                f"{path} has format {problem['input']}, which this raytm does not know.\n"
-                "Upgrade raytm."
-            ) from None
-        where = "".join(f"{key}: " for key in problem["loc"])
-        raise InputError(f"{path} is damaged: {where}{problem['msg']}.\n{_RESTORE}") from None
-
-
 def save_model(
     folder: Path,
     description: Description,
-    network: "Transformer",
+    network: "Network",
     vocabulary: Vocabulary,
     glossary: bytes,
 ) -> None:
-    from safetensors.torch import save
-
-    vocabulary.save(folder)
-    write_bytes(folder / GLOSSARY_FILE, glossary)
-    write_bytes(folder / WEIGHTS_FILE, save(network.state_dict()))
-    digests = {name: digest(folder / name) for name in _FILES}
+    with tempfile.TemporaryDirectory(prefix="raytm-") as name:
+        scratch = Path(name)
+        network.save(scratch)
+        vocabulary.save(scratch)
+        (scratch / GLOSSARY_FILE).write_bytes(glossary)
+        digests = {path.name: digest(path) for path in sorted(scratch.iterdir())}
+        for file in digests:
+            copy_file(scratch / file, folder / file)
     # Written last: a folder that has its description is whole.
-    write_json(folder / DESCRIPTION_FILE, description.model_dump() | {"digests": digests})
+    written = {"format": _FORMAT, "digests": digests}
+    write_json(folder / DESCRIPTION_FILE, description.model_dump() | written)
 
 
-@dataclass(frozen=True)
-class ModelFolder:
+def find_model(path: Path) -> tuple[Path, Description]:
+    """The model folder that `path` is, or that is live in the run at `path`."""
+    if (path / RUN_FILE).is_file():
+        model = read_record(RunRecord, path / RUN_FILE).model
+        if model is None:
+            raise InputError(f"{path} has no model yet.\nRun its recipe without --until data.")
+        path = path / model
+    if not (path / DESCRIPTION_FILE).is_file():
+        raise InputError(
+            f"{path} holds neither {RUN_FILE} nor {DESCRIPTION_FILE}.\nGive the output folder of "
+            "a finished run, a model folder, or hf:NAME for a Hugging Face model."
+        )
+    return path, read_record(Description, path / DESCRIPTION_FILE)
+
+
+def _verified(folder: Path, description: Description, name: str) -> Path:
+    if not (folder / name).is_file():
+        raise InputError(f"{folder / name} is missing.\n{_RESTORE}")
+    if digest(folder / name) != description.digests.get(name):
+        raise InputError(f"{folder / name} has changed since it was saved.\n{_RESTORE}")
+    return folder / name
+
+
+def read_glossary(path: Path) -> Glossary:
+    """The glossary that a model was trained with."""
+    return Glossary.from_json(_verified(*find_model(path), GLOSSARY_FILE).read_text("utf-8"))
+
+
+class Model(ABC):
+    description: Description
+
+    @cached_property
+    @abstractmethod
+    def vocabulary(self) -> Vocabulary: ...
+
+    @cached_property
+    @abstractmethod
+    def network(self) -> "Network": ...
+
+
+@dataclass
+class ModelFolder(Model):
     path: Path
     description: Description
 
     @classmethod
     def open(cls, path: Path) -> Self:
         """Open a model folder, or the model of a run's output folder."""
-        if (path / RUN_FILE).is_file():
-            model = read_record(RunRecord, path / RUN_FILE).model
-            if model is None:
-                raise InputError(f"{path} has no model yet.\nRun its recipe without --until data.")
-            path = path / model
-        if not (path / DESCRIPTION_FILE).is_file():
-            raise InputError(
-                f"{path} holds neither {RUN_FILE} nor {DESCRIPTION_FILE}.\n"
-                "Give the output folder of a finished run, or a model folder."
-            )
-        description = read_record(Description, path / DESCRIPTION_FILE)
-        for name in _FILES:
-            if not (path / name).is_file():
-                raise InputError(f"{path / name} is missing.\n{_RESTORE}")
-            if digest(path / name) != description.digests.get(name):
-                raise InputError(f"{path / name} has changed since it was saved.\n{_RESTORE}")
+        path, description = find_model(path)
+        for name in description.digests:
+            _verified(path, description, name)
         return cls(path, description)
 
     @cached_property
@@ -117,14 +135,15 @@ class ModelFolder:
         model = self.description
         return Vocabulary.load(self.path, model.source, model.target, model.moses)
 
-    def glossary(self) -> Glossary:
-        return Glossary.from_json((self.path / GLOSSARY_FILE).read_text(encoding="utf-8"))
-
     @cached_property
-    def network(self) -> "Transformer":
+    def network(self) -> "Network":
+        if self.description.network != "raytm":
+            from raytm.model.seq2seq import Seq2Seq
+
+            return Seq2Seq.load(str(self.path))
         from safetensors.torch import load_file
 
-        from raytm.model.transformer import Transformer
+        from raytm.model.transformer import WEIGHTS_FILE, Transformer
 
         network = Transformer(self.description.shape, *self.vocabulary.sizes)
         try:

@@ -1,4 +1,4 @@
-"""The layers of a pre-norm Transformer, over tokens packed without padding."""
+"""The layers of a Transformer, over tokens packed without padding."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -69,35 +69,47 @@ def _attend(
     return mixed.transpose(1, 2).flatten(2)
 
 
-class SelfAttention(nn.Module):
+class Block(nn.Module):
+    """A residual block, whose norm comes before it or after the sum."""
+
     def __init__(self, shape: Shape) -> None:
         super().__init__()
-        self.heads = shape.heads
+        self.heads, self._pre_norm = shape.heads, shape.pre_norm
         self.norm = nn.LayerNorm(shape.width)
+
+    def enter(self, states: Tensor) -> Tensor:
+        return self.norm(states) if self._pre_norm else states
+
+    def add(self, states: Tensor, output: Tensor, dropout: float = 0.0) -> Tensor:
+        states = states + drop(output, dropout)
+        return states if self._pre_norm else self.norm(states)
+
+
+class SelfAttention(Block):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__(shape)
         self.query_key_value = nn.Linear(shape.width, 3 * shape.width)
         self.output = nn.Linear(shape.width, shape.width)
 
-    def forward(self, states: Tensor, batch: Packed, causal: bool) -> Tensor:
-        projected = batch.pad(self.query_key_value(self.norm(states)))
+    def forward(self, states: Tensor, batch: Packed, causal: bool, dropout: float) -> Tensor:
+        projected = batch.pad(self.query_key_value(self.enter(states)))
         query, key, value = _split_heads(projected, 3, self.heads)
         mixed = _attend(query, key, value, None if causal else batch.mask, causal)
-        return self.output(batch.pack(mixed))
+        return self.add(states, self.output(batch.pack(mixed)), dropout)
 
     def step(self, states: Tensor, past: list[Tensor], seen: Tensor) -> Tensor:
         """Attend from one new token a row. Its key and value are appended to its sentence's."""
-        projected = self.query_key_value(self.norm(states)).unflatten(0, seen.shape[:2])
+        projected = self.query_key_value(self.enter(states)).unflatten(0, seen.shape[:2])
         query, key, value = _split_heads(projected, 3, self.heads)
         if past:
             key, value = torch.cat([past[0], key], 2), torch.cat([past[1], value], 2)
         past[:] = key, value
-        return self.output(_attend(query, key, value, seen).flatten(0, 1))
+        return self.add(states, self.output(_attend(query, key, value, seen).flatten(0, 1)))
 
 
-class CrossAttention(nn.Module):
+class CrossAttention(Block):
     def __init__(self, shape: Shape) -> None:
-        super().__init__()
-        self.heads = shape.heads
-        self.norm = nn.LayerNorm(shape.width)
+        super().__init__(shape)
         self.query = nn.Linear(shape.width, shape.width)
         self.key_value = nn.Linear(shape.width, 2 * shape.width)
         self.output = nn.Linear(shape.width, shape.width)
@@ -106,29 +118,32 @@ class CrossAttention(nn.Module):
         return _split_heads(source.pad(self.key_value(encoded)), 2, self.heads)
 
     def forward(
-        self, states: Tensor, target: Packed, memory: Sequence[Tensor], mask: Tensor
+        self, states: Tensor, target: Packed, memory: Sequence[Tensor], mask: Tensor, dropout: float
     ) -> tuple[Tensor, Tensor]:
         """The layer's output, and the queries, which training may guide."""
-        queries = self.query(self.norm(states))
+        queries = self.query(self.enter(states))
         (padded,) = _split_heads(target.pad(queries), 1, self.heads)
-        return self.output(target.pack(_attend(padded, memory[0], memory[1], mask))), queries
+        mixed = target.pack(_attend(padded, memory[0], memory[1], mask))
+        return self.add(states, self.output(mixed), dropout), queries
 
     def step(self, states: Tensor, memory: Sequence[Tensor], mask: Tensor) -> Tensor:
         # A sentence's hypotheses attend as its places would, so its keys are not copied for each.
-        queries = self.query(self.norm(states)).unflatten(0, (mask.size(0), -1))
+        queries = self.query(self.enter(states)).unflatten(0, (mask.size(0), -1))
         (padded,) = _split_heads(queries, 1, self.heads)
-        return self.output(_attend(padded, memory[0], memory[1], mask).flatten(0, 1))
+        mixed = _attend(padded, memory[0], memory[1], mask).flatten(0, 1)
+        return self.add(states, self.output(mixed))
 
 
-class FeedForward(nn.Module):
+class FeedForward(Block):
     def __init__(self, shape: Shape) -> None:
-        super().__init__()
-        self.norm = nn.LayerNorm(shape.width)
+        super().__init__(shape)
+        self._activate = functional.relu_ if shape.activation == "relu" else functional.gelu
         self.inner = nn.Linear(shape.width, shape.feed_forward)
         self.output = nn.Linear(shape.feed_forward, shape.width)
 
-    def forward(self, states: Tensor) -> Tensor:
-        return self.output(self.inner(self.norm(states)).relu_())
+    def forward(self, states: Tensor, dropout: float = 0.0) -> Tensor:
+        inner = self._activate(self.inner(self.enter(states)))
+        return self.add(states, self.output(inner), dropout)
 
 
 class EncoderLayer(nn.Module):

@@ -1,9 +1,11 @@
 """The recipe's `subwords`, `tagging` and `model` sections."""
 
-from typing import Literal, Self
+from typing import Literal
 
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import Field, PositiveInt
 
+from raytm.model.origin import Origin
+from raytm.runtime.errors import InputError
 from raytm.runtime.settings import Section
 
 TagStyle = Literal["none", "tada", "mask"]
@@ -58,15 +60,14 @@ class Shape(Section):
     heads: PositiveInt
     tie_embeddings: bool
     """Whether the source shares the one embedding of the decoder's input and output."""
-
-    @model_validator(mode="after")
-    def _heads_divide_width(self) -> Self:
-        if self.width % self.heads or self.width % 2:
-            raise ValueError(f"width {self.width} must be even and divide by {self.heads} heads")
-        return self
+    tie_output: bool = True
+    pre_norm: bool = True
+    activation: Literal["relu", "gelu"] = "relu"
 
 
 class ModelSettings(Section):
+    init: Origin | None = None
+    """The model to fine-tune. It brings its own shape and vocabulary."""
     size: Size | None = None
     """By default small, or base from a million training rows."""
     encoder_layers: PositiveInt | None = None
@@ -83,14 +84,31 @@ class ModelSettings(Section):
         layers, width, feed_forward, heads = _SIZES[
             self.size or ("base" if rows >= 1_000_000 else "small")
         ]
+        width, heads = self.width or width, self.heads or heads
+        if width % heads or width % 2:
+            raise ValueError(f"width {width} must be even and divide by {heads} heads")
         return Shape(
             encoder_layers=self.encoder_layers or layers,
             decoder_layers=self.decoder_layers or layers,
-            width=self.width or width,
+            width=width,
             feed_forward=self.feed_forward or feed_forward,
-            heads=self.heads or heads,
+            heads=heads,
             tie_embeddings=joint if self.tie_embeddings is None else self.tie_embeddings,
         )
+
+    def check_fits(self, shape: Shape, init: Origin) -> None:
+        """A recipe may repeat the shape of the model that it fine-tunes, but not change it."""
+        wanted = self.model_dump(include=set(Shape.model_fields), exclude_none=True)
+        if self.size:
+            layers, width, feed_forward, heads = _SIZES[self.size]
+            numbers = layers, layers, width, feed_forward, heads
+            wanted = dict(zip(Shape.model_fields, numbers, strict=False)) | wanted
+        for key, value in wanted.items():
+            if getattr(shape, key) != value:
+                raise InputError(
+                    f"the recipe's model has {key} {value}, but {init} has {getattr(shape, key)}.\n"
+                    "Fine-tuning keeps the shape, so leave the size and its numbers out."
+                )
 
     def dropout_in(self, epoch: int) -> float:
         return (0.1 if epoch >= 5 else 0.0) if self.dropout is None else self.dropout

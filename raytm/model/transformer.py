@@ -1,16 +1,19 @@
-"""Our Transformer: fairseq's pre-norm architecture, with the attention projections fused."""
+"""Our Transformer: fairseq's architecture, with the attention projections fused."""
 
 import math
 from dataclasses import dataclass
-from typing import Self
+from pathlib import Path
 
 import torch
+from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from raytm.model.layers import DecoderLayer, EncoderLayer, Packed, drop
 from raytm.model.loss import output_loss
+from raytm.model.network import Batch, Network
 from raytm.model.settings import Shape
 
+WEIGHTS_FILE = "weights.safetensors"
 GUIDANCE_WEIGHT = 2.0
 _STEPS_BETWEEN_SWEEPS = 4
 """How often a search drops the cached tokens of hypotheses that it gave up."""
@@ -22,20 +25,6 @@ def encode_positions(positions: Tensor, width: int) -> Tensor:
     rates = torch.exp(torch.arange(half, device=positions.device) * -(math.log(1e4) / (half - 1)))
     angles = (positions[:, None] + 2) * rates
     return torch.cat([angles.sin(), angles.cos()], 1)
-
-
-@dataclass(frozen=True)
-class Batch:
-    source: Packed
-    target: Packed
-    """The decoder's input: the end-of-sentence id, then the reference."""
-    labels: Tensor
-    weights: Tensor
-    guides: Tensor
-    """Rows of (sentence, packed target token, source place): where a copied piece comes from."""
-
-    def to(self, device: torch.device) -> Self:
-        return type(self)(*(part.to(device) for part in vars(self).values()))
 
 
 @dataclass
@@ -69,17 +58,22 @@ class Decoding:
             ]
 
 
-class Transformer(nn.Module):
+class Transformer(Network):
+    pads = False
+
     def __init__(self, shape: Shape, input_size: int, output_size: int) -> None:
         super().__init__()
-        self.shape = shape
-        self.target_embedding = nn.Embedding(output_size, shape.width)
+        self.shape, self._output_size = shape, output_size
+        shared_size = input_size if shape.tie_embeddings else output_size
+        self.target_embedding = nn.Embedding(shared_size, shape.width)
         self.source_embedding = (
             None if shape.tie_embeddings else nn.Embedding(input_size, shape.width)
         )
+        self.projection = None if shape.tie_output else nn.Embedding(output_size, shape.width)
         self.encoder = nn.ModuleList(EncoderLayer(shape) for _ in range(shape.encoder_layers))
         self.decoder = nn.ModuleList(DecoderLayer(shape) for _ in range(shape.decoder_layers))
-        self.encoder_norm, self.decoder_norm = nn.LayerNorm(shape.width), nn.LayerNorm(shape.width)
+        norm = nn.LayerNorm if shape.pre_norm else nn.Identity
+        self.encoder_norm, self.decoder_norm = norm(shape.width), norm(shape.width)
         for module in self.modules():
             if isinstance(module, nn.Embedding):
                 nn.init.normal_(module.weight, std=shape.width**-0.5)
@@ -91,6 +85,14 @@ class Transformer(nn.Module):
     def input_embedding(self) -> nn.Embedding:
         return self.source_embedding or self.target_embedding
 
+    @property
+    def output_weights(self) -> Tensor:
+        # An imported model has tags that it may read and not write.
+        return (self.projection or self.target_embedding).weight[: self._output_size]
+
+    def save(self, folder: Path) -> None:
+        save_file(self.state_dict(), folder / WEIGHTS_FILE)
+
     def _embed(self, embedding: nn.Embedding, ids: Tensor, positions: Tensor) -> Tensor:
         width = self.shape.width
         return embedding(ids) * width**0.5 + encode_positions(positions, width)
@@ -98,14 +100,13 @@ class Transformer(nn.Module):
     def encode(self, source: Packed, dropout: float = 0.0) -> Decoding:
         states = drop(self._embed(self.input_embedding, source.ids, source.positions), dropout)
         for layer in self.encoder_layers:
-            states = states + drop(layer.self_attention(states, source, causal=False), dropout)
-            states = states + drop(layer.feed_forward(states), dropout)
+            states = layer.self_attention(states, source, False, dropout)
+            states = layer.feed_forward(states, dropout)
         encoded = self.encoder_norm(states)
         memory = [layer.cross_attention.remember(encoded, source) for layer in self.decoder_layers]
         return Decoding(source.mask, memory, [[] for _ in memory], source.mask[:, None, :0])
 
     def step(self, ids: Tensor, decoding: Decoding) -> Tensor:
-        """The logits of the token after `ids`, which holds the latest token of each row."""
         states = self._embed(self.target_embedding, ids, ids.new_tensor([decoding.place]))
         count, rows, _ = decoding.seen.shape
         own = torch.eye(rows, dtype=torch.bool, device=ids.device).expand(count, -1, -1)
@@ -113,21 +114,19 @@ class Transformer(nn.Module):
         for layer, memory, past in zip(
             self.decoder_layers, decoding.memory, decoding.past, strict=True
         ):
-            states = states + layer.self_attention.step(states, past, decoding.seen)
-            states = states + layer.cross_attention.step(states, memory, decoding.mask)
-            states = states + layer.feed_forward(states)
-        return self.decoder_norm(states) @ self.target_embedding.weight.T
+            states = layer.self_attention.step(states, past, decoding.seen)
+            states = layer.cross_attention.step(states, memory, decoding.mask)
+            states = layer.feed_forward(states)
+        return self.decoder_norm(states) @ self.output_weights.T
 
     def loss(self, batch: Batch, smoothing: float = 0.0, dropout: float = 0.0) -> Tensor:
-        """The loss summed over the batch's target tokens."""
         source, target = self.encode(batch.source, dropout), batch.target
         states = drop(self._embed(self.target_embedding, target.ids, target.positions), dropout)
         for layer, memory in zip(self.decoder_layers, source.memory, strict=True):
-            states = states + drop(layer.self_attention(states, target, causal=True), dropout)
-            attended, queries = layer.cross_attention(states, target, memory, source.mask)
-            states = states + drop(attended, dropout)
-            states = states + drop(layer.feed_forward(states), dropout)
-        states, embedding = self.decoder_norm(states), self.target_embedding.weight
+            states = layer.self_attention(states, target, True, dropout)
+            states, queries = layer.cross_attention(states, target, memory, source.mask, dropout)
+            states = layer.feed_forward(states, dropout)
+        states, embedding = self.decoder_norm(states), self.output_weights
         loss = output_loss(states, embedding, batch.labels, batch.weights, smoothing)
         if len(batch.guides):
             loss = loss + GUIDANCE_WEIGHT * self._guidance(batch, queries, source.memory[-1][0])

@@ -5,21 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from raytm.model.borrowed import PieceTable, borrow
+from raytm.model.learnt import LearntSubwords, learn_subwords
 from raytm.model.settings import SubwordSettings, TagStyle
-from raytm.model.subwords import (
-    EOS,
-    MASK,
-    TARGET_START,
-    TERM_END,
-    TERM_START,
-    Subwords,
-    learn_subwords,
-)
+from raytm.model.subwords import Subwords
 from raytm.runtime.storage import write_bytes
 from raytm.text.language import Language
 from raytm.text.moses import tokenize
 
-SOURCE_FILE, TARGET_FILE = "source.spm", "target.spm"
+SOURCE_FILE, TARGET_FILE, TABLE_FILE = "source.spm", "target.spm", "pieces.json"
+_MODEL_FILES = {"sentencepiece": (SOURCE_FILE, TARGET_FILE), "bpe": ("source.bpe", "target.bpe")}
+VOCABULARY_FILES = {TABLE_FILE, *(name for names in _MODEL_FILES.values() for name in names)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +42,9 @@ def show_tags(text: str, tags: Sequence[Tag], style: TagStyle, language: Languag
 
 
 class Vocabulary:
-    def __init__(self, source: Subwords, target: Subwords) -> None:
-        self.source, self.target = source, target
+    def __init__(self, source: Subwords, target: Subwords, table: PieceTable | None = None) -> None:
+        self.source, self.target, self.table = source, target, table
+        self.controls = target.controls
         # A tag holds target pieces, so the encoder knows those as well as the source's own.
         self.input_pieces = list(dict.fromkeys(source.pieces + target.pieces))
         input_ids = {piece: index for index, piece in enumerate(self.input_pieces)}
@@ -55,30 +52,47 @@ class Vocabulary:
         self.sizes = len(self.input_pieces), len(target.pieces)
 
     @classmethod
-    def load(cls, folder: Path, source: str, target: str, moses: bool) -> Self:
+    def borrowed(cls, table: PieceTable, models: Sequence[bytes], source: str, target: str) -> Self:
+        """Another program's vocabulary, with one model for both languages or one for each."""
         return cls(
-            Subwords((folder / SOURCE_FILE).read_bytes(), Language.of(source), moses),
-            Subwords((folder / TARGET_FILE).read_bytes(), Language.of(target), moses),
+            borrow(table, table.source, models[0], Language.of(source)),
+            borrow(table, table.target, models[-1], Language.of(target)),
+            table,
+        )
+
+    @classmethod
+    def load(cls, folder: Path, source: str, target: str, moses: bool) -> Self:
+        if (folder / TABLE_FILE).exists():
+            table = PieceTable.model_validate_json((folder / TABLE_FILE).read_bytes())
+            models = [(folder / name).read_bytes() for name in _MODEL_FILES[table.splitter]]
+            return cls.borrowed(table, models, source, target)
+        return cls(
+            LearntSubwords((folder / SOURCE_FILE).read_bytes(), Language.of(source), moses),
+            LearntSubwords((folder / TARGET_FILE).read_bytes(), Language.of(target), moses),
         )
 
     def save(self, folder: Path) -> None:
-        write_bytes(folder / SOURCE_FILE, self.source.model)
-        write_bytes(folder / TARGET_FILE, self.target.model)
+        names = _MODEL_FILES[self.table.splitter if self.table else "sentencepiece"]
+        for name, subwords in zip(names, (self.source, self.target), strict=True):
+            write_bytes(folder / name, subwords.model)
+        if self.table:
+            write_bytes(folder / TABLE_FILE, self.table.model_dump_json().encode())
 
     def encode_source(
         self, text: str, tags: Sequence[Tag], style: TagStyle
     ) -> tuple[list[int], list[int]]:
         """The network's input for a sentence, and where in it each tag's target starts."""
         parts = self.source.encode_around(text, [(tag.start, tag.end) for tag in tags])
-        ids, starts = parts[0], []
+        term_start, target_start, term_end, mask = self.controls.tags
+        ids, starts = [*self.controls.prefix, *parts[0]], []
         for tag, term, after in zip(tags, parts[1::2], parts[2::2], strict=True):
             if style == "mask":
-                term = [MASK] * _count_words(text[tag.start : tag.end], self.source.language)
-            ids += [TERM_START, *term, TARGET_START]
+                term = [mask] * _count_words(text[tag.start : tag.end], self.source.language)
+            ids += [term_start, *term, target_start]
             starts.append(len(ids))
             ids += [self._as_input[piece] for piece in self.target.encode_term(tag.target)]
-            ids += [TERM_END, *after]
-        return [*ids, EOS], starts
+            ids += [term_end, *after]
+        return [*ids, self.controls.end], starts
 
 
 def learn_vocabulary(
@@ -100,5 +114,6 @@ def learn_vocabulary(
     sides = [sources + targets] if settings.joint else [sources, targets]
     models = [learn_subwords(sentences, size, settings) for sentences in sides]
     return Vocabulary(
-        Subwords(models[0], source, settings.moses), Subwords(models[-1], target, settings.moses)
+        LearntSubwords(models[0], source, settings.moses),
+        LearntSubwords(models[-1], target, settings.moses),
     )

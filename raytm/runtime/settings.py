@@ -14,6 +14,11 @@ class Section(BaseModel):
     )
 
 
+def listed(value: object) -> object:
+    """One item may stand for a list of it."""
+    return value if isinstance(value, list | tuple) else [value]
+
+
 def _refuse_url(path: object) -> object:
     if isinstance(path, str) and "://" in path:
         raise ValueError("object storage is not supported yet; use a folder that every node mounts")

@@ -4,14 +4,16 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
+from typing import Annotated
 
 import opencc
+from pydantic import AfterValidator
 
 from raytm.runtime.errors import InputError
 from raytm.text import inflection
 from raytm.text.words import TOKEN, UNSPACED_TOKEN, WORD, caseless, is_word_character
 
-__all__ = ["Language", "is_word_character"]
+__all__ = ["Language", "LanguageTag", "is_word_character"]
 
 _TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8})*")
 _UNSPACED = {"zh", "yue", "ja", "th", "lo", "km", "my", "bo"}
@@ -108,3 +110,13 @@ class Language:
             return word
         capitals = {index for index, letter in enumerate(word) if letter.isupper()}
         return "".join(c.upper() if i in capitals else c for i, c in enumerate(lemma))
+
+
+def _canonical(tag: str) -> str:
+    try:
+        return Language.of(tag).tag
+    except InputError as error:
+        raise ValueError(str(error)) from None
+
+
+LanguageTag = Annotated[str, AfterValidator(_canonical)]

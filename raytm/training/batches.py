@@ -16,10 +16,13 @@ def cut_by_tokens(rows: np.ndarray, lengths: np.ndarray, max_tokens: int) -> lis
     return batches
 
 
-def batch_by_tokens(lengths: np.ndarray, max_tokens: int, seed: Sequence[int]) -> list[np.ndarray]:
+def batch_by_tokens(
+    lengths: np.ndarray, max_tokens: int, seed: Sequence[int], pads: bool = False
+) -> list[np.ndarray]:
     """An epoch: every row once, in shuffled batches of roughly like lengths."""
     chance = np.random.default_rng(seed)
-    # Only attention is padded, so mixing lengths a little costs little, and varies the batches.
-    rows = np.argsort(lengths * chance.uniform(0.75, 1.25, len(lengths)), kind="stable")
+    # Where only attention is padded, mixing lengths a little costs little, and varies the batches.
+    spread = 0.02 if pads else 0.25
+    rows = np.argsort(lengths * chance.uniform(1 - spread, 1 + spread, len(lengths)), kind="stable")
     batches = cut_by_tokens(rows, lengths, max_tokens)
     return [batches[index] for index in chance.permutation(len(batches))]

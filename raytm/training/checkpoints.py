@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
-from torch import Tensor, nn
 
+from raytm.model.network import Network
 from raytm.runtime.storage import replacing
 from raytm.training.history import History
 from raytm.training.optimiser import Optimiser
 
 
 class Checkpoints:
-    def __init__(self, folder: Path, network: nn.Module, optimiser: Optimiser) -> None:
+    def __init__(self, folder: Path, network: Network, optimiser: Optimiser) -> None:
         self._folder, self._network, self._optimiser = folder, network, optimiser
         self._latest = folder / "latest.safetensors"
 
@@ -27,15 +26,14 @@ class Checkpoints:
         with safe_open(self._latest, "pt") as file:
             state = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
             history = History.model_validate_json(file.metadata()["history"])
-        self._network.load_state_dict(
-            {name: state.pop(name) for name in self._network.state_dict()}
-        )
+        for name, weights in self._network.learnt().items():
+            weights.copy_(state.pop(name))
         self._optimiser.load(state)
         return history
 
     def save(self, history: History, keep: int) -> None:
         """Save the state, and keep the weights of the `keep` best validations."""
-        best, weights = history.best_steps(keep), self._network.state_dict()
+        best, weights = history.best_steps(keep), self._network.learnt()
         if history.step in best:
             with replacing(self._weights(history.step)) as scratch:
                 save_file(weights, scratch)
@@ -47,9 +45,9 @@ class Checkpoints:
             if validation.step not in best:
                 self._weights(validation.step).unlink(missing_ok=True)
 
-    def average(self, steps: Sequence[int]) -> dict[str, Tensor]:
-        total = {name: torch.zeros(t.shape) for name, t in self._network.state_dict().items()}
+    def average(self, steps: Sequence[int]) -> None:
+        """Give the network the mean of these checkpoints' weights."""
+        total = {name: weights.zero_() for name, weights in self._network.learnt().items()}
         for step in steps:
             for name, tensor in load_file(self._weights(step)).items():
-                total[name] += tensor / len(steps)
-        return total
+                total[name] += tensor.to(total[name].device) / len(steps)

@@ -13,9 +13,8 @@ import torch
 
 from raytm.corpus.tagging import Row, as_tags, choose_spans
 from raytm.model.layers import Packed
+from raytm.model.network import Batch
 from raytm.model.settings import TaggingSettings
-from raytm.model.subwords import EOS
-from raytm.model.transformer import Batch
 from raytm.model.vocabulary import Vocabulary
 
 SWAPPED = 0.2
@@ -34,7 +33,9 @@ class Examples:
         vocabulary: Vocabulary,
         tagging: TaggingSettings,
         seed: int,
+        swapped: float = SWAPPED,
     ) -> None:
+        self._swapped = swapped
         self._shards, self._vocabulary, self._tagging, self._seed = (
             shards,
             vocabulary,
@@ -51,6 +52,7 @@ class Examples:
     def batch(self, rows: np.ndarray, epoch: int | None) -> Batch:
         """The batch of `rows` in `epoch`; with None, as they are stored, for validation."""
         teaching = epoch is not None and self._tagging.mining
+        start, end = self._vocabulary.controls.start, self._vocabulary.controls.end
         sources, targets, guides, tokens = [], [], [], 0
         for sentence, index in enumerate(rows.tolist()):
             row = self._row(index)
@@ -63,21 +65,22 @@ class Examples:
                 spans = [self._swap(span, chance) for span in spans]
             source, target, copies = self._encode(row["source"], reference, spans)
             if teaching:
-                guides += [(sentence, tokens + token, place) for token, place in copies]
+                first = tokens + len(start) - 1
+                guides += [(sentence, first + token, place) for token, place in copies]
             sources.append(source)
-            targets.append(target)
-            tokens += len(target) + 1
+            targets.append([*start, *target, end])
+            tokens += len(targets[-1]) - 1
         guide_rows = torch.tensor(guides, dtype=torch.int64).view(-1, 3)
         return Batch(
             source=Packed.of(sources),
-            target=Packed.of([[EOS, *target] for target in targets]),
-            labels=torch.tensor([piece for target in targets for piece in (*target, EOS)]),
+            target=Packed.of([target[:-1] for target in targets]),
+            labels=torch.tensor([piece for target in targets for piece in target[1:]]),
             weights=torch.ones(tokens).index_fill_(0, guide_rows[:, 1], TERM_WEIGHT),
             guides=guide_rows,
         )
 
     def _swap(self, span: Row, chance: random.Random) -> Row:
-        if chance.random() >= SWAPPED:
+        if chance.random() >= self._swapped:
             return span
         if chance.random() < 0.1:
             name = "".join(chance.choices(string.ascii_lowercase, k=chance.randint(1, 6)))

@@ -4,6 +4,8 @@ from pydantic import BaseModel
 
 from raytm.training.settings import TrainingSettings
 
+HISTORY_FILE = "training.json"
+
 
 class Validation(BaseModel):
     step: int
@@ -12,6 +14,8 @@ class Validation(BaseModel):
     train_loss: float
     valid_loss: float
     """Cross-entropy for each target token, without label smoothing."""
+    parts: dict[str, float] = {}
+    """The same for each validation set."""
 
 
 class History(BaseModel):
@@ -21,6 +25,8 @@ class History(BaseModel):
     """The batches of this epoch that are done."""
     seconds: float = 0
     tokens: int = 0
+    before: dict[str, float] = {}
+    """Each validation set's loss before fine-tuning."""
     validations: list[Validation] = []
     finished: bool = False
 

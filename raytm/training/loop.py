@@ -13,14 +13,16 @@ from torch import Tensor
 from raytm.corpus.folder import DataManifest
 from raytm.corpus.shards import map_frame, read_frame
 from raytm.model.folder import save_model
-from raytm.model.transformer import Batch, Transformer
+from raytm.model.loading import open_model
+from raytm.model.network import Batch
+from raytm.model.transformer import Transformer
 from raytm.model.vocabulary import Vocabulary
 from raytm.runtime.errors import InputError
 from raytm.runtime.storage import write_json
 from raytm.training.batches import batch_by_tokens, cut_by_tokens
 from raytm.training.checkpoints import Checkpoints
-from raytm.training.examples import Examples
-from raytm.training.history import Validation
+from raytm.training.examples import SWAPPED, Examples
+from raytm.training.history import HISTORY_FILE, Validation
 from raytm.training.job import Job
 from raytm.training.optimiser import Optimiser
 from raytm.training.ranks import Ranks
@@ -44,11 +46,19 @@ class Learner:
         model, manifest, folder = job.description, DataManifest.of(job.data), job.data.folder
         self.vocabulary = Vocabulary.load(job.vocabulary, model.source, model.target, model.moses)
         train = [map_frame(folder / path) for path in manifest.cache]
-        valid = [read_frame(folder / path) for path in manifest.valid.values()]
-        self.train = Examples(train, self.vocabulary, job.tagging, job.seed)
-        self.valid = Examples(valid, self.vocabulary, job.tagging, job.seed)
+        # A pretrained model copies well already, and swapped targets would only unsettle it.
+        swapped = SWAPPED if model.network == "raytm" else 0
+        self.train = Examples(train, self.vocabulary, job.tagging, job.seed, swapped)
+        self.valid = {
+            name: Examples([read_frame(folder / path)], self.vocabulary, job.tagging, job.seed)
+            for name, path in manifest.valid.items()
+        }
         torch.manual_seed(job.seed)
-        self.network = Transformer(model.shape, *self.vocabulary.sizes).to(ranks.device)
+        if job.network.init:
+            network = open_model(job.network.init).network
+        else:
+            network = Transformer(model.shape, *self.vocabulary.sizes)
+        self.network = network.unfreeze().to(ranks.device)
         self.optimiser = Optimiser(self.network, job.settings.optimizer == "muon", ranks)
 
     def _precision(self) -> AbstractContextManager[object]:
@@ -58,9 +68,8 @@ class Learner:
 
     def _passes(self, examples: Examples, rows: np.ndarray, epoch: int | None) -> Iterator[Batch]:
         ranks = self._ranks
-        most = self._job.settings.micro_batch_tokens or (
-            16_000 if ranks.device.type == "cuda" else 2000
-        )
+        usual = 16_000 if ranks.device.type == "cuda" else 2000
+        most = self._job.settings.micro_batch_tokens or (usual // 4 if self.network.pads else usual)
         for part in cut_by_tokens(rows[ranks.rank :: ranks.count], examples.lengths, most):
             yield examples.batch(part, epoch).to(ranks.device)
 
@@ -81,14 +90,17 @@ class Learner:
         return total
 
     @torch.no_grad()
-    def validate(self) -> float:
-        totals = torch.zeros(2, dtype=torch.float64, device=self._ranks.device)
-        for batch in self._passes(self.valid, np.argsort(self.valid.lengths, kind="stable"), None):
-            with self._precision():
-                totals[0] += self.network.loss(batch)
-            totals[1] += len(batch.labels)
-        loss, tokens = self._ranks.sum(totals).tolist()
-        return loss / tokens
+    def validate(self) -> tuple[float, dict[str, float]]:
+        """The loss over all validation sets, and over each."""
+        totals = torch.zeros(len(self.valid), 2, dtype=torch.float64, device=self._ranks.device)
+        for total, examples in zip(totals, self.valid.values(), strict=True):
+            for batch in self._passes(examples, np.argsort(examples.lengths, kind="stable"), None):
+                with self._precision():
+                    total[0] += self.network.loss(batch)
+                total[1] += len(batch.labels)
+        losses, tokens = self._ranks.sum(totals).T
+        parts = dict(zip(self.valid, (losses / tokens).tolist(), strict=True))
+        return (losses.sum() / tokens.sum()).item(), parts
 
 
 def train(job: Job, ranks: Ranks) -> None:
@@ -97,6 +109,8 @@ def train(job: Job, ranks: Ranks) -> None:
     learner = Learner(job, ranks)
     checkpoints = Checkpoints(job.checkpoints, learner.network, learner.optimiser)
     history = checkpoints.resume()
+    if job.network.init and not history.step:
+        history.before = learner.validate()[1]
     started, saved = time.monotonic() - history.seconds, history.seconds
     tokens = settings.tokens_per_update(width)
     batches: list[np.ndarray] = []
@@ -104,7 +118,9 @@ def train(job: Job, ranks: Ranks) -> None:
 
     while not history.finished:
         if not batches:
-            batches = batch_by_tokens(learner.train.lengths, tokens, (job.seed, history.epoch))
+            batches = batch_by_tokens(
+                learner.train.lengths, tokens, (job.seed, history.epoch), learner.network.pads
+            )
         rows, progress = batches[history.batch], history.progress(settings, len(batches))
         history.step += 1
         loss = learner.backward(rows, history.epoch, history.step)
@@ -125,13 +141,15 @@ def train(job: Job, ranks: Ranks) -> None:
                 "Lower training.learning_rate, or set training.precision to float32."
             )
         if validating:
+            valid_loss, parts = learner.validate()
             history.validations.append(
                 Validation(
                     step=history.step,
                     epoch=epochs,
                     seconds=history.seconds,
                     train_loss=loss.item(),
-                    valid_loss=learner.validate(),
+                    valid_loss=valid_loss,
+                    parts=parts,
                 )
             )
             history.finished = progress >= 1 or history.has_stalled(settings)
@@ -143,9 +161,9 @@ def train(job: Job, ranks: Ranks) -> None:
             write_json(job.status, history.status(1 if history.finished else progress))
 
     if ranks.leads:
+        checkpoints.average(history.best_steps(settings.average_best))
         network = learner.network.cpu()
-        network.load_state_dict(checkpoints.average(history.best_steps(settings.average_best)))
-        write_json(job.model / "training.json", history.model_dump())
+        write_json(job.model / HISTORY_FILE, history.model_dump())
         save_model(
             job.model, job.description, network, learner.vocabulary, job.glossary.read_bytes()
         )

@@ -39,7 +39,7 @@ class Optimiser:
 
     def __init__(self, network: nn.Module, muon: bool, ranks: Ranks) -> None:
         self._ranks = ranks
-        parameters = list(network.parameters())
+        parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
         # All gradients lie in one tensor, so that an update needs a single all-reduce.
         sizes = [parameter.numel() for parameter in parameters]
         self.gradient = parameters[0].new_zeros(sum(sizes))
@@ -47,7 +47,7 @@ class Optimiser:
             parameter.grad = gradient.view_as(parameter)
         self._matrices: dict[str, list[Tensor]] = defaultdict(list)
         for module in network.modules():
-            if muon and isinstance(module, nn.Linear):
+            if muon and isinstance(module, nn.Linear) and module.weight.requires_grad:
                 self._matrices["{}x{}".format(*_wide(module.weight).shape)].append(module.weight)
         self._momenta = {
             shape: torch.stack([torch.zeros_like(_wide(matrix)) for matrix in matrices])

@@ -57,6 +57,19 @@ class TrainingSettings(Section):
         resources = {"workers", "gpu", "micro_batch_tokens", "checkpoint_minutes"}
         return self.model_dump(exclude=resources, exclude_defaults=True)
 
+    def for_fine_tuning(self, network: str) -> Self:
+        """With gentler defaults, for the keys that the recipe leaves out."""
+        gentle: dict[str, object] = {"optimizer": "adam", "max_epochs": max(10, self.min_epochs)}
+        if network != "raytm":
+            gentle["batch_tokens"] = 1000
+        if "t5" in network:
+            # T5 was trained without smoothing, and its weights are large.
+            gentle["label_smoothing"] = 0.0
+        if self.schedule != "noam":
+            gentle["learning_rate"] = 1e-4 if network in ("marian", "m2m_100") else 5e-4
+        given = self.model_dump(include=self.model_fields_set, exclude_none=True)
+        return self.model_validate(gentle | given)
+
     def tokens_per_update(self, width: int) -> int:
         if self.batch_tokens:
             return self.batch_tokens

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from raytm.model.subwords import EOS, NEVER_WRITTEN, SPACE, Subwords
+from raytm.model.subwords import SPACE, Subwords
 from raytm.text.capitals import capitalise
 from raytm.text.words import is_word_character
 from raytm.translation.constraints import Constraint
@@ -35,8 +35,12 @@ class Alphabet:
 
     def __init__(self, subwords: Subwords) -> None:
         self.subwords, self.spellings = subwords, list(subwords.spellings)
-        self.spellings[EOS] = _END
-        self.ids = {text: i for i, text in enumerate(self.spellings) if i not in NEVER_WRITTEN}
+        self.end, silent = subwords.controls.end, set(subwords.controls.never_written)
+        self.spellings[self.end] = _END
+        self.ids = {text: i for i, text in enumerate(self.spellings) if i not in silent}
+        breaks = (i for text, i in self.ids.items() if text != _END and not _is_letter(text[-1]))
+        self.space = self.ids[SPACE] if SPACE in self.ids else next(breaks)
+        """An id that ends a word. Not every vocabulary has a space by itself."""
         self.inside_word = np.array([_is_letter(text[0]) for text in self.spellings])
         """The ids that would go on with the word before them."""
 
@@ -50,8 +54,8 @@ class _Form:
     closes_word: bool
     spaced_start: int
     """Its first id where a space comes before it."""
-    next_ids: list[int]
-    """The id that goes on from each character."""
+    next_ids: list[list[int]]
+    """The id that goes on from each character, where the vocabulary has one."""
     written: list[int]
     """How many of its ids are written before each character, and at its end."""
     cost: float
@@ -65,15 +69,16 @@ def _spell(phrase: str, cost: float, alphabet: Alphabet) -> _Form:
     pieces = [alphabet.spellings[piece] for piece in ids]
     spaced = pieces[0].startswith(SPACE)
     pieces[0] = pieces[0].removeprefix(SPACE)
-    next_ids, written = [], []
+    text, next_ids, written = "".join(pieces).removesuffix(SPACE), [], []
     for count, piece in enumerate(pieces):
         for at in range(len(piece)):
             prefixes = (piece[at:end] for end in range(len(piece), at, -1))
-            next_ids.append(next(alphabet.ids[text] for text in prefixes if text in alphabet.ids))
+            next_ids.append([alphabet.ids[part] for part in prefixes if part in alphabet.ids][:1])
             written.append(count)
-    start = ids[0] if spaced else alphabet.ids[SPACE]
+    start = ids[0] if spaced else alphabet.space
     edges = is_word_character(phrase[0]), is_word_character(phrase[-1])
-    return _Form("".join(pieces), *edges, start, next_ids, [*written, len(ids)], cost)
+    size = len(text)
+    return _Form(text, *edges, start, next_ids[:size], [*written[:size], len(ids)], cost)
 
 
 _Run = tuple[_Form, int]
@@ -115,23 +120,28 @@ class Automaton:
             return forms.setdefault(form.text, form)
 
         # The one with least choice comes first, so a target that two accept is credited to it.
-        self._wanted = sorted((c for c in constraints if c.targets), key=lambda c: len(c.targets))
+        can_spell = alphabet.subwords.can_spell
+        possible = (c for c in constraints if any(map(can_spell, c.spellings)))
+        self._wanted = sorted(possible, key=lambda c: len(c.targets))
         self._offers: list[list[_Form]] = []
         self._follows: list[set[int]] = []
         for index, constraint in enumerate(self._wanted):
-            targets, is_term = constraint.spellings[:_MAX_TARGETS], constraint.kind == "term"
+            targets = list(filter(can_spell, constraint.spellings))[:_MAX_TARGETS]
+            is_term = constraint.kind == "term"
             offers = [add(target, SAID_TWICE if is_term else BANNED) for target in targets]
             free_case = is_term and not (
                 constraint.entry.verbatim or constraint.entry.case_sensitive
             )
-            others = [add(capitalise(target), SAID_TWICE) for target in targets if free_case]
+            capitalised = filter(can_spell, map(capitalise, targets if free_case else ()))
+            others = [add(target, SAID_TWICE) for target in capitalised]
             for form in dict.fromkeys(offers + others):
                 form.meets.append(index)
             self._offers.append(offers)
             alike = (i for i in range(index) if self._wanted[i].kind == constraint.kind)
             self._follows.append(set(alike) if constraint.ordered else set())
         for phrase in banned:
-            for spelling in phrase, phrase.lower(), capitalise(phrase), phrase.upper():
+            spellings = phrase, phrase.lower(), capitalise(phrase), phrase.upper()
+            for spelling in filter(can_spell, spellings):
                 add(spelling, BANNED)
         self._starting: dict[str, list[_Form]] = {}
         for form in forms.values():
@@ -197,26 +207,28 @@ class Automaton:
         return self._outlooks[state]
 
     def _look(self, state: State) -> Outlook:
-        settled = self.step(state, EOS)[0].met
+        settled = self.step(state, self._alphabet.end)[0].met
         ahead, behind, advancing = 0.0, 0, []
         for form, age in state.runs:
             written, index = form.written[min(age, len(form.text))], self._wanting(form, state.met)
             if index is not None:
                 ahead = max(ahead, self._sizes[index] * written / form.written[-1])
-                advancing += form.next_ids[age : age + 1]
+                advancing += form.next_ids[age] if age < len(form.text) else []
             elif not form.meets:
                 behind = max(behind, written)
-        space, spaced = self._alphabet.ids[SPACE], self._alphabet.subwords.language.spaced
+        space, subwords = self._alphabet.space, self._alphabet.subwords
+        spaced = subwords.language.spaced
         for index, offers in enumerate(self._offers):
             if index in settled or not self._follows[index] <= settled:
                 continue
             for form in offers:
                 if state.last == SPACE:
-                    advancing.append(form.next_ids[0])
+                    advancing += form.next_ids[0] or [form.spaced_start]
                     ahead = max(ahead, float(spaced and form.spaced_start == space))
                 else:
                     advancing.append(form.spaced_start)
-                    if not spaced and not (form.opens_word and state.last == "a"):
-                        advancing.append(form.next_ids[0])
+                    joins = form.opens_word and state.last == "a"
+                    if (subwords.borrowed or not spaced) and not joins:
+                        advancing += form.next_ids[0]
         bank = sum(self._sizes[index] for index in state.met) + ahead - behind
         return Outlook(bank, len(settled) == len(self._wanted), settled != state.met, advancing)

@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from raytm.model.subwords import EOS
+from raytm.model.subwords import Controls
 from raytm.translation.automaton import Alphabet, Automaton, State
 
 STUCK_ON = 8.0
 """The cost of going on, to fit a term in, where the model would end the sentence."""
 MAX_EXTRA_WIDTH = 15
 _TRIED_IN_EACH_ROW = 3
-_FULL_LENGTH = 1.25
-"""The ids that a translation may be expected to have, for each id of its source."""
+_FULL_LENGTH = {False: 1.25, True: 1.6}
+"""The ids that a translation may have for each id of its source. A borrowed vocabulary, which
+was seldom made for both languages alike, needs more."""
 
 
 def length_limit(source: Sequence[int]) -> int:
@@ -59,10 +60,11 @@ class Predictions:
 class Beam:
     """Plain beam search, with CTranslate2's rules for ending and for normalising by length."""
 
-    def __init__(self, size: int, limit: int) -> None:
+    def __init__(self, size: int, limit: int, controls: Controls) -> None:
         self.size = self.width = size
+        self._end = controls.end
         self.limit, self.length = limit, 0
-        self.live = [Hypothesis(0.0, 0, EOS)]
+        self.live = [Hypothesis(0.0, 0, controls.start[-1])]
         self._finished: list[tuple[float, Hypothesis, bool]] = []
 
     def advance(self, predictions: Predictions) -> None:
@@ -70,19 +72,19 @@ class Beam:
         self.length += 1
         ranked, self.live = self._rank(predictions), []
         for place, candidate in enumerate(ranked):
-            if candidate.piece != EOS and not self._is_last_step():
+            if candidate.piece != self._end and not self._is_last_step():
                 self.live.append(candidate)
                 if len(self.live) == self.width:
                     break
             elif place < self.width:
-                cut = candidate.piece != EOS or self.length > self.limit
+                cut = candidate.piece != self._end or self.length > self.limit
                 self._finished.append((self._normalise(candidate.score), candidate, cut))
         if self._is_over():
             self.live = []
 
     def result(self) -> Decoded:
         _, best, cut = max(self._finished, key=lambda finished: finished[0])
-        return Decoded([piece for piece in best.ids() if piece != EOS], cut)
+        return Decoded([piece for piece in best.ids() if piece != self._end], cut)
 
     def _rank(self, predictions: Predictions) -> list[Hypothesis]:
         candidates = [
@@ -111,9 +113,9 @@ class ConstrainedBeam(Beam):
     def __init__(
         self, size: int, source: Sequence[int], automaton: Automaton, alphabet: Alphabet
     ) -> None:
-        super().__init__(size, length_limit(source) + automaton.size)
+        super().__init__(size, length_limit(source) + automaton.size, alphabet.subwords.controls)
         self._automaton, self._alphabet = automaton, alphabet
-        self._full_length = _FULL_LENGTH * len(source)
+        self._full_length = _FULL_LENGTH[alphabet.subwords.borrowed] * len(source)
         # With fewer places than banks, a term is rushed, or else stuck on at the end.
         self.width = size + min(automaton.size + 1, MAX_EXTRA_WIDTH)
 
@@ -122,7 +124,7 @@ class ConstrainedBeam(Beam):
             outlook, scores = self._automaton.outlook(earlier.state), predictions.scores[row]
             best = predictions.best[row][:_TRIED_IN_EACH_ROW]
             if self.length > self.limit:
-                pieces = [EOS] if outlook.may_end else outlook.advancing[:1]
+                pieces = [self._end] if outlook.may_end else outlook.advancing[:1]
             else:
                 pieces = [*best, *outlook.advancing]
                 if outlook.needs_break:
@@ -130,9 +132,9 @@ class ConstrainedBeam(Beam):
                         int(np.where(self._alphabet.inside_word, -np.inf, scores).argmax())
                     )
             for piece in dict.fromkeys(pieces):
-                if piece != EOS or outlook.may_end:
+                if piece != self._end or outlook.may_end:
                     state, cost = self._automaton.step(earlier.state, piece)
-                    cost += STUCK_ON * (best[0] == EOS and not outlook.may_end)
+                    cost += STUCK_ON * (best[0] == self._end and not outlook.may_end)
                     score = earlier.score + scores.item(piece) - cost
                     yield Hypothesis(score, row, piece, earlier, state)
 

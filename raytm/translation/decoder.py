@@ -10,8 +10,7 @@ import ctranslate2
 import torch
 
 from raytm.model.ctranslate import export_ctranslate2
-from raytm.model.folder import ModelFolder
-from raytm.model.subwords import EOS, NEVER_WRITTEN, UNK
+from raytm.model.folder import Model
 from raytm.translation.automaton import Alphabet, Automaton
 from raytm.translation.beams import ConstrainedBeam, Decoded, length_limit
 from raytm.translation.search import search
@@ -20,7 +19,7 @@ _FAST_BATCH_TOKENS, _SEARCH_ROWS = 1024, 256
 
 
 class Decoder:
-    def __init__(self, model: ModelFolder, beam: int, quantise: bool = True) -> None:
+    def __init__(self, model: Model, beam: int, quantise: bool = True) -> None:
         self._model, self._beam, self._quantise = model, beam, quantise
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         self._network = model.network.to(self._device)
@@ -46,18 +45,23 @@ class Decoder:
     def plain(self, sources: Sequence[Sequence[int]]) -> list[Decoded]:
         vocabulary = self._model.vocabulary
         pieces, inputs = vocabulary.target.pieces, vocabulary.input_pieces
+        controls = vocabulary.controls
+        given = [pieces[piece] for piece in controls.start[1:]]
+        silent = [[pieces[piece]] for piece in controls.never_written if piece != controls.unknown]
         order = sorted(range(len(sources)), key=lambda index: -len(sources[index]))
         pending: dict[int, ctranslate2.AsyncTranslationResult] = {}
         for limit, group in groupby(order, key=lambda index: length_limit(sources[index])):
             indices = list(group)
             results = self._fast.translate_batch(
                 [[inputs[piece] for piece in sources[index][:-1]] for index in indices],
+                [given] * len(indices) if given else None,
                 max_batch_size=_FAST_BATCH_TOKENS,
                 batch_type="tokens",
                 beam_size=self._beam,
                 max_input_length=0,
-                max_decoding_length=limit,
-                suppress_sequences=[[pieces[piece]] for piece in NEVER_WRITTEN if piece != UNK],
+                min_decoding_length=1 + len(given),
+                max_decoding_length=limit + len(given),
+                suppress_sequences=silent,
                 disable_unk=True,
                 return_end_token=True,
                 asynchronous=True,
@@ -65,8 +69,9 @@ class Decoder:
             pending |= dict(zip(indices, results, strict=True))
         decoded = []
         for index in range(len(sources)):
-            ids = [self._ids[piece] for piece in pending[index].result().hypotheses[0]]
-            decoded.append(Decoded([piece for piece in ids if piece != EOS], EOS not in ids))
+            written = pending[index].result().hypotheses[0][len(given) :]
+            ids = [self._ids[piece] for piece in written]
+            decoded.append(Decoded([i for i in ids if i != controls.end], controls.end not in ids))
         return decoded
 
     @cached_property
@@ -81,8 +86,11 @@ class Decoder:
             for source, automaton in zip(sources, automata, strict=True)
         ]
         order = sorted(range(len(sources)), key=lambda i: (-beams[i].width, len(sources[i])))
+        decoded: dict[int, Decoded] = {}
         while order:
             count = max(1, _SEARCH_ROWS // beams[order[0]].width)
             batch, order = order[:count], order[count:]
-            search(self._network, [sources[i] for i in batch], [beams[i] for i in batch])
-        return [beam.result() for beam in beams]
+            own = [sources[i] for i in batch], [beams[i] for i in batch]
+            results = search(self._network, self._model.vocabulary.controls, *own)
+            decoded.update(zip(batch, results, strict=True))
+        return [decoded[index] for index in range(len(sources))]

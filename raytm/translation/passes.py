@@ -1,30 +1,24 @@
 """Tag, check, repair: translating sentences under their constraints."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from raytm.model.folder import ModelFolder
+from raytm.model.folder import Model
 from raytm.model.vocabulary import Tag
-from raytm.text.placeholders import find_placeholders
 from raytm.translation.automaton import Automaton
 from raytm.translation.beams import Decoded
-from raytm.translation.check import Verdict, check
-from raytm.translation.constraints import Constraint
+from raytm.translation.check import check
 from raytm.translation.decoder import Decoder
 from raytm.translation.modes import Mode
-from raytm.translation.results import Flag, Status, Term, Translation
+from raytm.translation.outcome import Attempt, report
+from raytm.translation.relay import Pivot
+from raytm.translation.results import Translation
 from raytm.translation.segments import Segment
+from raytm.translation.stand_ins import Disguise
 from raytm.translation.typesetting import set_capitals, set_spaces
 
 MAX_SOURCE_IDS = 256
 _REPAIRS = 3
-
-
-@dataclass(frozen=True)
-class _Attempt:
-    text: str
-    verdict: Verdict
-    cut: bool = False
 
 
 @dataclass
@@ -32,15 +26,17 @@ class _Draft:
     """A segment on its way through the passes."""
 
     segment: Segment
+    shown: Disguise
     source: list[int]
-    first: _Attempt | None = None
+    first: Attempt | None = None
     """What the model wrote with no constraint."""
-    best: _Attempt | None = None
+    best: Attempt | None = None
     banned: set[str] = field(default_factory=set)
 
 
 class Passes:
-    def __init__(self, model: ModelFolder, beam: int) -> None:
+    def __init__(self, model: Model, beam: int, pivot: Pivot | None) -> None:
+        self._pivot = pivot
         self._vocabulary, self._style = model.vocabulary, model.description.tag_style
         self._language = model.vocabulary.target.language
         self._decoder = Decoder(model, beam)
@@ -54,10 +50,19 @@ class Passes:
         tags = [Tag(each.start, each.end, each.spellings[0]) for each in wanted]
         return self._vocabulary.encode_source(segment.text, tags, self._style)[0]
 
-    def translate(self, segments: Sequence[Segment], mode: Mode) -> list[Translation]:
+    def _draft(self, segments: Sequence[Segment], mode: Mode) -> list[_Draft]:
         tagged = mode in ("tag", "guarantee") and self._style != "none"
-        drafts = [_Draft(segment, self._encode(segment, tagged)) for segment in segments]
-        plain = []
+        obeying = tagged or mode in ("force", "guarantee")
+        shown = [Disguise(segment, self._vocabulary, obeying) for segment in segments]
+        inputs = [each.segment for each in shown]
+        if self._pivot:
+            # Where a term went in the pivot language is not known, so it can only be forced.
+            inputs = [Segment(0, text, []) for text in self._pivot([each.text for each in inputs])]
+        sources = [self._encode(each, tagged) for each in inputs]
+        return list(map(_Draft, segments, shown, sources))
+
+    def translate(self, segments: Sequence[Segment], mode: Mode) -> list[Translation]:
+        drafts, plain = self._draft(segments, mode), []
         for draft in drafts:
             if text := _without_model(draft.segment, mode):
                 draft.first = draft.best = self._attempt(draft, text)
@@ -86,12 +91,14 @@ class Passes:
             drafts = again
 
     def _automaton(self, draft: _Draft) -> Automaton:
-        constraints = list(draft.segment.constraints)
-        draft.banned.update(form for each in constraints for form in each.entry.forbidden)
+        constraints = list(draft.shown.segment.constraints)
+        draft.banned.update(
+            form for each in draft.segment.constraints for form in each.entry.forbidden
+        )
         if first := draft.first:
             draft.banned.update(first.verdict.unwanted)
             for index, place in enumerate(first.verdict.places):
-                if place:
+                if place and constraints[index].targets[0] not in draft.shown.meanings:
                     # A form that the model chose fits its sentence better than the dictionary's.
                     own, each = first.text[place.start : place.end], constraints[index]
                     constraints[index] = replace(
@@ -99,15 +106,15 @@ class Passes:
                     )
         return Automaton(constraints, sorted(draft.banned), self._decoder.alphabet)
 
-    def _read(self, draft: _Draft, decoded: Decoded) -> _Attempt:
+    def _read(self, draft: _Draft, decoded: Decoded) -> Attempt:
         segment = draft.segment
         keep = [target for each in segment.constraints for target in each.spellings]
-        text = self._vocabulary.target.decode(decoded.ids, keep)
+        text = draft.shown.remove(self._vocabulary.target.decode(decoded.ids, keep))
         text = set_spaces(text, segment.text, segment.constraints, self._language)
         return self._attempt(draft, text, decoded.cut)
 
-    def _attempt(self, draft: _Draft, text: str, cut: bool = False) -> _Attempt:
-        return _Attempt(text, check(text, draft.segment.constraints, self._language), cut)
+    def _attempt(self, draft: _Draft, text: str, cut: bool = False) -> Attempt:
+        return Attempt(text, check(text, draft.segment.constraints, self._language), cut)
 
 
 def _without_model(segment: Segment, mode: Mode) -> str | None:
@@ -131,38 +138,6 @@ def _finish(draft: _Draft) -> Translation:
     segment, best = draft.segment, draft.best
     assert best
     text, words = set_capitals(best.text, segment.text, segment.constraints, best.verdict.places)
-    terms = []
-    for index, each in enumerate(segment.constraints):
-        if each.kind == "term" and each.targets:
-            status = _status(draft, index)
-            start, end = segment.start + each.start, segment.start + each.end
-            terms.append(
-                Term(each.entry.source, [*each.entry.targets], start, end, status, words[index])
-            )
-    return Translation(text, terms, list(_flags(segment.constraints, best)))
-
-
-def _status(draft: _Draft, index: int) -> Status:
-    place = draft.best and draft.best.verdict.places[index]
-    if not place:
-        return "missed"
-    if not (draft.first and draft.first.verdict.places[index]):
-        return "forced"
-    return "inflected" if place.inflected else "exact"
-
-
-def _flags(constraints: Sequence[Constraint], attempt: _Attempt) -> Iterator[Flag]:
-    for each, place in zip(constraints, attempt.verdict.places, strict=True):
-        if place or not each.targets:
-            continue
-        if each.kind == "term":
-            yield Flag("term", f"missed the term {each.entry.source} → {each.targets[0]}")
-        else:
-            yield Flag("placeholder", f"lost or misplaced {each.entry.source}")
-    for written in attempt.verdict.unwanted:
-        if find_placeholders(written):
-            yield Flag("placeholder", f"has a stray {written}")
-        else:
-            yield Flag("forbidden", f"has the forbidden target {written}")
-    if attempt.cut:
-        yield Flag("length", "the model did not end a sentence, so it was cut at the length limit")
+    result = report(segment, draft.first, replace(best, text=text), words)
+    result.flags.extend(draft.shown.losses(best.text))
+    return result

@@ -1,14 +1,14 @@
 """Translating on Ray actors, each of which loads the model once."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from raytm.glossary.glossary import Glossary
 from raytm.runtime.cluster import Cluster
 from raytm.runtime.errors import InputError
+from raytm.translation.engines import Step
 from raytm.translation.modes import Mode
 from raytm.translation.results import Translation
 
@@ -17,17 +17,18 @@ if TYPE_CHECKING:
 
 Batch = tuple[Sequence["Input"], Mode]
 _QUEUED_FOR_EACH_ACTOR = 2
+_RETRIES: dict[str, Any] = {"max_restarts": 2, "max_task_retries": 2}
 
 
 class _Worker:
-    def __init__(self, model: Path, glossary: Glossary, beam: int) -> None:
-        self._model, self._glossary, self._beam = model, glossary, beam
+    def __init__(self, engine: Sequence[Step], glossary: Glossary, beam: int) -> None:
+        self._engine, self._glossary, self._beam = engine, glossary, beam
 
     @cached_property
     def _translator(self) -> "Translator":
         from raytm.translation.translator import Translator
 
-        return Translator(self._model, self._glossary, beam=self._beam)
+        return Translator(self._engine, self._glossary, beam=self._beam)
 
     def translate(self, lines: Sequence["Input"], mode: Mode) -> list[Translation] | InputError:
         try:
@@ -43,6 +44,11 @@ def most_workers(cluster: Cluster) -> int:
     return available.gpus or sum(available.node_cpus)
 
 
+def fitting_workers(cluster: Cluster, batches: int) -> int:
+    # An actor takes seconds to start, which a single batch does not repay.
+    return min(most_workers(cluster), max(1, batches // 2))
+
+
 def check_workers(cluster: Cluster, workers: int) -> None:
     """Ray itself would wait for ever for actors that do not fit."""
     if workers > (most := most_workers(cluster)):
@@ -55,29 +61,40 @@ def check_workers(cluster: Cluster, workers: int) -> None:
 def translate_on_actors(
     cluster: Cluster,
     workers: int,
-    model: Path,
+    engine: Sequence[Step],
     glossary: Glossary,
     beam: int,
     batches: Iterable[Batch],
-) -> Iterator[list[Translation]]:
+) -> Generator[list[Translation], None, None]:
     """The translations of each batch, in order. Only a few batches are read ahead."""
     gpu = cluster.resources().gpus > 0
     import ray
 
-    kind: Any = ray.remote(num_cpus=int(not gpu), num_gpus=int(gpu))(_Worker)
+    kind: Any = ray.remote(num_cpus=int(not gpu), num_gpus=int(gpu), **_RETRIES)(_Worker)
     shared = ray.put(glossary)
-    actors = [kind.remote(model.absolute(), shared, beam) for _ in range(workers)]
+    actors = [kind.remote(engine, shared, beam) for _ in range(workers)]
     pending: deque[Any] = deque()
 
     def oldest() -> list[Translation]:
-        if isinstance(result := ray.get(pending.popleft()), InputError):
+        try:
+            result = ray.get(pending.popleft())
+        except ray.exceptions.RayActorError as error:
+            raise InputError(
+                f"the engine {', '.join(map(str, engine))} died three times. Its last words: "
+                f"{str(error).strip().splitlines()[-1]}\nCheck the free memory, and run again."
+            ) from None
+        if isinstance(result, InputError):
             raise result
         return result
 
-    # The actors end when this function drops their handles.
-    for index, batch in enumerate(batches):
-        pending.append(actors[index % workers].translate.remote(*batch))
-        if len(pending) >= _QUEUED_FOR_EACH_ACTOR * workers:
+    try:
+        for index, batch in enumerate(batches):
+            pending.append(actors[index % workers].translate.remote(*batch))
+            if len(pending) >= _QUEUED_FOR_EACH_ACTOR * workers:
+                yield oldest()
+        while pending:
             yield oldest()
-    while pending:
-        yield oldest()
+    finally:
+        # At once, since the next stage needs their cores.
+        for actor in actors if ray.is_initialized() else ():
+            ray.kill(actor)

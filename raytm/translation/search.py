@@ -1,4 +1,4 @@
-"""Batched beam search over our Transformer, with cached keys and values."""
+"""Batched beam search over any network, with cached keys and values."""
 
 import math
 from collections.abc import Sequence
@@ -6,23 +6,26 @@ from collections.abc import Sequence
 import torch
 
 from raytm.model.layers import Packed
-from raytm.model.subwords import EOS, NEVER_WRITTEN
-from raytm.model.transformer import Transformer
+from raytm.model.network import Network
+from raytm.model.subwords import Controls
 from raytm.translation.beams import Beam, Decoded, Predictions
 
 
 @torch.inference_mode()
 def search(
-    network: Transformer, sources: Sequence[Sequence[int]], beams: Sequence[Beam]
+    network: Network, controls: Controls, sources: Sequence[Sequence[int]], beams: Sequence[Beam]
 ) -> list[Decoded]:
     """Decode each source with its own beam. The beams share only the network's passes."""
-    device = network.target_embedding.weight.device
+    device = next(network.parameters()).device
     decoding = network.encode(Packed.of(sources).to(device))
-    active, rows, pieces = list(beams), 1, [EOS] * len(beams)
+    for piece in controls.start[:-1]:
+        network.step(torch.tensor([piece] * len(beams), device=device), decoding)
+    active, rows, pieces = list(beams), 1, [controls.start[-1]] * len(beams)
+    silent = list(controls.never_written)
     tried = max(3, 2 * max(beam.size for beam in beams))
     while True:
         logits = network.step(torch.tensor(pieces, device=device), decoding)
-        logits[:, [*NEVER_WRITTEN, EOS] if decoding.place == 1 else NEVER_WRITTEN] = -math.inf
+        logits[:, silent if active[0].length else [*silent, controls.end]] = -math.inf
         scores = logits.log_softmax(-1)
         best, table = scores.topk(tried).indices.tolist(), scores.cpu().numpy()
         for index, beam in enumerate(active):

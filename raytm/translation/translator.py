@@ -2,21 +2,30 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
-from os import PathLike
-from pathlib import Path
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from raytm.glossary.glossary import Glossary, GlossarySource
-from raytm.model.folder import ModelFolder
+from raytm.model.loading import open_model
+from raytm.model.settings import Choice
 from raytm.runtime.errors import InputError
 from raytm.text.language import Language
 from raytm.text.numbers import changed_numbers
 from raytm.translation.constraints import find_constraints
+from raytm.translation.engines import (
+    EngineSource,
+    languages_of,
+    own_glossary,
+    parse_engine,
+    pin_engine,
+)
 from raytm.translation.lines import Line
 from raytm.translation.modes import MAX_BEAM, MODES, Mode
-from raytm.translation.passes import Passes
+from raytm.translation.relay import Relay
 from raytm.translation.results import Flag, Translation
 from raytm.translation.segments import Segment, cut_line, find_sentences, join_line
+
+if TYPE_CHECKING:
+    from raytm.translation.passes import Passes
 
 Input = str | Mapping[str, Any]
 """A line's text, or a mapping of `text` and `terms` as in `--format jsonl`."""
@@ -24,27 +33,46 @@ _STREAMED_LINES = 1000
 
 
 class Translator:
-    """A trained model and a glossary.
+    """An engine and a glossary.
 
-    `model` is a run's output folder or a model folder. `glossary` is a `Glossary`, a mapping of
-    terms, or files; by default it is the model's own. Assign to `glossary` to change it.
+    `model` is a run's output folder, a model folder, "hf:NAME", or any other engine as a recipe
+    writes it. `source`, `target` and `prefix` are for an engine that does not know them.
+    `glossary` is a `Glossary`, a mapping of terms, or files; by default it is the model's own.
+    Assign to `glossary` to change it.
     """
 
     def __init__(
         self,
-        model: str | PathLike[str],
+        model: EngineSource,
         glossary: GlossarySource | None = None,
         *,
         terms: Mode = "guarantee",
         beam: int = 5,
+        source: str | None = None,
+        target: str | None = None,
+        prefix: str | None = None,
     ) -> None:
         if not 1 <= beam <= MAX_BEAM:
             raise InputError(f"the beam is {beam}.\nGive a number from 1 to {MAX_BEAM}.")
-        self._model, self._mode = ModelFolder.open(Path(model)), _checked(terms)
-        self.source, self.target = self._model.description.source, self._model.description.target
+        self._mode = _checked(terms)
+        *earlier, last = steps = pin_engine(parse_engine(model, prefix), source, target)
+        self.source, self.target = languages_of(steps, needed=bool(glossary))
         self._languages = Language.of(self.source), Language.of(self.target)
-        self.glossary = self._model.glossary() if glossary is None else glossary
-        self._passes = Passes(self._model, beam)
+        self.glossary = own_glossary(steps) if glossary is None else glossary
+        pivot = Translator(earlier, {}, terms="off", beam=beam)._texts if earlier else None
+        self._choose: Choice = "first"
+        self._passes: Passes | Relay = Relay(last, self._languages[1], pivot)
+        if last.is_model:
+            from raytm.translation import passes
+
+            opened = open_model(last)
+            self._passes, self._choose = (
+                passes.Passes(opened, beam, pivot),
+                opened.description.choose,
+            )
+
+    def _texts(self, lines: list[str]) -> list[str]:
+        return [translation.text for translation in self.stream(lines)]
 
     @property
     def glossary(self) -> Glossary:
@@ -94,8 +122,9 @@ class Translator:
             find_sentences(line.text, self._languages[0]),
             line.matches(self.glossary),
         )
-        choose = self._model.description.choose
-        constraints = find_constraints(line.text, matches, sentences, self._languages, choose)
+        constraints = find_constraints(line.text, matches, sentences, self._languages, self._choose)
+        if isinstance(self._passes, Relay):
+            sentences = [(0, len(line.text))]
         return cut_line(line.text, sentences, constraints, self._passes.fits)
 
     def _join(self, source: str, segments: list[Segment], parts: list[Translation]) -> Translation:

@@ -4,9 +4,10 @@ from torch.nn import functional
 
 from raytm.model.layers import Packed, drop
 from raytm.model.loss import output_loss
+from raytm.model.network import Batch
 from raytm.model.settings import ModelSettings
 from raytm.model.subwords import EOS
-from raytm.model.transformer import Batch, Transformer
+from raytm.model.transformer import Transformer
 
 SOURCES, TARGETS = [[9, 10, 11, EOS], [12, EOS]], [[13, 14], [15, 16, 17, 18]]
 

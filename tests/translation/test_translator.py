@@ -10,6 +10,7 @@ import sentencepiece
 from raytm import Glossary, Translator
 from raytm.glossary.entries import Entry
 from raytm.model.folder import ModelFolder
+from raytm.model.subwords import Controls
 from raytm.runtime.errors import InputError
 from raytm.translation.beams import Beam, length_limit
 from raytm.translation.decoder import Decoder
@@ -33,14 +34,18 @@ def sources(demo):
 def test_our_search_agrees_with_ctranslate2_in_float32(trained, sources, beam):
     model = ModelFolder.open(trained)
     ids = [model.vocabulary.encode_source(source, [], "mask")[0] for source in sources]
-    ours = search(model.network, ids, [Beam(beam, length_limit(each)) for each in ids])
+    ours = search(
+        model.network, Controls(), ids, [Beam(beam, length_limit(each), Controls()) for each in ids]
+    )
     assert ours == Decoder(model, beam, quantise=False).plain(ids)
 
 
 def test_the_searches_agree_with_separate_vocabularies_and_at_the_length_limit(untrained, sources):
     model = ModelFolder.open(untrained(joint=False))
     ids = [model.vocabulary.encode_source(source, [], "mask")[0] for source in sources[:8]]
-    ours = search(model.network, ids, [Beam(3, length_limit(each)) for each in ids])
+    ours = search(
+        model.network, Controls(), ids, [Beam(3, length_limit(each), Controls()) for each in ids]
+    )
     assert any(decoded.cut for decoded in ours)
     assert ours == Decoder(model, 3, quantise=False).plain(ids)
 

@@ -1,0 +1,107 @@
+"""The tables that close a run."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from raytm.evaluation.stage import RunScores
+    from raytm.pipeline import Run
+
+_NAMED_TERMS = 5
+
+
+def summarise(result: "Run") -> None:
+    if all(result.stages.values()):
+        print("Nothing to do: every stage was already done.")
+    assert result.data
+    _print_counts(result.data)
+    if result.model:
+        _print_losses(result.model)
+    print_scores(result.scores)
+    here = f"{Path.cwd()}{os.sep}"
+    paths = {"data": result.data, "model": result.model, "scores": result.scores_file}
+    print_table([(name, str(path).removeprefix(here)) for name, path in paths.items() if path], 2)
+
+
+def _print_counts(data: Path) -> None:
+    from raytm.corpus.folder import DataManifest
+    from raytm.runtime.stages import Stage
+
+    rows = [("corpus", "read", "kept", "with terms", "rows", "tagged", "rejected")]
+    for name, counts in DataManifest.of(Stage(data)).corpora.items():
+        numbers = counts.read, counts.kept, counts.grounded, counts.rows, counts.tagged
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in counts.rejected.items())
+        rows.append((name, *(f"{number:,}" for number in numbers), reasons or "0"))  # type: ignore[arg-type]
+    if rows[1:]:
+        print_table(rows, 1)
+        _print_coverage(data)
+
+
+def _print_coverage(data: Path) -> None:
+    from raytm.corpus.coverage import COVERAGE_FILE, Coverage
+
+    if not (path := data / COVERAGE_FILE).exists():
+        return
+    coverage = Coverage.model_validate_json(path.read_bytes())
+    lost = [f"{term} ({loss.lost:,} of {loss.sentences:,})" for term, loss in coverage.lost.items()]
+    lists = {"without a training example": coverage.without_example, "that an engine lost": lost}
+    for what, terms in lists.items():
+        if terms:
+            more = f", and more in the data's {COVERAGE_FILE}" * (len(terms) > _NAMED_TERMS)
+            print(f"\nTerms {what}, {len(terms):,}: {', '.join(terms[:_NAMED_TERMS])}{more}")
+
+
+def _print_losses(model: Path) -> None:
+    from raytm.training.history import HISTORY_FILE, History
+
+    history = History.model_validate_json((model / HISTORY_FILE).read_bytes())
+    parts = min(history.validations, key=lambda validation: validation.valid_loss).parts
+    if history.before or len(parts) > 1:
+        rows = [("validation set", "loss before", "after")]
+        for name, loss in parts.items():
+            before = history.before.get(name)
+            rows.append((name, "-" if before is None else f"{before:.3f}", f"{loss:.3f}"))
+        print_table(rows, 1)
+
+
+def print_scores(scores: Sequence["RunScores"]) -> None:
+    from raytm.evaluation.settings import OWN_SYSTEM
+
+    def share(found: int, total: int) -> str:
+        return f"{found / total:.1%} of {total:,}" if total else "-"
+
+    columns: dict[str, list[str]] = {
+        "system": [each["system"] for each in scores],
+        "set": [each["test"] for each in scores],
+        "mode": [each["terms"] for each in scores],
+        "BLEU": [f"{each['bleu']:.1f}" for each in scores],
+        "chrF": [f"{each['chrf']:.1f}" for each in scores],
+        "strict match": [
+            f"{e['strict_match']:.1%}" if "strict_match" in e else "-" for e in scores
+        ],
+        "terms": [share(each["terms_found_inflected"], each["terms_total"]) for each in scores],
+        "unseen terms": [share(e["unseen_found_inflected"], e["unseen_total"]) for e in scores],
+        "exact form": [f"{e['exact_match']:.1%}" if e["terms_total"] else "-" for e in scores],
+        "flagged lines": [f"{each['flagged']:,} of {each['segments']:,}" for each in scores],
+    }
+    for name, empty in ("system", OWN_SYSTEM), ("strict match", "-"):
+        if set(columns[name]) == {empty}:
+            del columns[name]
+    if scores:
+        print_table(
+            [list(columns), *zip(*columns.values(), strict=True)], 2 + ("system" in columns)
+        )
+
+
+def print_table(rows: Sequence[Sequence[str]], labels: int) -> None:
+    """Print aligned columns. The first `labels` and the last are text; the rest are numbers."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    print()
+    for *cells, last in rows:
+        padded = (
+            cell.ljust(width) if index < labels else cell.rjust(width)
+            for index, (cell, width) in enumerate(zip(cells, widths, strict=False))
+        )
+        print(*padded, last, sep="  ")

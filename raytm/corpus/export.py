@@ -1,0 +1,61 @@
+"""A run's tagged rows as text in subwords, ready for fairseq-preprocess."""
+
+from pathlib import Path
+
+from raytm.corpus.folder import DataManifest
+from raytm.corpus.shards import read_frame
+from raytm.corpus.tagging import as_tags
+from raytm.model.fairseq.dictionaries import symbol_of, write_vocabulary
+from raytm.model.folder import RUN_FILE, ModelFolder, RunRecord
+from raytm.model.vocabulary import Vocabulary
+from raytm.runtime.errors import InputError
+from raytm.runtime.records import read_record
+from raytm.runtime.stages import Stage
+
+
+def export_data(run: Path, folder: Path) -> None:
+    """Write train, valid and test, a file for each language. Test sets are not tagged."""
+    if not (run / RUN_FILE).is_file():
+        raise InputError(f"{run} holds no {RUN_FILE}.\nGive a run's output folder.")
+    data = Stage(run / read_record(RunRecord, run / RUN_FILE).data)
+    manifest = DataManifest.of(data)
+    if not manifest.train:
+        raise InputError(f"{run} has no training rows.\nAdd corpora to its recipe.")
+    if own := manifest.encoding:
+        source, target, style = own.source, own.target, own.tag_style
+        vocabulary = Vocabulary.load(data.folder / own.vocabulary, source, target, own.moses)
+    else:
+        # An older data folder is read with the model that was trained on it.
+        model = ModelFolder.open(run)
+        source, target = model.description.source, model.description.target
+        vocabulary, style = model.vocabulary, model.description.tag_style
+    if source == target:
+        raise InputError(f"both sides of {run} are {source}.\nfairseq names files by language.")
+    write_vocabulary(vocabulary, folder, source, target)
+    inputs, outputs = (
+        [*map(symbol_of, pieces)] for pieces in (vocabulary.input_pieces, vocabulary.target.pieces)
+    )
+    splits = {
+        "train": manifest.train,
+        "valid": manifest.valid.values(),
+        "test": manifest.test.values(),
+    }
+    for split, paths in splits.items():
+        if not paths:
+            continue
+        with (
+            (folder / f"{split}.{source}").open("w", encoding="utf-8", newline="\n") as sources,
+            (folder / f"{split}.{target}").open("w", encoding="utf-8", newline="\n") as targets,
+        ):
+            for path in paths:
+                for row in read_frame(data.folder / path).iter_rows(named=True):
+                    ids, _ = vocabulary.encode_source(
+                        row["source"], as_tags(row.get("tags", [])), style
+                    )
+                    print(
+                        *(inputs[i] for i in ids[len(vocabulary.controls.prefix) : -1]),
+                        file=sources,
+                    )
+                    print(
+                        *(outputs[i] for i in vocabulary.target.encode(row["target"])), file=targets
+                    )

@@ -1,0 +1,35 @@
+"""The run's copy of the glossary, as the workers read it. Each builds its matchers once."""
+
+from collections import defaultdict
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from raytm.glossary.entries import Entry
+from raytm.glossary.glossary import Glossary
+from raytm.glossary.matching import Matcher
+from raytm.text.language import Language
+
+
+@lru_cache(1)
+def read_snapshot(path: Path) -> Glossary:
+    return Glossary.from_json(path.read_text(encoding="utf-8"))
+
+
+@lru_cache(1)
+def target_matcher(path: Path) -> Matcher:
+    """Finds the targets in target text. A match's `targets` are the terms that it translates."""
+    glossary, sources = read_snapshot(path), defaultdict(list)
+    for entry in glossary:
+        for target in entry.targets:
+            sources[target.casefold()].append(replace(entry, targets=(target,)))
+    entries = [
+        Entry(
+            first.targets[0],
+            tuple(each.source for each in (first, *rest)),
+            case_sensitive=first.case_sensitive,
+            match=first.match,
+        )
+        for first, *rest in sources.values()
+    ]
+    return Matcher(entries, Language.of(glossary.target), Language.of(glossary.source))

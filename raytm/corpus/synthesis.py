@@ -1,0 +1,148 @@
+"""Making a corpus's source side: select sentences, translate the new ones, and pair them up."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import tee
+from pathlib import Path
+
+import polars as pl
+
+from raytm.corpus import selection, translations
+from raytm.corpus.cleaning import hash_texts, is_too_long
+from raytm.corpus.folder import PAIRS
+from raytm.corpus.plan import DataSettings, Synthesis
+from raytm.corpus.selection import Limits
+from raytm.corpus.settings import Selection
+from raytm.corpus.shards import read_frame, scan_frames, shard_path, write_frame
+from raytm.corpus.snapshot import target_matcher
+from raytm.glossary.glossary import Glossary
+from raytm.runtime.cluster import Cluster
+from raytm.runtime.progress import progress_bar
+from raytm.runtime.tasks import Task, run_tasks
+from raytm.text.language import Language
+from raytm.text.spacing import tidy
+from raytm.translation.engines import languages_of
+from raytm.translation.pool import fitting_workers, translate_on_actors
+
+
+@dataclass(frozen=True)
+class _Steps:
+    settings: DataSettings
+    stages: Synthesis
+    glossary: Path
+
+    def sift(self, shard: str) -> None:
+        """Give each row the `text` that the engine would read, and the terms of its target."""
+        settings, files = self.settings, self.stages.files
+        pairs, language = read_frame(shard_path(self.stages.read, shard)), settings.target
+        targets = texts = [language.convert(tidy(text)) for text in pairs["target"]]
+        if not files.back_translates(language):
+            language = Language.of(files.written_in(settings.source, language)[0])
+            texts = [language.convert(tidy(text)) for text in pairs["source"]]
+        names: list[list[str]] = [[] for _ in targets]
+        if self.stages.select != Selection():
+            match = target_matcher(self.glossary).match
+            names = [sorted({n for m in match(text) for n in m.entry.targets}) for text in targets]
+        pairs = pairs.with_columns(
+            text=pl.Series(texts, dtype=pl.String),
+            target=pl.Series(targets, dtype=pl.String),
+            names=pl.Series(names, dtype=pl.List(pl.String)),
+        )
+        most = settings.cleaning.max_words
+        too_long = is_too_long("text", language, most) | is_too_long(
+            "target", settings.target, most
+        )
+        pairs = pairs.with_columns(
+            hash=hash_texts(pairs["text"]),
+            pair_hash=hash_texts(pairs["text"] + "\t" + pairs["target"]),
+            grounded=pl.col("names").list.len() > 0,
+            reason=pl.when((pl.col("text") == "") | (pl.col("target") == ""))
+            .then(pl.lit("empty"))
+            .when(too_long)
+            .then(pl.lit("too_long")),
+        )
+        write_frame(pairs, shard_path(self.stages.sift, shard))
+
+    def find_limits(self, shards: Sequence[str]) -> Limits:
+        rows = scan_frames(shard_path(self.stages.sift, shard) for shard in shards)
+        rows = rows.filter(pl.col("reason").is_null()).select("pair_hash", "grounded", "names")
+        distinct = rows.collect().unique("pair_hash")
+        return selection.selection_limits(distinct, self.stages.select, self.settings.seed)
+
+    def _looked_up(self, shard: str, limits: Limits, cache: Sequence[Path]) -> pl.DataFrame:
+        rows = read_frame(shard_path(self.stages.sift, shard))
+        left_out = ~pl.Series(selection.is_selected(rows, limits, self.settings.seed))
+        rows = rows.with_columns(
+            pl.coalesce("reason", pl.when(left_out).then(pl.lit("not_selected")))
+        )
+        if self.stages.files.is_copied:
+            return rows.with_columns(translation="text")
+        return translations.look_up(cache, rows)
+
+    def find_missing(self, shard: str, limits: Limits, cache: Sequence[Path]) -> int:
+        rows = self._looked_up(shard, limits, cache)
+        rows = (
+            rows.filter(pl.col("reason").is_null(), pl.col("translation").is_null())
+            .select("hash", "text")
+            .unique()
+        )
+        rows = rows.sort(pl.col("text").str.len_chars(), "text", descending=True)
+        write_frame(rows, shard_path(self.stages.pairs, f"missing/{shard}"))
+        return len(rows)
+
+    def pair(self, shard: str, limits: Limits, cache: Sequence[Path]) -> None:
+        rows = self._looked_up(shard, limits, cache)
+        made = pl.when(pl.col("reason").is_null()).then("translation").fill_null("")
+        rows = rows.with_columns(source=made).select(*PAIRS, "reason")
+        write_frame(rows, shard_path(self.stages.pairs, shard))
+
+
+def synthesize(
+    settings: DataSettings,
+    stages: Synthesis,
+    shards: Sequence[str],
+    glossary: Path,
+    cluster: Cluster,
+) -> None:
+    if stages.pairs.done:
+        return
+    steps, stage = _Steps(settings, stages, glossary), stages.pairs
+    run_tasks(cluster, "sift", [Task(stages.sift, shard, steps.sift, shard) for shard in shards])
+    (found,) = run_tasks(cluster, "select", [Task(stage, "limits", steps.find_limits, shards)])
+    limits, cache = Limits(**found), translations.list_files(stages.cache)
+    # An interrupted run has added to the cache, so these receipts hold for one state of it.
+    missing = [
+        Task(stage, f"missing-{len(cache)}/{shard}", steps.find_missing, shard, limits, cache)
+        for shard in shards
+    ]
+    counts = dict(zip(shards, run_tasks(cluster, "look up", missing), strict=True))
+    if any(counts.values()):
+        _translate(stages, counts, cluster)
+        cache = translations.list_files(stages.cache)
+    run_tasks(cluster, "pair", [Task(stage, s, steps.pair, s, limits, cache) for s in shards])
+    stage.finish({"translated": sum(counts.values())})
+
+
+def _translate(stages: Synthesis, counts: dict[str, int], cluster: Cluster) -> None:
+    engine, total = stages.files.engine or [], sum(counts.values())
+    size = min(step.batch_lines for step in engine)
+
+    def slices() -> Iterator[pl.DataFrame]:
+        for shard in filter(counts.get, counts):
+            yield from read_frame(shard_path(stages.pairs, f"missing/{shard}")).iter_slices(size)
+
+    batches, ahead = tee(slices())
+    results = translate_on_actors(
+        cluster,
+        fitting_workers(cluster, total // size),
+        engine,
+        Glossary({}, *languages_of(engine)),
+        stages.files.beam,
+        ((batch["text"].to_list(), "off") for batch in ahead),
+    )
+    with closing(results), progress_bar("translate", total) as update:
+        update(note=f"{total:,} new sentences of {stages.files.name}")
+        for batch, lines in zip(batches, results, strict=True):
+            translations.add(stages.cache, batch, [line.text for line in lines])
+            update(advance=len(batch))

@@ -1,0 +1,37 @@
+"""The cache of one engine's translations: Parquet files, which are only ever added or merged."""
+
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+
+import polars as pl
+
+from raytm.corpus.shards import scan_frames, write_frame
+
+_COLUMNS = pl.Schema({"hash": pl.UInt64, "text": pl.String, "translation": pl.String})
+
+
+def add(cache: Path, sentences: pl.DataFrame, translations: Sequence[str]) -> None:
+    """Keep a batch of `hash` and `text`, with its translations."""
+    batch = sentences.with_columns(translation=pl.Series(translations, dtype=pl.String))
+    write_frame(batch.select(_COLUMNS.names()), cache / f"batch-{uuid.uuid4().hex}.parquet")
+
+
+def look_up(files: Sequence[Path], sentences: pl.DataFrame) -> pl.DataFrame:
+    """The rows with a `translation` of their `text`, which is null if there is none."""
+    known = scan_frames(files) if files else pl.LazyFrame(schema=_COLUMNS)
+    known = known.filter(pl.col("hash").is_in(sentences["hash"].implode()))
+    # The least of two translations, so that the order of the files decides nothing.
+    known = known.group_by("text").agg(pl.col("translation").min())
+    return sentences.join(known.collect(), "text", how="left", maintain_order="left")
+
+
+def list_files(cache: Path) -> list[Path]:
+    """The cache's files, once its batches are merged, since each shard must read them all."""
+    batches = sorted(cache.glob("batch-*.parquet"))
+    for start in range(0, len(batches), 1000):
+        merged = batches[start : start + 1000]
+        write_frame(scan_frames(merged).collect(), cache / f"{uuid.uuid4().hex}.parquet")
+        for path in merged:
+            path.unlink()
+    return sorted(cache.glob("*.parquet"))

@@ -1,0 +1,140 @@
+"""A Hugging Face model as raytm sees it: its vocabulary with our tags, and its language codes."""
+
+import base64
+import json
+import re
+from collections.abc import Collection
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from babel.core import get_global
+from sentencepiece import sentencepiece_model_pb2
+
+from raytm.model import hub
+from raytm.model.borrowed import PieceTable
+from raytm.model.folder import Model
+from raytm.model.origin import Origin
+from raytm.model.subwords import TAG_PIECES, Controls
+from raytm.model.vocabulary import Vocabulary
+from raytm.runtime.errors import InputError
+from raytm.text.language import Language
+
+if TYPE_CHECKING:
+    from raytm.model.network import Network
+
+_LANGUAGE_TOKEN = re.compile(r"__(\w+)__|>>(\w+)<<|([a-z]{3}_[A-Z][a-z]{3})")
+
+
+class Pretrained(Model):
+    def __init__(self, origin: Origin) -> None:
+        self._origin, self.description = origin, hub.describe(origin)
+        self._name = str(hub.local_folder(origin) or origin.hf)
+
+    @cached_property
+    def network(self) -> "Network":
+        from raytm.model.seq2seq import Seq2Seq
+
+        network = Seq2Seq.load(self._name, self._origin.revision)
+        network.add_tags(self.vocabulary.controls.tags)
+        return network
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        origin, source, target = self._origin, self.description.source, self.description.target
+        with hub.loading(origin):
+            from transformers import AutoTokenizer
+
+            tokenizer: Any = AutoTokenizer.from_pretrained(
+                self._name, revision=origin.revision, trust_remote_code=False
+            )
+            models = _splitters(tokenizer, origin)
+        config = hub.read_config(origin)
+        ids: dict[str, int] = tokenizer.get_vocab() | getattr(tokenizer, "lang_token_to_id", {})
+        names, size = {index: piece for piece, index in ids.items()}, config["vocab_size"]
+        pieces = [names.get(index, f"<unused{index}>") for index in range(size)]
+        pieces += [f"{piece}{size}" if piece in ids else piece for piece in TAG_PIECES]
+        codes = {piece: index for piece, index in ids.items() if _LANGUAGE_TOKEN.fullmatch(piece)}
+        special = {*tokenizer.all_special_ids, *codes.values()}
+        silent = (i for i in range(len(pieces)) if i in special or i >= size or i not in names)
+        controls = Controls(
+            end=tokenizer.eos_token_id,
+            unknown=tokenizer.unk_token_id,
+            never_written=tuple(index for index in silent if index != tokenizer.eos_token_id),
+            tags=tuple(range(size, len(pieces))),
+        )
+        table = PieceTable(
+            splitter="sentencepiece", source=pieces, target=pieces, controls=controls
+        )
+
+        prompt, start = hub.find_prompt(origin), [config.get("decoder_start_token_id") or 0]
+        prefix = Vocabulary.borrowed(table, models, source, target).source.encode(prompt)
+        if self.description.network == "m2m_100":
+            prefix.insert(0, codes[find_code(source, codes, origin)])
+            start.append(codes[find_code(target, codes, origin)])
+        elif prompt.strip() in codes:
+            prefix = [codes[prompt.strip()]]
+        elif self.description.network == "marian" and codes and origin.prefix is None:
+            prefix = [codes[find_code(target, codes, origin)]]
+        table.controls = controls._replace(prefix=tuple(prefix), start=tuple(start))
+        return Vocabulary.borrowed(table, models, source, target)
+
+
+def _language_and_script(tag: str) -> tuple[str, str | None]:
+    """fr and Latn, for fr, fra_Latn or fr-CA."""
+    code, *rest = tag.replace("-", "_").split("_")
+    code = get_global("language_aliases").get(code, code)
+    likely = get_global("likely_subtags")
+    usual = likely.get("_".join([code, *rest])) or likely.get(code, "")
+    return code, next((part for part in (*rest, *usual.split("_")) if len(part) == 4), None)
+
+
+def find_code(tag: str, codes: Collection[str], origin: Origin) -> str:
+    """The model's token for a language: __fr__, fra_Latn or >>fra<<."""
+    wanted, own = _language_and_script(tag), Language.of(tag).tag.replace("-", "_")
+    names = {code: code.strip("_<>") for code in sorted(codes, key=len)}
+    fitting = [code for code, name in names.items() if name == own] or [
+        code for code, name in names.items() if _language_and_script(name) == wanted
+    ]
+    if not fitting:
+        raise InputError(
+            f"{origin} has no code for the language {tag}.\n"
+            f"Use another model. This one knows {', '.join(sorted(names.values()))}."
+        )
+    return fitting[0]
+
+
+def _splitters(tokenizer: Any, origin: Origin) -> list[bytes]:
+    """The SentencePiece models. Hugging Face's own splitting would let text spell </s>."""
+    if not getattr(tokenizer, "separate_vocabs", False):
+        for names in ("spm_source", "spm_target"), ("sp_model",):
+            if hasattr(tokenizer, names[0]):
+                return [getattr(tokenizer, name).serialized_model_proto() for name in names]
+        state = json.loads(tokenizer.backend_tokenizer.to_str())
+        if "Metaspace" in json.dumps(state["pre_tokenizer"]):
+            return [_as_sentencepiece(state)]
+    raise InputError(
+        f"{origin} does not have one SentencePiece vocabulary for both languages.\n"
+        "Use another model, or run this one as a command."
+    )
+
+
+def _as_sentencepiece(state: dict[str, Any]) -> bytes:
+    """The SentencePiece model that a tokenizer.json was converted from."""
+    kind: Any = sentencepiece_model_pb2.ModelProto  # type: ignore[attr-defined]
+    proto, model = kind(), state["model"]
+    if model["type"] == "BPE":
+        # An earlier piece is an earlier merge.
+        scores = [(piece, -index) for piece, index in model["vocab"].items()]
+        proto.trainer_spec.model_type = proto.trainer_spec.BPE
+    else:
+        scores = model["vocab"]
+    special = {token["content"] for token in state["added_tokens"] if token["special"]}
+    proto.pieces.add(piece="<unk>", type=kind.SentencePiece.UNKNOWN)
+    for piece, score in scores:
+        if piece not in special:
+            proto.pieces.add(piece=piece, score=score)
+    normaliser = state["normalizer"] or {}
+    for step in normaliser.get("normalizers", [normaliser]):
+        if rules := step.get("precompiled_charsmap"):
+            proto.normalizer_spec.precompiled_charsmap = base64.b64decode(rules)
+    return proto.SerializeToString()

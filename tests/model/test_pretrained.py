@@ -1,0 +1,212 @@
+"""Hugging Face models: the real T5, and small ones of the other classes with random weights."""
+
+import json
+import shutil
+import sys
+
+import pytest
+import sentencepiece
+import torch
+import transformers
+
+import raytm
+from raytm.demo.corpus import write_demo_data
+from raytm.model.folder import ModelFolder
+from raytm.model.loading import open_model, pin
+from raytm.model.origin import Origin
+from raytm.runtime.errors import InputError
+from raytm.translation.beams import Beam, length_limit
+from raytm.translation.decoder import Decoder
+from raytm.translation.search import search
+
+T5 = "google-t5/t5-small"
+LINES = ["She has a fever.", "The doctor examined the heart and the lungs today."]
+BART_LIKE = {"d_model": 32, "init_std": 0.3, "scale_embedding": True} | {
+    f"{stack}_{key}": value
+    for stack in ("encoder", "decoder")
+    for key, value in {"layers": 1, "ffn_dim": 32, "attention_heads": 2}.items()
+}
+
+
+def build(family, folder):
+    write_demo_data(folder / "data", 500)
+    text = (folder / "data" / "corpus.tsv").read_text(encoding="utf-8").replace("\t", "\n")
+    spm = folder / "data" / "sentencepiece.bpe.model"
+    with spm.open("wb") as file:
+        sentencepiece.SentencePieceTrainer.Train(
+            sentence_iterator=iter([*text.splitlines(), "X Q Z K B D F G"]),
+            model_writer=file,
+            model_type="bpe",
+            vocab_size=400,
+            character_coverage=1,
+            minloglevel=2,
+        )
+    processor = sentencepiece.SentencePieceProcessor(str(spm))
+    pieces, table = processor.IdToPiece(list(range(3, 400))), folder / "data" / "vocab.json"
+    if family == "marian":
+        pieces = ["</s>", "<unk>", ">>spa<<", ">>fra<<", *pieces[::-1], "<pad>"]
+    else:
+        pieces = ["<s>", "<pad>", "</s>", "<unk>", *pieces]
+    ids = {piece: index for index, piece in enumerate(pieces)}
+    table.write_text(json.dumps(ids))
+    torch.manual_seed(0)
+    if family == "marian":
+        tokenizer = transformers.MarianTokenizer(str(spm), str(spm), str(table), source_lang="en")
+        special = dict.fromkeys(("pad_token_id", "decoder_start_token_id"), ids["<pad>"])
+        config = transformers.MarianConfig(
+            vocab_size=len(ids), eos_token_id=0, max_position_embeddings=32, **special, **BART_LIKE
+        )
+    else:
+        if family == "m2m":
+            tokenizer = transformers.M2M100Tokenizer(str(table), str(spm))
+        else:
+            joins = (
+                (piece[:at], piece[at:]) for piece in pieces[4:] for at in range(1, len(piece))
+            )
+            merges = [(left, right) for left, right in joins if left in ids and right in ids]
+            tokenizer = transformers.NllbTokenizer(ids, merges)
+        config = transformers.M2M100Config(vocab_size=len(ids) + 210, **BART_LIKE)
+    tokenizer.save_pretrained(folder)
+    transformers.AutoModelForSeq2SeqLM.from_config(config).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="module", params=["marian", "m2m", "nllb"])
+def small(request, tmp_path_factory):
+    return request.param, build(request.param, tmp_path_factory.mktemp(request.param))
+
+
+def opened(name):
+    return open_model(pin(Origin(hf=name), "en", "fr"))
+
+
+@pytest.fixture(scope="module")
+def t5():
+    try:
+        pin(Origin(hf=T5), "en", "fr")
+    except InputError:
+        pytest.skip(f"{T5} cannot be downloaded")
+    terms = {"fever": "pyrexie", "hospital": "hôpital Ωμέγα"}
+    return raytm.Translator(f"hf:{T5}", terms, source="en", target="fr", beam=2)
+
+
+def test_ids_and_greedy_output_are_those_of_transformers(small):
+    family, name = small
+    model, tokenizer = opened(name), transformers.AutoTokenizer.from_pretrained(name)
+    theirs = transformers.AutoModelForSeq2SeqLM.from_pretrained(name)
+    controls, before, start = model.vocabulary.controls, ">>fra<< ", [tokenizer.pad_token_id]
+    if family != "marian":
+        tokenizer.src_lang, code = ("en", "__fr__") if family == "m2m" else ("eng_Latn", "fra_Latn")
+        before, start = "", [2, tokenizer.convert_tokens_to_ids(code)]
+    sources = [model.vocabulary.encode_source(line, [], "none")[0] for line in LINES]
+    assert sources == [tokenizer(before + line).input_ids for line in LINES]
+
+    ours = search(model.network, controls, sources, [Beam(1, 12, controls) for _ in sources])
+    for source, decoded in zip(sources, ours, strict=True):
+        (written,) = theirs.generate(
+            torch.tensor([source]),
+            decoder_input_ids=torch.tensor([start]),
+            max_new_tokens=12,
+            forced_eos_token_id=None,
+            suppress_tokens=[i for i in controls.never_written if i not in controls.tags],
+        ).tolist()
+        assert decoded.ids == [i for i in written[len(start) :] if i != controls.end]
+
+
+def test_our_search_agrees_with_ctranslate2(small):
+    model = opened(small[1])
+    controls = model.vocabulary.controls
+    sources = [model.vocabulary.encode_source(line, [], "none")[0] for line in LINES]
+    beams = [Beam(3, length_limit(source), controls) for source in sources]
+    ours, fast = search(model.network, controls, sources, beams), Decoder(model, 3, quantise=False)
+    assert [each.ids[:20] for each in ours] == [each.ids[:20] for each in fast.plain(sources)]
+
+
+@pytest.mark.parametrize("mode", ["force", "guarantee"])
+def test_an_untuned_model_delivers_terms_that_it_cannot_even_spell(small, mode):
+    terms = {"fever": "grosse fièvre", "heart": "Ωμέγα 10⁶"}
+    translator = raytm.Translator(f"hf:{small[1]}", terms, source="en", target="fr", beam=2)
+    result = translator.translate("a fever of the heart in {place}", terms=mode)
+    assert all(text in result.text for text in (*terms.values(), "{place}")), result
+
+
+def test_fine_tuning_adds_tags_and_leaves_a_folder_that_needs_nothing_else(
+    cluster, small, write_recipe, tmp_path
+):
+    shutil.copytree(small[1], tmp_path / "start")
+    recipe = write_recipe(
+        tmp_path,
+        pairs=200,
+        model={"init": "hf:./start", "dropout": 0.1},
+        training={"max_steps": 10, "batch_tokens": 300, "learning_rate": 0.01, "workers": 1},
+    )
+    folder = raytm.run(recipe, until="model").model
+    shutil.rmtree(tmp_path / "start")
+    history = json.loads((folder / "training.json").read_text())
+    assert history["validations"][-1]["parts"]["held-out"] < history["before"]["held-out"]
+    model = ModelFolder.open(folder)
+    assert (model.description.tag_style, model.vocabulary.input_pieces[-1]) == ("mask", "<MASK>")
+    translator = raytm.Translator(folder, beam=2)
+    assert translator.translate(LINES[0], terms="tag").text
+    assert "fièvre" in translator.translate(LINES[0]).text.lower()
+
+
+def test_t5_translates_and_obeys_a_glossary_untuned(t5):
+    assert t5.translate("The house is small.").text == "La maison est petite."
+    assert "fièvre" in t5.translate("She has a fever.", terms="off").text
+    assert "pyrexie" in t5.translate("She has a fever.").text
+    assert "hôpital Ωμέγα" in t5.translate("Go to the hospital.").text
+
+
+def test_t5_loses_no_sign_that_it_cannot_spell(t5):
+    dose = t5.translate("Give 5 µg and 10⁶ cells.").text
+    assert ("5 µg" in dose, "10⁶" in dose) == (True, True)
+    assert "<b>Enregistrer</b>" in t5.translate("Click <b>Save</b> now.").text
+
+
+def test_t5_gets_its_own_ids_but_text_spells_no_control(t5):
+    vocabulary, tokenizer = opened(T5).vocabulary, transformers.AutoTokenizer.from_pretrained(T5)
+    text = "L’hôpital… “COVID-19” (ﬁèvre)"
+    expected = tokenizer(f"translate English to French: {text}").input_ids
+    assert vocabulary.encode_source(text, [], "none")[0] == expected
+    controls = {vocabulary.controls.end, *vocabulary.controls.never_written}
+    spelled = set(vocabulary.source.encode("</s> <pad> <extra_id_0> <S>"))
+    assert spelled & controls <= {vocabulary.controls.unknown}
+
+
+def test_t5_asks_for_what_it_does_not_know(t5):
+    with pytest.raises(InputError, match="Give --from and --to"):
+        raytm.Translator(f"hf:{T5}")
+    with pytest.raises(InputError, match="--prefix"):
+        raytm.Translator(f"hf:{T5}", source="en", target="eu")
+
+
+def test_a_model_for_other_languages_is_refused(small):
+    with pytest.raises(InputError, match="no code for the language tlh"):
+        raytm.Translator(f"hf:{small[1]}", source="en", target="tlh")
+
+
+def test_a_model_that_asks_to_run_code_is_refused(tmp_path):
+    class Eager:
+        def __reduce__(self):
+            return type(tmp_path).touch, (tmp_path / "ran",)
+
+    name = build("marian", tmp_path)
+    (tmp_path / "model.safetensors").unlink()
+    torch.save({"weights": Eager()}, tmp_path / "pytorch_model.bin")
+    with pytest.raises(InputError, match="ask to run code"):
+        raytm.Translator(f"hf:{name}", target="fr")
+    config = json.loads((tmp_path / "config.json").read_text())
+    (tmp_path / "config.json").write_text(json.dumps(config | {"auto_map": {"AutoConfig": "a.B"}}))
+    with pytest.raises(InputError, match="asks to run code"):
+        raytm.Translator(f"hf:{name}", target="fr")
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_model_that_cannot_be_had_says_what_to_do(command, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    done = command("translate", "hf:nobody/nothing", "--from", "en", "--to", "fr")
+    assert (done.returncode, "hf:./FOLDER" in done.stderr) == (2, True)
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    with pytest.raises(InputError, match=r"pip install 'raytm\[hf\]'"):
+        raytm.Translator(f"hf:{T5}")
