@@ -1,15 +1,16 @@
 PYTHON ?= python3
 MAMBA ?= micromamba
-FAIRSEQ ?= $(CURDIR)/.fairseq
+FAIRSEQ ?= $(CURDIR)/.tools/fairseq
+SEAWEEDFS ?= $(CURDIR)/.tools/seaweedfs
 BIN := .venv/bin
 
-.PHONY: install demo test test-fairseq lint schemas
+.PHONY: install demo test test-slow test-fairseq lint schemas
 
 install: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,hf]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,hf,cluster,s3,gs]'
 	touch $@
 
 demo: install
@@ -17,6 +18,13 @@ demo: install
 
 test: install
 	$(BIN)/pytest
+
+# The S3 server that the tests start.
+$(SEAWEEDFS)/bin/weed:
+	$(MAMBA) create --quiet --yes --prefix $(SEAWEEDFS) --channel conda-forge seaweedfs
+
+test-slow: install $(SEAWEEDFS)/bin/weed
+	SEAWEEDFS=$(SEAWEEDFS) $(BIN)/pytest -m slow
 
 # fairseq needs Python 3.10, so it gets an environment of its own, from conda-forge.
 $(FAIRSEQ)/bin/fairseq-train:

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from raytm.pipeline import run
     from raytm.translation.translator import Translator
 
+__version__ = "0.2.0"
 __all__ = ["Glossary", "Translator", "run", "score"]
 
 _MODULES = {

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -10,13 +11,13 @@ from typing import Any, Literal
 from raytm.corpus.folder import DataManifest
 from raytm.corpus.preparation import prepare
 from raytm.evaluation.stage import SCORES_FILE, RunScores, evaluate, gather, read_scores
-from raytm.model.folder import RUN_FILE, RunRecord
-from raytm.plan import Plan
+from raytm.plan import Plan, Scoring
 from raytm.recipe_file import load_recipe
+from raytm.release.lease import Lease
+from raytm.release.registry import Registry
 from raytm.runtime.cluster import Cluster
 from raytm.runtime.errors import InputError
-from raytm.runtime.records import read_record
-from raytm.runtime.storage import write_json
+from raytm.runtime.storage import relative
 from raytm.training.launcher import launch, place
 
 
@@ -49,32 +50,47 @@ def run(
     if until not in (None, "data", "model"):
         raise InputError(f"until is {until!r}.\nGive data or model.")
     plan = Plan(load_recipe(Path(recipe), overrides or {}))
-    settings, output, data = plan.recipe, plan.recipe.output, plan.preparation.data
+    output, data, trains = plan.recipe.output, plan.preparation.data, bool(plan.recipe.corpora)
     stages = {name: stage.done for name, stage in plan.stages(until).items()}
     if dry_run:
         return Run(output, stages)
     plan.digests.save()
 
-    trains = bool(settings.corpora)
-    model, scores = plan.model.folder if trains else None, plan.scores.folder / SCORES_FILE
-    with Cluster(address, output / "ray.log") as cluster:
+    lease = Lease(output, plan.recipe.release.lease_minutes)
+    with (
+        nullcontext() if all(stages.values()) else lease.shared(),
+        open_cluster(plan, address) as cluster,
+    ):
         if until != "data" and trains and not plan.model.done:
-            place(settings.training, cluster.resources())
+            place(plan.recipe.training, cluster.resources())
 
         make_data(plan, cluster)
-        _record(output, data=data.folder)
+        Registry(output).point(data=relative(data.folder, output))
         if until == "data":
             return Run(output, stages, data.folder)
 
+        model = version = None
         if trains:
             make_model(plan, cluster)
-            _record(output, model=model, scores=scores if plan.scores.done else None)
+            registry = Registry(output)
+            model, version = plan.model.folder, registry.add(plan.origins())
+            if version.status != "live":
+                registry.note("promote", version.number, attempt=plan.attempt)
+            registry.settle()
         if until == "model":
             return Run(output, stages, data.folder, model)
 
-        make_scores(plan, cluster)
-        _record(output, scores=scores)
+        scores = make_scores(plan.scoring, cluster)
+        if not version:
+            Registry(output).point(scores=relative(scores, output))
+        elif version.scores != relative(scores, output):
+            registry.note("score", version.number, scores=relative(scores, output))
         return Run(output, stages, data.folder, model, scores)
+
+
+def open_cluster(plan: Plan, address: str | None) -> Cluster:
+    """Ray starts when a stage first needs it, and then checks that its nodes reach the files."""
+    return Cluster(address, plan.recipe.output, [*plan.files(), *plan.recipe.model_folders()])
 
 
 def make_data(plan: Plan, cluster: Cluster) -> None:
@@ -94,19 +110,10 @@ def make_model(plan: Plan, cluster: Cluster) -> None:
         plan.model.finish({})
 
 
-def make_scores(plan: Plan, cluster: Cluster) -> None:
-    for name, stage in () if plan.scores.done else plan.scoring.items():
+def make_scores(scoring: Scoring, cluster: Cluster) -> Path:
+    for stage, system in () if scoring.whole.done else scoring.parts:
         if not stage.done:
-            evaluate(stage, plan.system(name), plan.exam, cluster)
-    if not plan.scores.done:
-        gather(plan.scores, list(plan.scoring.values()))
-
-
-def _record(output: Path, **latest: Path | None) -> None:
-    """Update run.json. A model stays live until the next one is whole."""
-    path = output / RUN_FILE
-    old = read_record(RunRecord, path).model_dump() if path.exists() else {}
-    paths = {key: value and value.relative_to(output).as_posix() for key, value in latest.items()}
-    new = RunRecord.model_validate(old | paths).model_dump()
-    if new != old:
-        write_json(path, new)
+            evaluate(stage, system, scoring.exam, cluster)
+    if not scoring.whole.done:
+        gather(scoring.whole, [stage for stage, _ in scoring.parts])
+    return scoring.whole.folder / SCORES_FILE

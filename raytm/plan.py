@@ -1,69 +1,127 @@
 """A recipe's stages, each named by a fingerprint of what it depends on."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
 from raytm.corpus.folder import DataManifest
 from raytm.corpus.plan import DataStages
 from raytm.evaluation.settings import OWN_SYSTEM, System
 from raytm.evaluation.stage import Exam
 from raytm.glossary.glossary import Glossary
 from raytm.model import loading
-from raytm.model.folder import Description
+from raytm.model.folder import GLOSSARY_FILE, Description
+from raytm.model.versions import Origins
 from raytm.recipe import Recipe
-from raytm.runtime.stages import Digests, Stage
+from raytm.release.registry import library_versions
+from raytm.runtime.stages import Digests, Stage, fingerprint_of
+from raytm.runtime.storage import check_bucket, relative
 from raytm.training.job import Job
-from raytm.translation.engines import Step, fingerprint, pin_engine
+from raytm.translation.engines import Step, fingerprint
+from raytm.translation.modes import Mode
+
+
+@dataclass(frozen=True)
+class Scoring:
+    exam: Exam
+    parts: Sequence[tuple[Stage, System]]
+    """Each system's own scores, so that a new system does not redo the others."""
+    whole: Stage
 
 
 class Plan:
     """Making a plan reads the glossary and finds every input file, and writes nothing."""
 
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, recipe: Recipe, glossary: Glossary | None = None) -> None:
+        output, languages = recipe.output, recipe.languages
+        check_bucket(output)
         self.recipe = recipe = recipe.pinned()
-        output, languages, init = recipe.output, recipe.languages, recipe.model.init
-        self.glossary = Glossary.load(recipe.glossary, languages.source, languages.target)
-        self.snapshot = self.glossary.to_json().encode()
+        if glossary is None:
+            glossary = Glossary.load(recipe.glossary, languages.source, languages.target)
+        self.glossary, self.snapshot = glossary, glossary.to_json().encode()
         self.digests = digests = Digests(output)
         self.preparation = DataStages(recipe.data_settings(), self.snapshot, output, digests)
-        data = self.preparation.data
+        start = [loading.fingerprint(recipe.model.init, digests)] if recipe.model.init else []
+        network = recipe.model.model_dump(exclude_defaults=True, exclude={"init"})
         self._training = Stage.of(
             output / "stages" / "train",
-            data,
-            recipe.model.model_dump(exclude_defaults=True, exclude={"init"}),
+            self.preparation.data,
+            network,
             recipe.training.without_resources(),
-            *[loading.fingerprint(init, digests)] if init else [],
+            *start,
         )
         self.model = Stage.of(output / "models", self._training, recipe.tagging.choose)
+        self.scoring = self._scoring(self.model, self.preparation.data)
 
-        term_sets = [each.name for each in recipe.test if each.kind == "terms"]
-        self.exam = Exam(data, self.glossary, recipe.evaluation, term_sets)
-        self.scoring: dict[str, Stage] = {}
-        """Each system's own scores, so that a new system does not redo the others."""
-        if recipe.corpora:
-            own = Stage.of(output / "scores", self.model, recipe.evaluation, *term_sets)
-            self.scoring[OWN_SYSTEM] = own
-        for system in recipe.systems:
-            self.scoring[system.name] = Stage.of(
-                output / "stages" / "systems",
-                data,
-                fingerprint(system.engine, digests),
-                system.model_dump(exclude={"engine"}),
-                recipe.evaluation.model_dump(exclude={"terms"}),
-                term_sets,
-            )
-        parts = self.scoring.values()
-        self.scores = Stage.of(output / "scores", *parts) if recipe.systems else own
+        self.inputs = self.model.fingerprint
+        """Changes with the glossary, the corpora, and the keys that decide the model."""
+        shape = {key: value for key, value in network.items() if key != "dropout"}
+        self.design = fingerprint_of(languages, recipe.subwords, shape, start)
+        self.attempt = fingerprint_of(self.inputs, recipe.release.gate())
 
     def stages(self, until: str | None) -> dict[str, Stage]:
         named = self.preparation.named()
         if until != "data" and self.recipe.corpora:
             named["model"] = self.model
-        return named if until else named | {"scores": self.scores}
+        return named if until else named | {"scores": self.scoring.whole}
 
-    def system(self, name: str) -> System:
-        """One of the recipe's systems or, once it is trained, its model."""
-        if name != OWN_SYSTEM:
-            return next(system for system in self.recipe.systems if system.name == name)
-        engine = pin_engine([Step(path=self.model.folder)], None, None)
-        return System(name=name, engine=engine, terms=self.recipe.evaluation.terms)
+    def files(self) -> list[Path]:
+        """The corpora's and the sets' files."""
+        recipe = self.recipe
+        return [p for each in (*recipe.corpora, *recipe.valid, *recipe.test) for p in each.files()]
+
+    def _scoring(self, model: Stage, data: Stage) -> Scoring:
+        recipe, output = self.recipe, self.recipe.output
+        term_sets = [each.name for each in recipe.test if each.kind == "terms"]
+        parts = []
+        if recipe.corpora:
+            stage = Stage.of(output / "scores", model, recipe.evaluation, *term_sets)
+            parts.append((stage, _own_system(model, recipe.evaluation.terms)))
+        for system in recipe.systems:
+            stage = Stage.of(
+                output / "stages" / "systems",
+                data,
+                fingerprint(system.engine, self.digests),
+                system.model_dump(exclude={"engine"}),
+                recipe.evaluation.model_dump(exclude={"terms"}),
+                term_sets,
+            )
+            parts.append((stage, system))
+        whole = Stage.of(output / "scores", *dict(parts)) if recipe.systems else parts[0][0]
+        return Scoring(Exam(data, self.glossary, recipe.evaluation, term_sets), parts, whole)
+
+    def scoring_of(self, version: Origins) -> Scoring:
+        output = self.recipe.output
+        return self._scoring(Stage(output / version.model), Stage(output / version.data))
+
+    def gate_of(
+        self, version: Origins, data: Stage, names: Sequence[str] | None
+    ) -> tuple[Stage, System, Exam]:
+        """The scoring of a version on some of `data`'s validation sets, with today's glossary."""
+        recipe, model = self.recipe, Stage(self.recipe.output / version.model)
+        mode, settings = recipe.release.terms, recipe.evaluation
+        stage = Stage.of(
+            recipe.output / "stages" / "gate", model, data, names, self.inputs, mode, settings
+        )
+        names = names or list(DataManifest.of(data).valid)
+        return stage, _own_system(model, [mode]), Exam(data, self.glossary, settings, valid=names)
+
+    def origins(self) -> Origins:
+        output, stages = self.recipe.output, self.preparation
+        model = relative(self.model.folder, output)
+        needed = [*stages.named().values(), *(stage for stage, _ in self.scoring.parts)]
+        needed += [stage for each in stages.synthetic.values() for stage in (each.read, each.sift)]
+        return Origins(
+            model=model,
+            data=relative(stages.data.folder, output),
+            inputs=self.inputs,
+            design=self.design,
+            glossary={"path": f"{model}/{GLOSSARY_FILE}", "entries": len(self.glossary)},
+            recipe=self.recipe.as_written,
+            files={str(path): self.digests.of(path) for path in self.files()},
+            stages=[relative(stage.folder, output) for stage in needed],
+            libraries=library_versions(),
+        )
 
     def _describe(self) -> Description:
         recipe, manifest = self.recipe, DataManifest.of(self.preparation.data)
@@ -97,3 +155,7 @@ class Plan:
             settings=recipe.training,
             seed=recipe.seed,
         )
+
+
+def _own_system(model: Stage, modes: list[Mode]) -> System:
+    return System(name=OWN_SYSTEM, engine=[Step(path=model.folder)], terms=modes)

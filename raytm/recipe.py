@@ -1,17 +1,21 @@
 """The recipe: one YAML file that describes one model."""
 
 from collections import Counter
-from typing import Annotated, Literal, Self
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, NonNegativeInt, model_validator
+from pydantic import BeforeValidator, Field, NonNegativeInt, PrivateAttr, model_validator
 
 from raytm.corpus.plan import DataSettings
 from raytm.corpus.settings import Cleaning, Corpus, NamedFiles, TestSet
 from raytm.evaluation.settings import OWN_SYSTEM, EvaluationSettings, System
 from raytm.glossary.glossary import GlossaryFile
+from raytm.model.hub import local_folder
 from raytm.model.loading import describe, pin
+from raytm.model.origin import Origin
 from raytm.model.settings import ModelSettings, SubwordSettings, TaggingSettings
-from raytm.runtime.settings import LocalPath, Section, listed
+from raytm.release.settings import ReleaseSettings
+from raytm.runtime.settings import Location, Section, listed
 from raytm.text.language import Language, LanguageTag
 from raytm.training.settings import TrainingSettings
 from raytm.translation.engines import pin_engine
@@ -27,7 +31,7 @@ class Languages(Section):
 class Recipe(Section):
     version: Literal[1] = 1
     languages: Languages
-    output: LocalPath
+    output: Location
     seed: NonNegativeInt = 1
     glossary: Annotated[list[GlossaryFile], BeforeValidator(listed)] = Field([])
     """A later file overrides an earlier one."""
@@ -42,6 +46,13 @@ class Recipe(Section):
     training: TrainingSettings = TrainingSettings()
     evaluation: EvaluationSettings = EvaluationSettings()
     systems: list[System] = Field([])
+    release: ReleaseSettings = ReleaseSettings()
+    _written: dict[str, Any] = PrivateAttr(default_factory=dict)
+
+    @property
+    def as_written(self) -> dict[str, Any]:
+        """The keys of its files, with their variables left in."""
+        return self._written
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
@@ -84,6 +95,26 @@ class Recipe(Section):
             keys["subwords"] = SubwordSettings(moses=start.moses)
             keys["training"] = self.training.for_fine_tuning(start.network)
         return self.model_copy(update=keys)
+
+    def model_folders(self) -> list[Path]:
+        users: list[NamedFiles | System] = [*self.corpora, *self.valid, *self.test, *self.systems]
+        models = [self.model.init, *(step for user in users for step in user.engine or ())]
+        return [path for model in models if model and (path := model.path or local_folder(model))]
+
+    def going_on_from(self, model: Path) -> Self:
+        """The recipe that fine-tunes this model, which the recipe itself made earlier."""
+        own, later = (
+            t.model_dump(exclude_unset=True) for t in (self.training, self.release.training)
+        )
+        if self.training.learning_rate and not self.model.init:
+            # That rate was chosen for this optimiser.
+            own["optimizer"] = self.training.optimizer
+        if later.get("max_epochs"):
+            own["min_epochs"] = min(self.training.min_epochs, later["max_epochs"])
+        network = ModelSettings(init=Origin(path=model), dropout=self.model.dropout)
+        return self.model_copy(
+            update={"model": network, "training": TrainingSettings(**own | later)}
+        )
 
     def data_settings(self) -> DataSettings:
         return DataSettings(

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from pydantic import ValidationError
-from pydantic_core import ErrorDetails
+from pydantic_core import ErrorDetails, to_jsonable_python
 from ruamel.yaml import YAML, YAMLError
 
 from raytm.formats.lines import read_lines
@@ -49,6 +49,7 @@ class _Draft:
     def __init__(self) -> None:
         self.values: dict[str, Any] = {}
         self.origins: dict[Key, _Origin] = {}
+        self.keeps_secrets = False
 
     def read(self, path: Path, extending: Sequence[Path] = ()) -> None:
         if path.resolve() in extending:
@@ -119,7 +120,7 @@ class _Draft:
             return {name: self.resolved(item, (*key, name)) for name, item in value.items()}
         if isinstance(value, list):
             return [self.resolved(item, (*key, index)) for index, item in enumerate(value)]
-        if isinstance(value, str | Path):
+        if isinstance(value, str | Path) and not (self.keeps_secrets and "command" in key):
             origin = self.origins[key]
             value = _expand(str(value), origin.place)
             is_engine = _ENGINE_KEY.fullmatch(dotted) and value != COPY
@@ -201,14 +202,33 @@ def parse_overrides(assignments: Sequence[str]) -> dict[str, Any]:
     return overrides
 
 
-def load_recipe(path: Path, overrides: Mapping[str, Any]) -> Recipe:
+def _read(path: Path, overrides: Mapping[str, Any]) -> _Draft:
     draft = _Draft()
     draft.read(path)
     for key, value in overrides.items():
         draft.set(key, value, path.parent)
+    return draft
+
+
+def _checked(draft: _Draft) -> Recipe:
     try:
         return Recipe.model_validate(draft.resolved(draft.values))
     except ValidationError as error:
         # A misspelt key is the cause of the missing one, so it goes first.
         problems = sorted(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
         raise InputError(draft.explain(problems[0])) from None
+
+
+def load_recipe(path: Path, overrides: Mapping[str, Any]) -> Recipe:
+    draft = _read(path, overrides)
+    recipe = _checked(draft)
+    recipe.as_written.update(to_jsonable_python(draft.values, fallback=str))
+    return recipe
+
+
+def flatten_recipe(path: Path, overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """A checked recipe that needs no other, with a command's variables left for the cluster."""
+    draft = _read(path, overrides)
+    draft.keeps_secrets = True
+    _checked(draft)
+    return to_jsonable_python(draft.resolved(draft.values), fallback=str)

@@ -11,7 +11,8 @@ from raytm.corpus.coverage import Coverage
 from raytm.corpus.folder import REJECTED, ROWS, DataManifest
 from raytm.evaluation.stage import ScoresFile
 from raytm.model.borrowed import PieceTable
-from raytm.model.folder import Description, RunRecord
+from raytm.model.folder import Description
+from raytm.model.versions import Record, RunRecord
 from raytm.recipe import Recipe
 from raytm.runtime.storage import write_json
 from raytm.translation.lines import Line
@@ -42,6 +43,7 @@ def _columns(schema: pl.Schema) -> dict[str, str]:
 def schemas() -> dict[str, Any]:
     records: dict[str, Any] = {
         "run": RunRecord,
+        "registry": Record,
         "data": DataManifest,
         "coverage": Coverage,
         "pieces": PieceTable,

@@ -12,8 +12,11 @@ import polars as pl
 import psutil
 import pytest
 import ray
+from safetensors import safe_open
 
 import raytm
+
+pytestmark = pytest.mark.slow
 
 TRAINING = {
     "workers": 2,
@@ -96,8 +99,8 @@ def test_a_run_stopped_in_preparation_and_in_training_resumes_to_the_same_model(
     checkpoint = "stages/train/*/latest.safetensors"
     status, left = stop_when(recipe, checkpoint, signal.SIGKILL, listens_on_loopback_alone)
     assert (status, left) == (-signal.SIGKILL, [])
-    (progress,) = output.glob("stages/train/*/status.json")
-    assert 0 < json.loads(progress.read_text())["completed"] < 1
+    with safe_open(next(output.glob(checkpoint)), "pt") as file:
+        assert 0 < json.loads(file.metadata()["history"])["step"] < TRAINING["max_steps"]
 
     resumed = raytm.run(recipe, until="model")
     assert shard.stat().st_mtime_ns == written

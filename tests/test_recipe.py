@@ -72,7 +72,8 @@ def test_a_recipe_saved_on_windows_reads_the_same(tmp_path):
         ("extends: recipe.yaml", "extends itself"),
         ("output: twice", "not valid YAML"),
         ("version: 2", "line 4: version"),
-        ("glossary: [s3://bucket/terms.csv]", "object storage"),
+        ("glossary: [ftp://host/terms.csv]", "s3://BUCKET/PATH"),
+        ("glossary: [s3://key:secret@bucket/terms.csv]", "credentials in the environment"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(tmp_path, more, message):

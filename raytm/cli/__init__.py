@@ -7,9 +7,21 @@ import sys
 
 import typer
 
-from raytm.cli import demo, export, glossary, imports, run, score, translate
+from raytm.cli import (
+    demo,
+    export,
+    glossary,
+    imports,
+    models,
+    retrain,
+    run,
+    score,
+    submit,
+    translate,
+)
 from raytm.cli.messages import complain
-from raytm.runtime.errors import InputError
+from raytm.runtime.errors import Busy, InputError, storage_message
+from raytm.runtime.storage import is_storage_error
 
 app = typer.Typer(
     help="Machine translation that obeys a glossary.",
@@ -18,9 +30,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in demo.demo, run.run, translate.translate, score.score:
+for command in demo.demo, run.run, translate.translate, score.score, retrain.retrain, submit.submit:
     app.command()(command)
 app.add_typer(glossary.app, name="glossary")
+app.add_typer(models.app, name="models")
 app.add_typer(imports.app, name="import")
 app.add_typer(export.app, name="export")
 
@@ -37,7 +50,9 @@ def main() -> None:
         app(prog_name="raytm")
     except InputError as error:
         complain(str(error))
-        sys.exit(2)
-    except OSError as error:
-        complain(f"{error}.\nCheck the path, its permissions and the free space.")
+        sys.exit(5 if isinstance(error, Busy) else 2)
+    except Exception as error:
+        if not is_storage_error(error):
+            raise
+        complain(storage_message(error))
         sys.exit(2)

@@ -1,14 +1,14 @@
 """`raytm export`: a model or its data, for other programs."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from raytm.cli.options import NewFolder, filling
+from raytm.runtime.storage import locate
 
 app = typer.Typer(help="Write a model or its data in another format.", no_args_is_help=True)
-_Model = Annotated[Path, typer.Argument(help="A run's output folder, or a model folder.")]
+_Model = Annotated[str, typer.Argument(help="A run's output folder, or a model folder.")]
 
 
 @app.command()
@@ -18,7 +18,7 @@ def ctranslate2(run: _Model, folder: NewFolder) -> None:
     from raytm.model.folder import ModelFolder
 
     with filling(folder):
-        export_ctranslate2(ModelFolder.open(run), folder)
+        export_ctranslate2(ModelFolder.open(locate(run)), folder)
 
 
 @app.command()
@@ -28,15 +28,15 @@ def fairseq(run: _Model, folder: NewFolder) -> None:
     from raytm.model.folder import ModelFolder
 
     with filling(folder):
-        export_fairseq(ModelFolder.open(run), folder)
+        export_fairseq(ModelFolder.open(locate(run)), folder)
 
 
 @app.command()
 def fairseq_data(
-    run: Annotated[Path, typer.Argument(help="A run's output folder.")], folder: NewFolder
+    run: Annotated[str, typer.Argument(help="A run's output folder.")], folder: NewFolder
 ) -> None:
     """Write the tagged rows in subwords, with dictionaries, for fairseq-preprocess."""
     from raytm.corpus.export import export_data
 
     with filling(folder):
-        export_data(run, folder)
+        export_data(locate(run), folder)

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,6 +20,7 @@ from raytm.cli.options import (
 
 if TYPE_CHECKING:
     from raytm.glossary.entries import Entry
+    from raytm.glossary.glossary import Glossary
 
 app = typer.Typer(help="Show, try, check and compare glossaries.", no_args_is_help=True)
 
@@ -128,12 +130,17 @@ def diff(
     encoding: Encoding = None,
 ) -> None:
     """Print the entries that were added, removed or changed, with their old and new targets."""
+    glossaries = [load_glossary([file], source, target, columns, encoding) for file in (old, new)]
+    for row in describe_changes(*glossaries):
+        print(*row, sep="\t")
+
+
+def describe_changes(old: "Glossary", new: "Glossary") -> Iterator[tuple[str, str, str, str]]:
     from raytm.glossary.review import changes
 
-    glossaries = [load_glossary([file], source, target, columns, encoding) for file in (old, new)]
-    for term, before, after in changes(*glossaries):
+    for term, before, after in changes(old, new):
         kind = "changed" if before and after else "removed" if before else "added"
-        print(kind, term, _describe(before), _describe(after), sep="\t")
+        yield kind, term, _describe(before), _describe(after)
 
 
 def _describe(entry: "Entry | None") -> str:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from raytm.runtime.errors import InputError
+from raytm.runtime.storage import locate
 
 if TYPE_CHECKING:
     from raytm.glossary.glossary import Glossary
@@ -35,12 +36,21 @@ Encoding = Annotated[
     ),
 ]
 GlossaryPaths = Annotated[
-    list[Path] | None,
+    list[str] | None,
     typer.Option(
         "--glossary",
         metavar="FILE",
         help="A CSV, TSV, XLSX, TBX, TMX, XLIFF or PO file. Repeat it; later files override.",
     ),
+]
+RecipePath = Annotated[Path, typer.Argument(help="A YAML recipe.")]
+Until = Annotated[Literal["data", "model"] | None, typer.Option(help="Stop after this stage.")]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Override a key: training.workers=2."),
+]
+Address = Annotated[
+    str | None, typer.Option(metavar="RAY", help="Join the Ray cluster at HOST:PORT, or auto.")
 ]
 NewFolder = Annotated[Path, typer.Argument(help="A new or empty folder.")]
 
@@ -69,8 +79,10 @@ def parse_columns(columns: str | None) -> tuple[int | str, int | str] | None:
 
 
 def load_glossary(
-    paths: Iterable[Path], source: str, target: str, columns: str | None, encoding: str | None
+    paths: Iterable[str | Path], source: str, target: str, columns: str | None, encoding: str | None
 ) -> "Glossary":
     from raytm.glossary.glossary import Glossary
 
-    return Glossary.load(paths, source, target, columns=parse_columns(columns), encoding=encoding)
+    return Glossary.load(
+        map(locate, paths), source, target, columns=parse_columns(columns), encoding=encoding
+    )

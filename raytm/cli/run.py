@@ -1,26 +1,18 @@
 """The `raytm run` command."""
 
-from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
+from raytm.cli.options import Address, Assignments, RecipePath, Until
 from raytm.cli.summary import print_table, summarise
 
 
 def run(
-    recipe: Annotated[Path, typer.Argument(help="A YAML recipe.")],
-    until: Annotated[
-        Literal["data", "model"] | None, typer.Option(help="Stop after this stage.")
-    ] = None,
-    assignments: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Override a key: training.workers=2."),
-    ] = None,
-    address: Annotated[
-        str | None,
-        typer.Option(metavar="RAY", help="Join the Ray cluster at HOST:PORT, or auto."),
-    ] = None,
+    recipe: RecipePath,
+    until: Until = None,
+    assignments: Assignments = None,
+    address: Address = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Check the recipe, and list the stages to do.")
     ] = False,

@@ -20,7 +20,8 @@ def summarise(result: "Run") -> None:
     if result.model:
         _print_losses(result.model)
     print_scores(result.scores)
-    here = f"{Path.cwd()}{os.sep}"
+    # Not the system's own answer, since Ray may have replaced a job's folder meanwhile.
+    here = os.environ.get("PWD", "\0") + os.sep
     paths = {"data": result.data, "model": result.model, "scores": result.scores_file}
     print_table([(name, str(path).removeprefix(here)) for name, path in paths.items() if path], 2)
 

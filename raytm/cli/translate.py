@@ -78,7 +78,7 @@ def translate(
         entries = load_glossary(glossary, *languages, columns, encoding)
     else:
         entries = own_glossary(steps)
-    inputs = [source or Path("/dev/stdin"), *(glossary or [])]
+    inputs = [source or Path("/dev/stdin"), *map(Path, glossary or [])]
     if output and output.is_file() and any(p.exists() and output.samefile(p) for p in inputs):
         raise InputError(f"{output} is both an input and the output.\nName another output file.")
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from raytm.corpus.shards import scan_frames
+from raytm.corpus.shards import read_frames
 
 SHARDS_PER_BUCKET = 250
 """Bounds the hashes that one task holds, at five million."""
@@ -13,8 +13,6 @@ SHARDS_PER_BUCKET = 250
 
 def find_duplicates(shards: Sequence[Path], bucket: int, buckets: int) -> pl.DataFrame:
     """The corpus and line of each pair in this bucket that an earlier row already has."""
-    pairs = scan_frames(shards).filter(
-        pl.col("reason").is_null(), pl.col("pair_hash") % buckets == bucket
-    )
-    hashes = pairs.select("corpus", "line", "pair_hash").collect()
+    own = pl.col("reason").is_null(), pl.col("pair_hash") % buckets == bucket
+    hashes = read_frames(shards, ["corpus", "line", "pair_hash", "reason"], *own).drop("reason")
     return hashes.filter(~pl.col("pair_hash").is_first_distinct()).drop("pair_hash")

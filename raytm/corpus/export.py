@@ -6,7 +6,8 @@ from raytm.corpus.folder import DataManifest
 from raytm.corpus.shards import read_frame
 from raytm.corpus.tagging import as_tags
 from raytm.model.fairseq.dictionaries import symbol_of, write_vocabulary
-from raytm.model.folder import RUN_FILE, ModelFolder, RunRecord
+from raytm.model.folder import ModelFolder
+from raytm.model.versions import RUN_FILE, RunRecord
 from raytm.model.vocabulary import Vocabulary
 from raytm.runtime.errors import InputError
 from raytm.runtime.records import read_record

@@ -12,7 +12,8 @@ from raytm.formats.bilingual import ColumnPair, read_rows
 from raytm.formats.lines import format_suffix, read_lines
 from raytm.formats.rows import Request
 from raytm.runtime.errors import InputError
-from raytm.runtime.settings import LocalPath, Section
+from raytm.runtime.settings import Location, Section
+from raytm.runtime.storage import check_bucket, is_remote, relative
 
 Pair = tuple[int, str, str]
 
@@ -20,11 +21,11 @@ Pair = tuple[int, str, str]
 class CorpusFiles(Section):
     """Where a parallel corpus is. Each path may be a glob."""
 
-    path: LocalPath | None = None
+    path: Location | None = None
     """A file with both languages: TSV, CSV, JSON Lines, Parquet, XLSX, TMX, XLIFF or PO."""
-    source: LocalPath | None = None
+    source: Location | None = None
     """A text file with one source sentence a line."""
-    target: LocalPath | None = None
+    target: Location | None = None
     """A text file with the translation of each line of `source`, or monolingual text."""
     columns: ColumnPair | None = None
     """The source and target columns of `path`, by header name or counted from 1."""
@@ -43,13 +44,13 @@ class CorpusFiles(Section):
     def files(self) -> list[Path]:
         """Every file of the corpus, with globs expanded."""
         patterns = filter(None, (self.path, self.source, self.target))
-        return [file for pattern in patterns for file in _expand(pattern)]
+        return [file for pattern in patterns for file in expand(pattern)]
 
 
 def read_pairs(corpus: CorpusFiles, source_language: str, target_language: str) -> Iterator[Pair]:
     """Each pair as (line, source, target). Line numbers run on from one file to the next."""
     if corpus.source and corpus.target:
-        sources, targets = _expand(corpus.source), _expand(corpus.target)
+        sources, targets = expand(corpus.source), expand(corpus.target)
         if len(sources) != len(targets):
             raise InputError(
                 f"{corpus.source} matches {len(sources)} files but {corpus.target} matches "
@@ -73,15 +74,20 @@ def read_pairs(corpus: CorpusFiles, source_language: str, target_language: str) 
         offset += line
 
 
-def _expand(pattern: Path) -> list[Path]:
+def expand(pattern: Path) -> list[Path]:
+    check_bucket(pattern)
     if pattern.is_dir():
         raise InputError(f"{pattern} is a folder.\nName a file, or a glob such as {pattern}/*.tsv.")
     if pattern.exists():
         return [pattern]
     # A folder that exists is meant literally, even if its name has brackets.
-    folder = next((parent for parent in pattern.parents if parent.is_dir()), Path())
-    names = glob.glob(str(pattern.relative_to(folder)), root_dir=folder, recursive=True)  # noqa: PTH207
-    files = sorted(folder / name for name in names if (folder / name).is_file())
+    folder = next((parent for parent in pattern.parents if parent.is_dir()), pattern.parent)
+    rest = relative(pattern, folder)
+    if is_remote(folder):
+        found = list(folder.glob(rest))
+    else:
+        found = [folder / name for name in glob.glob(rest, root_dir=folder, recursive=True)]  # noqa: PTH207
+    files = sorted(path for path in found if path.is_file())
     if not files:
         raise InputError(
             f"{pattern}: no such file.\nCheck the path. In a recipe it is relative to the recipe."

@@ -8,7 +8,7 @@ import polars as pl
 from raytm.corpus.cleaning import normalise
 from raytm.corpus.draws import draw
 from raytm.corpus.settings import Corpus
-from raytm.corpus.shards import read_frame, scan_frames
+from raytm.corpus.shards import read_frame
 from raytm.runtime.errors import InputError
 from raytm.text.language import Language
 
@@ -59,6 +59,6 @@ def hold_out(
                 sets[kind][corpus.name] = held
     if not sets["valid"]:
         every = [shard for corpus in shards.values() for shard in corpus]
-        clean = scan_frames(every).select(pl.col("reason").null_count()).collect().item()
+        clean = sum(read_frame(shard, ["reason"])["reason"].null_count() for shard in every)
         count = min(1000, max(1, clean // 100))
         sets["valid"][DEFAULT_VALID] = _hold_out(every, count, sets, seed)

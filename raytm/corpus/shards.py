@@ -1,6 +1,7 @@
 """Shards: a corpus is streamed once into files of a fixed size, and all else goes file by file."""
 
-from collections.abc import Iterable, Iterator
+import io
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from raytm.corpus.readers import read_pairs
 from raytm.corpus.settings import NamedFiles
 from raytm.runtime.errors import InputError
 from raytm.runtime.stages import Stage
-from raytm.runtime.storage import replacing
+from raytm.runtime.storage import on_disk, write_bytes
 from raytm.text.language import Language
 
 SHARD_PAIRS = 20_000
@@ -23,22 +24,29 @@ def shard_path(stage: Stage, shard: str) -> Path:
 
 
 def write_frame(frame: pl.DataFrame, path: Path) -> None:
-    with replacing(path) as scratch:
-        frame.write_parquet(scratch, compression_level=1)
+    content = io.BytesIO()
+    if path.suffix == ".arrow":
+        frame.rechunk().write_ipc(content)
+    else:
+        frame.write_parquet(content, compression_level=1)
+    write_bytes(path, content.getvalue())
 
 
-def read_frame(path: Path, columns: list[str] | None = None) -> pl.DataFrame:
-    # An output folder's name may hold characters such as [ and *.
-    return pl.read_parquet(path, columns=columns, glob=False)
+def read_frame(path: Path, columns: Sequence[str] | None = None) -> pl.DataFrame:
+    return pl.read_parquet(path.read_bytes(), columns=columns and list(columns))  # type: ignore[arg-type]
+
+
+def read_frames(
+    paths: Iterable[Path], columns: Sequence[str] | None = None, *tests: pl.Expr
+) -> pl.DataFrame:
+    """The rows that pass the tests. Only those, and one file, are held at a time."""
+    return pl.concat(read_frame(path, columns).filter(True, *tests) for path in paths)
 
 
 def map_frame(path: Path) -> pl.DataFrame:
     """An Arrow file, mapped into memory so that the workers of a node share one copy."""
-    return pl.DataFrame(pyarrow.ipc.open_file(pyarrow.memory_map(str(path))).read_all())
-
-
-def scan_frames(paths: Iterable[Path]) -> pl.LazyFrame:
-    return pl.scan_parquet(list(paths), glob=False)
+    with on_disk(path) as local:
+        return pl.DataFrame(pyarrow.ipc.open_file(pyarrow.memory_map(str(local))).read_all())
 
 
 def read_batches(corpus: NamedFiles, source: Language, target: Language) -> Iterator[pl.DataFrame]:

@@ -11,7 +11,7 @@ from raytm.corpus.duplicates import find_duplicates
 from raytm.corpus.folder import PAIRS, REJECTED
 from raytm.corpus.plan import DataSettings, DataStages
 from raytm.corpus.settings import NamedFiles
-from raytm.corpus.shards import read_batches, read_frame, scan_frames, shard_path, write_frame
+from raytm.corpus.shards import read_batches, read_frame, read_frames, shard_path, write_frame
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Splitting:
         languages, key = (self.settings.source, self.settings.target), f"{kind}/{files.name}"
         if synthesis := self.stages.synthetic.get(key):
             paths = [shard_path(synthesis.pairs, shard) for shard in self.shards[key]]
-            pairs = scan_frames(paths).select(*PAIRS).collect()
+            pairs = read_frames(paths, PAIRS.names())
         else:
             pairs = pl.concat(read_batches(files, *languages))
         return sets.tidy_set(files.name, pairs, *languages)
@@ -67,17 +67,20 @@ class Splitting:
         """Part a shard into the pairs to keep and the rejected ones, and count the first."""
         pairs = read_frame(shard_path(self.stages.clean[corpus], shard))
         stage = self.stages.group_of(corpus).split
-        duplicates = scan_frames(
-            shard_path(stage, f"duplicates/{i}") for i in range(buckets)
-        ).filter(pl.col("corpus") == corpus, pl.col("line").is_between(*pairs["line"][[0, -1]]))
+        duplicates = read_frames(
+            (shard_path(stage, f"duplicates/{bucket}") for bucket in range(buckets)),
+            None,
+            pl.col("corpus") == corpus,
+            pl.col("line").is_between(*pairs["line"][[0, -1]]),
+        )
         tests = {
             f"in_{kind}": sets.shares_a_sentence(
-                scan_frames(shard_path(self.stages.split, f"{kind}/{n}") for n in names).collect()
+                read_frames(shard_path(self.stages.split, f"{kind}/{n}") for n in names)
             )
             for kind, names in set_names.items()
             if names
         }
-        tests["duplicate"] = pl.col("line").is_in(duplicates.collect()["line"].implode())
+        tests["duplicate"] = pl.col("line").is_in(duplicates["line"].implode())
         reasons = (pl.when(test).then(pl.lit(reason)) for reason, test in tests.items())
         pairs = pairs.with_columns(reason=pl.coalesce("reason", *reasons))
         kept = pairs.filter(pl.col("reason").is_null()).select(*PAIRS, "pair_hash")

@@ -17,13 +17,13 @@ from raytm.corpus.folder import PAIRS, ROWS
 from raytm.corpus.plan import DataSettings, DataStages, Group
 from raytm.corpus.selection import FLAGS, NAMES, Limits
 from raytm.corpus.settings import Corpus, Selection
-from raytm.corpus.shards import read_frame, scan_frames, shard_path, write_frame
+from raytm.corpus.shards import read_frame, shard_path, write_frame
 from raytm.corpus.snapshot import read_snapshot, target_matcher
 from raytm.corpus.tagging import tag_rows
 from raytm.glossary.mining import PhraseTable, mine_phrases
 from raytm.model.loading import open_model
 from raytm.model.vocabulary import Vocabulary, learn_vocabulary
-from raytm.runtime.storage import read_json, replacing, write_json
+from raytm.runtime.storage import children, read_json, write_json
 from raytm.text.language import Language
 
 VOCABULARY_SAMPLE, MINING_SAMPLE = 300_000, 100_000
@@ -97,11 +97,11 @@ class Steps:
         matched = self._matched(read_frame(shard_path(group.split, f"kept/{shard}")))
         write_frame(matched, shard_path(group.match, shard))
 
-    def _annotated(self, corpus: Corpus, shard: str) -> pl.LazyFrame:
+    def _annotated(self, corpus: Corpus, shard: str) -> pl.DataFrame:
         group = self.stages.group_of(corpus.name)
         paths = [shard_path(group.split, f"kept/{shard}")]
         paths += [shard_path(stage, shard) for stage in (group.measure, group.match)]
-        columns = pl.concat([scan_frames([path]) for path in paths], how="horizontal")
+        columns = pl.concat(map(read_frame, paths), how="horizontal")
         return columns.with_columns(*[NAMES] if corpus.select.per_term else [], **FLAGS)
 
     def find_limits(self) -> dict[str, Any]:
@@ -109,8 +109,7 @@ class Steps:
         for corpus in self.settings.corpora:
             needed = pl.selectors.by_name("pair_hash", "names", *FLAGS, require_all=False)
             pairs = pl.concat(
-                self._annotated(corpus, shard).select(needed).collect()
-                for shard in self.shards[corpus.name]
+                self._annotated(corpus, shard).select(needed) for shard in self.shards[corpus.name]
             )
             # A synthetic corpus was selected before it was translated.
             wanted = Selection() if corpus.engine else corpus.select
@@ -124,7 +123,7 @@ class Steps:
 
     def tag(self, corpus: Corpus, shard: str, select: Limits, tag: Limits) -> dict[str, int]:
         settings, data = self.settings, self.stages.data
-        pairs = self._annotated(corpus, shard).collect()
+        pairs = self._annotated(corpus, shard)
         selected = selection.is_selected(pairs, select, settings.seed)
         unselected = pairs.filter(~selected).select(*PAIRS, reason=pl.lit("not_selected"))
         earlier = shard_path(self.stages.group_of(corpus.name).split, f"rejected/{shard}")
@@ -134,8 +133,7 @@ class Steps:
         rows = tag_rows(rows, tag, settings.tagging.style, settings.source)
         write_frame(rejected, shard_path(data, f"rejected/{shard}"))
         write_frame(rows, shard_path(data, f"train/{shard}"))
-        with replacing(data.folder / "cache" / f"{shard}.arrow") as scratch:
-            rows.drop("tagged_source").rechunk().write_ipc(scratch)
+        write_frame(rows.drop("tagged_source"), data.folder / "cache" / f"{shard}.arrow")
         if corpus.engine and not corpus.is_copied:
             losses = find_losses(pairs, target_matcher(self.stages.glossary))
             write_json(data.folder / "losses" / f"{shard}.json", to_jsonable_python(losses))
@@ -161,13 +159,17 @@ class Steps:
 
     def count_terms(self, shards: Sequence[str]) -> None:
         data, paths = self.stages.data, [shard_path(self.stages.data, f"train/{s}") for s in shards]
-        rows = scan_frames(paths) if paths else pl.LazyFrame(schema=ROWS)
-        terms = rows.select(source=NAMES).explode("source").drop_nulls()
-        counts = terms.group_by("source").len("rows").sort("source").collect()
+        rows = [
+            ROWS.to_frame().select(NAMES),
+            *(read_frame(p, ["terms"]).select(NAMES) for p in paths),
+        ]
+        terms = pl.concat(rows).select(source="names").explode("source").drop_nulls()
+        counts = terms.group_by("source").len("rows").sort("source")
         write_frame(counts, shard_path(data, "terms"))
         losses = (
             {name: Loss(**loss) for name, loss in read_json(path).items()}
-            for path in data.folder.glob("losses/*.json")
+            for path in children(data.folder / "losses")
+            if path.suffix == ".json"
         )
         coverage = summarise(read_snapshot(self.stages.glossary), set(counts["source"]), losses)
         write_json(data.folder / COVERAGE_FILE, coverage.model_dump())

@@ -14,7 +14,7 @@ from raytm.corpus.folder import PAIRS
 from raytm.corpus.plan import DataSettings, Synthesis
 from raytm.corpus.selection import Limits
 from raytm.corpus.settings import Selection
-from raytm.corpus.shards import read_frame, scan_frames, shard_path, write_frame
+from raytm.corpus.shards import read_frame, read_frames, shard_path, write_frame
 from raytm.corpus.snapshot import target_matcher
 from raytm.glossary.glossary import Glossary
 from raytm.runtime.cluster import Cluster
@@ -65,9 +65,9 @@ class _Steps:
         write_frame(pairs, shard_path(self.stages.sift, shard))
 
     def find_limits(self, shards: Sequence[str]) -> Limits:
-        rows = scan_frames(shard_path(self.stages.sift, shard) for shard in shards)
-        rows = rows.filter(pl.col("reason").is_null()).select("pair_hash", "grounded", "names")
-        distinct = rows.collect().unique("pair_hash")
+        paths = (shard_path(self.stages.sift, shard) for shard in shards)
+        needed = "pair_hash", "grounded", "names", "reason"
+        distinct = read_frames(paths, needed, pl.col("reason").is_null()).unique("pair_hash")
         return selection.selection_limits(distinct, self.stages.select, self.settings.seed)
 
     def _looked_up(self, shard: str, limits: Limits, cache: Sequence[Path]) -> pl.DataFrame:

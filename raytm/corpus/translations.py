@@ -6,7 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
-from raytm.corpus.shards import scan_frames, write_frame
+from raytm.corpus.shards import read_frames, write_frame
+from raytm.runtime.storage import children
 
 _COLUMNS = pl.Schema({"hash": pl.UInt64, "text": pl.String, "translation": pl.String})
 
@@ -19,19 +20,19 @@ def add(cache: Path, sentences: pl.DataFrame, translations: Sequence[str]) -> No
 
 def look_up(files: Sequence[Path], sentences: pl.DataFrame) -> pl.DataFrame:
     """The rows with a `translation` of their `text`, which is null if there is none."""
-    known = scan_frames(files) if files else pl.LazyFrame(schema=_COLUMNS)
-    known = known.filter(pl.col("hash").is_in(sentences["hash"].implode()))
+    wanted = pl.col("hash").is_in(sentences["hash"].implode())
+    known = read_frames(files, None, wanted) if files else _COLUMNS.to_frame()
     # The least of two translations, so that the order of the files decides nothing.
     known = known.group_by("text").agg(pl.col("translation").min())
-    return sentences.join(known.collect(), "text", how="left", maintain_order="left")
+    return sentences.join(known, "text", how="left", maintain_order="left")
 
 
 def list_files(cache: Path) -> list[Path]:
     """The cache's files, once its batches are merged, since each shard must read them all."""
-    batches = sorted(cache.glob("batch-*.parquet"))
+    batches = [path for path in children(cache) if path.name.startswith("batch-")]
     for start in range(0, len(batches), 1000):
         merged = batches[start : start + 1000]
-        write_frame(scan_frames(merged).collect(), cache / f"{uuid.uuid4().hex}.parquet")
+        write_frame(read_frames(merged), cache / f"{uuid.uuid4().hex}.parquet")
         for path in merged:
             path.unlink()
-    return sorted(cache.glob("*.parquet"))
+    return [path for path in children(cache) if path.suffix == ".parquet"]

@@ -72,15 +72,16 @@ class Exam:
     settings: EvaluationSettings
     term_sets: Collection[str] = ()
     """The test sets whose lines are bare terms."""
-    on_valid: bool = False
-    """Use the validation sets even if there are test sets."""
+    valid: Collection[str] = ()
+    """Validation sets to use, in place of the test sets."""
 
 
 def evaluate(stage: Stage, system: System, exam: Exam, cluster: Cluster) -> None:
-    """Score a pinned system."""
+    """Score a system. Its engine is pinned, or is a model folder."""
     data, glossary, manifest = exam.data, exam.glossary, DataManifest.of(exam.data)
-    on = "test" if manifest.test and not exam.on_valid else "valid"
-    sets = {name: read_frame(data.folder / path) for name, path in getattr(manifest, on).items()}
+    on = "test" if manifest.test and not exam.valid else "valid"
+    paths = getattr(manifest, on)
+    sets = {name: read_frame(data.folder / paths[name]) for name in exam.valid or paths}
     modes = list(dict.fromkeys(system.terms))[: None if glossary else 1]
     seen = set(read_frame(data.folder / manifest.terms)["source"])
     translations = _translate(sets, modes, system.engine, glossary, exam.settings.beam, cluster)

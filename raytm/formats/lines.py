@@ -29,13 +29,13 @@ BYTE_ORDER_MARKS = {
 _BLOCK_BYTES = 1 << 18
 
 
-def _open_zstd(path: Path) -> Any:
+def _open_zstd(stream: IO[bytes]) -> Any:
     import pyarrow
 
-    return pyarrow.CompressedInputStream(path.open("rb"), "zstd")
+    return pyarrow.CompressedInputStream(stream, "zstd")
 
 
-_DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
+_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
@@ -55,7 +55,7 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """The file's content, decompressed as its suffix says."""
     decompress = _DECOMPRESSORS.get(path.suffix.lower())
     try:
-        with decompress(path) if decompress else path.open("rb") as stream:
+        with path.open("rb") as file, decompress(file) if decompress else file as stream:
             yield stream
     except FileNotFoundError:
         raise InputError(f"{path}: no such file.\nCheck the path.") from None

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from pydantic import model_validator
+from upath import UPath
 
 from raytm.formats.bilingual import ColumnPair, counted_in, read_rows
 from raytm.formats.rows import Columns, Request, Row
@@ -17,7 +18,8 @@ from raytm.glossary.entries import Entry, Match, MatchKind
 from raytm.glossary.matching import Matcher
 from raytm.glossary.merging import group, merge, rows_of, tidy
 from raytm.runtime.errors import InputError
-from raytm.runtime.settings import LocalPath, Section
+from raytm.runtime.settings import Location, Section
+from raytm.runtime.storage import check_bucket
 from raytm.text.language import Language
 
 MAX_FILE_BYTES = 2_000_000_000
@@ -29,7 +31,7 @@ _SNAPSHOT_VERSION = 1
 class GlossaryFile(Section):
     """A termbase or term list: CSV, TSV, XLSX, TBX, TMX, XLIFF or PO."""
 
-    path: LocalPath
+    path: Location
     """The file. Its suffix names its format."""
     columns: ColumnPair | None = None
     """The source and target columns, by header name or counted from 1."""
@@ -41,7 +43,7 @@ class GlossaryFile(Section):
     @model_validator(mode="before")
     @classmethod
     def _from_bare_path(cls, value: object) -> object:
-        return {"path": value} if isinstance(value, str | PathLike) else value
+        return {"path": value} if isinstance(value, str | PathLike | UPath) else value
 
     def rows(self, source: str, target: str) -> Iterator[Row]:
         """The file's rows for a language pair, tidied but not yet merged into entries."""
@@ -50,6 +52,7 @@ class GlossaryFile(Section):
 
     def _within_limits(self, request: Request) -> Iterator[Row]:
         remedy = "Export only the two languages and the subjects that you need."
+        check_bucket(self.path)
         if self.path.is_file() and self.path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{self.path} is larger than {MAX_FILE_BYTES:,} bytes.\n{remedy}")
         for count, row in enumerate(read_rows(request), 1):
@@ -111,7 +114,7 @@ class Glossary:
         `columns` and `encoding` apply to the files that do not give their own.
         """
         entries: dict[str, Entry] = {}
-        for given in [files] if isinstance(files, str | PathLike | GlossaryFile) else files:
+        for given in [files] if isinstance(files, str | PathLike | UPath | GlossaryFile) else files:
             own = GlossaryFile.model_validate(given).model_dump(exclude_none=True)
             file = GlossaryFile.model_validate({"columns": columns, "encoding": encoding} | own)
             with _collector_paused():

@@ -1,6 +1,9 @@
 """The model folder: weights, vocabulary, glossary and a description. It holds no pickle."""
 
+import re
+import shutil
 import tempfile
+import weakref
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,16 +14,17 @@ from pydantic import BaseModel, Field
 
 from raytm.glossary.glossary import Glossary
 from raytm.model.settings import Choice, Shape, TagStyle
+from raytm.model.versions import RUN_FILE, RunRecord, Versions
 from raytm.model.vocabulary import Vocabulary
 from raytm.runtime.errors import InputError
 from raytm.runtime.records import read_record
 from raytm.runtime.stages import digest
-from raytm.runtime.storage import copy_file, write_json
+from raytm.runtime.storage import check_bucket, copy_file, is_remote, write_json
 
 if TYPE_CHECKING:
     from raytm.model.network import Network
 
-DESCRIPTION_FILE, GLOSSARY_FILE, RUN_FILE = "model.json", "glossary.json", "run.json"
+DESCRIPTION_FILE, GLOSSARY_FILE = "model.json", "glossary.json"
 _FORMAT = 2
 _RESTORE = "Copy the model folder again, or delete it and rerun its recipe."
 
@@ -47,16 +51,6 @@ class Description(BaseModel):
         return self.tokeniser == "moses+sentencepiece"
 
 
-class RunRecord(BaseModel):
-    """run.json: the latest results, as paths relative to the output folder."""
-
-    format: Literal[1] = 1
-    data: str
-    model: str | None = None
-    scores: str | None = None
-    report: str | None = None
-
-
 def save_model(
     folder: Path,
     description: Description,
@@ -78,7 +72,13 @@ def save_model(
 
 
 def find_model(path: Path) -> tuple[Path, Description]:
-    """The model folder that `path` is, or that is live in the run at `path`."""
+    """The model folder that `path` is, or that is live in the run at `path`. RUN@3 is version 3."""
+    check_bucket(path)
+    if (numbered := re.fullmatch(r"(.+)@(\d{1,9})", path.name)) and not path.exists():
+        path, number = path.with_name(numbered[1]), int(numbered[2])
+        # A run from before the registry has one version, which run.json names.
+        if (versions := Versions.read(path)).records or number != 1:
+            path = path / versions.get(number).origins.model
     if (path / RUN_FILE).is_file():
         model = read_record(RunRecord, path / RUN_FILE).model
         if model is None:
@@ -120,15 +120,22 @@ class Model(ABC):
 @dataclass
 class ModelFolder(Model):
     path: Path
+    """On this machine: a model in a bucket is copied."""
     description: Description
 
     @classmethod
     def open(cls, path: Path) -> Self:
         """Open a model folder, or the model of a run's output folder."""
         path, description = find_model(path)
+        model = cls(path, description)
+        if is_remote(path):
+            model.path = Path(tempfile.mkdtemp(prefix="raytm-"))
+            weakref.finalize(model, shutil.rmtree, model.path, ignore_errors=True)
         for name in description.digests:
             _verified(path, description, name)
-        return cls(path, description)
+            if is_remote(path):
+                copy_file(path / name, model.path / name)
+        return model
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

@@ -4,8 +4,9 @@ from os import PathLike
 from typing import Self
 
 from pydantic import ConfigDict, Field, model_validator
+from upath import UPath
 
-from raytm.runtime.settings import LocalPath, Section
+from raytm.runtime.settings import Location, Section
 from raytm.text.language import LanguageTag
 
 HUB_MARK = "hf:"
@@ -16,7 +17,7 @@ class Origin(Section):
 
     model_config = ConfigDict(validate_by_name=True, coerce_numbers_to_str=True)
 
-    path: LocalPath | None = None
+    path: Location | None = None
     """A run's output folder, or a model folder."""
     hf: str | None = Field(None, min_length=1)
     """A Hugging Face model: its name, or a folder that starts with / or a dot."""
@@ -38,7 +39,7 @@ class Origin(Section):
     def spell_out(value: object) -> object:
         if isinstance(value, str) and value.startswith(HUB_MARK):
             return {"hf": value.removeprefix(HUB_MARK)}
-        return {"path": value} if isinstance(value, str | PathLike) else value
+        return {"path": value} if isinstance(value, str | PathLike | UPath) else value
 
     def _kinds(self) -> dict[str, object]:
         return {"path": self.path, "hf": self.hf}

@@ -96,7 +96,7 @@ class ModelSettings(Section):
             tie_embeddings=joint if self.tie_embeddings is None else self.tie_embeddings,
         )
 
-    def check_fits(self, shape: Shape, init: Origin) -> None:
+    def check_fits(self, shape: Shape, init: object) -> None:
         """A recipe may repeat the shape of the model that it fine-tunes, but not change it."""
         wanted = self.model_dump(include=set(Shape.model_fields), exclude_none=True)
         if self.size:

@@ -1,29 +1,37 @@
 """The one place that starts or joins Ray."""
 
+import io
 import logging
 import os
 import secrets
 import socket
 import tempfile
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TextIO
 from unittest.mock import patch
 
 import psutil
 
 from raytm.runtime.errors import InputError
+from raytm.runtime.reach import check_reach
+from raytm.runtime.storage import is_remote, write_bytes
 
 # One task is one core, and Polars would otherwise start a thread for every core in each.
 _WORKER_ENVIRONMENT = {"POLARS_MAX_THREADS": "1"}
 # Ray keeps the first token that a process sees, so every start in it uses the same one.
 _TOKEN = secrets.token_hex(32)
+_MOST_NODES = 1000
+RETRIES = 3
+"""How often work is tried again after its worker or node is lost."""
 
 
 class Resources(NamedTuple):
     node_cpus: list[int]
     gpus: int
+    autoscales: bool = False
+    """If so, these count the nodes that the cluster may start."""
 
 
 class Cluster:
@@ -33,8 +41,11 @@ class Cluster:
     calling program has started Ray itself, that one is used and left running.
     """
 
-    def __init__(self, address: str | None = None, log: Path | None = None) -> None:
-        self._address, self._log = address, log
+    def __init__(
+        self, address: str | None = None, output: Path | None = None, inputs: Sequence[Path] = ()
+    ) -> None:
+        """Every node must reach `output`, where Ray's log goes, and `inputs`."""
+        self._address, self._output, self._inputs = address, output, inputs
         self._exits = ExitStack()
         self._started = False
 
@@ -49,23 +60,36 @@ class Cluster:
             return
         import ray
 
-        self._exits.enter_context(_logging_to(self._log))
+        self._exits.enter_context(_logging_to(self._output and self._output / "ray.log"))
         if not ray.is_initialized():
             self._exits.enter_context(_joined(self._address) if self._address else _private())
         self._started = True
+        if self._output:
+            check_reach(self._output, self._inputs)
 
     def resources(self) -> Resources:
         self.start()
         import ray
 
         nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+        if scaling := ray._private.state.state.get_cluster_config():
+            groups = [g for g in scaling.node_group_configs if g.max_count]
+            counts = [
+                _MOST_NODES if g.max_count < 0 else min(g.max_count, _MOST_NODES) for g in groups
+            ]
+            possible = [
+                dict(g.resources) for g, n in zip(groups, counts, strict=True) for _ in range(n)
+            ]
+            nodes = max(nodes, possible, key=len)
         cpus = [int(node.get("CPU", 0)) for node in nodes]
-        return Resources(cpus, int(sum(node.get("GPU", 0) for node in nodes)))
+        if not any(cpus):
+            raise InputError("the Ray cluster has no CPU for work.\nStart a worker node.")
+        return Resources(cpus, int(sum(node.get("GPU", 0) for node in nodes)), bool(scaling))
 
 
 @contextmanager
-def _private() -> Iterator[None]:
-    import ray
+def private_settings() -> Iterator[AbstractContextManager[object]]:
+    """Settings under which Ray stays on loopback. Start the head inside what this gives."""
     from ray._private import ray_constants
 
     settings = {
@@ -85,9 +109,17 @@ def _private() -> Iterator[None]:
         # Without this file in HOME, the head asks cloud metadata addresses where it runs.
         home = exits.enter_context(tempfile.TemporaryDirectory(prefix="raytm-"))
         Path(home, "ray_bootstrap_config.yaml").write_text("{}")
+        yield patch.dict(os.environ, HOME=home)
+
+
+@contextmanager
+def _private() -> Iterator[None]:
+    import ray
+
+    with private_settings() as starting, ExitStack() as exits:
         exits.callback(_shut_down, set(psutil.Process().children(recursive=True)))
         workers = {**_WORKER_ENVIRONMENT, "HOME": str(Path.home())}
-        with patch.dict(os.environ, HOME=home):
+        with starting:
             ray.init(
                 address="local",
                 include_dashboard=False,
@@ -146,9 +178,16 @@ def _logging_to(path: Path | None) -> Iterator[None]:
     import ray.data
     import ray.train  # noqa: F401
 
-    handler = logging.FileHandler(path or os.devnull, encoding="utf-8")
-    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
-    with closing(handler), ExitStack() as exits:
+    with ExitStack() as exits:
+        stream: TextIO
+        if path and is_remote(path):
+            # An object cannot grow, so it is written at the end.
+            stream = text = io.StringIO()
+            exits.callback(lambda: write_bytes(path, text.getvalue().encode()))
+        else:
+            stream = exits.enter_context((path or Path(os.devnull)).open("a", encoding="utf-8"))
+        handler = logging.StreamHandler(stream)
+        handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
         for name in ("ray", "ray.data", "ray.train"):
             logger = logging.getLogger(name)
             exits.enter_context(patch.multiple(logger, handlers=[handler], propagate=False))

@@ -1,9 +1,14 @@
 """What every section of a recipe has in common."""
 
+from os import PathLike
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, WithJsonSchema
+from upath import UPath
+
+from raytm.runtime.errors import InputError
+from raytm.runtime.storage import locate
 
 
 class Section(BaseModel):
@@ -19,10 +24,19 @@ def listed(value: object) -> object:
     return value if isinstance(value, list | tuple) else [value]
 
 
-def _refuse_url(path: object) -> object:
-    if isinstance(path, str) and "://" in path:
-        raise ValueError("object storage is not supported yet; use a folder that every node mounts")
-    return path
+def _located(place: object) -> Path:
+    if not isinstance(place, str | PathLike | UPath):
+        raise ValueError("give a path")
+    try:
+        return locate(cast(Path, place)).absolute()
+    except InputError as error:
+        raise ValueError(str(error)) from None
 
 
-LocalPath = Annotated[Path, BeforeValidator(_refuse_url), AfterValidator(Path.absolute)]
+Location = Annotated[
+    Path,
+    PlainValidator(_located),
+    PlainSerializer(lambda path: path),
+    WithJsonSchema({"type": "string", "format": "path"}),
+]
+"""A local path, or an s3:// or gs:// URL."""

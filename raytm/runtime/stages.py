@@ -9,7 +9,7 @@ from typing import Any, Self
 import xxhash
 from pydantic_core import to_jsonable_python
 
-from raytm.runtime.storage import read_json, write_json
+from raytm.runtime.storage import read_json, stamp, write_json
 
 STAGE_FORMAT = 1
 """Raise this when a stage gives other results for the same inputs, so that it is redone."""
@@ -20,8 +20,12 @@ def digest(path: Path) -> str:
         return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()
 
 
+def fingerprint_of(*values: object) -> str:
+    return xxhash.xxh3_64_hexdigest(json.dumps(to_jsonable_python(values), sort_keys=True).encode())
+
+
 class Digests:
-    """Hashes of input files, remembered by size and time so that a rerun reads no corpus."""
+    """Hashes of input files, remembered by size and time or ETag, so a rerun reads no corpus."""
 
     def __init__(self, output: Path) -> None:
         self._path = output / "stages" / "digests.json"
@@ -29,8 +33,7 @@ class Digests:
         self._new = False
 
     def of(self, path: Path) -> str:
-        status = path.stat()
-        key = f"{path}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+        key = f"{path}:{stamp(path)}"
         if key not in self._known:
             self._known[key], self._new = digest(path), True
         return self._known[key]
@@ -48,8 +51,7 @@ class Stage:
     def of(cls, parent: Path, *inputs: object) -> Self:
         """The stage under `parent` for these inputs: settings, file digests and other stages."""
         values = [item.fingerprint if isinstance(item, Stage) else item for item in inputs]
-        text = json.dumps([STAGE_FORMAT, parent.name, to_jsonable_python(values)], sort_keys=True)
-        return cls(parent / xxhash.xxh3_64_hexdigest(text.encode()))
+        return cls(parent / fingerprint_of(STAGE_FORMAT, parent.name, values))
 
     @property
     def fingerprint(self) -> str:

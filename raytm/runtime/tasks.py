@@ -1,16 +1,17 @@
 """Running the shards of a stage on Ray Data, each at most once."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from raytm.runtime.cluster import Cluster
-from raytm.runtime.errors import InputError
+from raytm.runtime.cluster import RETRIES, Cluster
+from raytm.runtime.errors import InputError, storage_message
 from raytm.runtime.progress import progress_bar
 from raytm.runtime.stages import Stage
-from raytm.runtime.storage import read_json, write_json
+from raytm.runtime.storage import is_storage_error, read_json, write_json
 
 
 class Task:
@@ -31,21 +32,35 @@ def run_tasks(cluster: Cluster, title: str, tasks: Sequence[Task]) -> list[Any]:
         task = pending[row["id"]]
         try:
             write_json(task.receipt, to_jsonable_python(task.work()))
-        except (InputError, OSError) as error:
+        except InputError as error:
             # Returned, since Ray would wrap a raised error in its own traceback.
             return {"error": str(error)}
+        except Exception as error:
+            if not is_storage_error(error):
+                raise
+            return {"error": storage_message(error)}
         return {"error": ""}
 
     if pending:
         cluster.start()
         import ray.data
+        from ray.exceptions import NodeDiedError, OutOfMemoryError, WorkerCrashedError
 
         with progress_bar(title, len(pending)) as update:
             dataset = ray.data.range(len(pending), override_num_blocks=len(pending))
             dataset.context.enable_progress_bars = False
-            for outcome in dataset.map(run_task).iter_batches(batch_size=None, prefetch_batches=0):
-                for error in outcome["error"]:
-                    if error:
-                        raise InputError(str(error))
-                    update(advance=1)
+            # Ray Data retries for ever, and has deprecated this bound without naming another.
+            with warnings.catch_warnings(action="ignore"):
+                outcomes = dataset.map(run_task, max_retries=RETRIES)
+            try:
+                for outcome in outcomes.iter_batches(batch_size=None, prefetch_batches=0):
+                    for error in outcome["error"]:
+                        if error:
+                            raise InputError(str(error))
+                        update(advance=1)
+            except (WorkerCrashedError, NodeDiedError, OutOfMemoryError):
+                raise InputError(
+                    f"a task of the step `{title}` lost its worker {RETRIES + 1} times.\n"
+                    "Check the nodes and their memory, and run again: finished shards are kept."
+                ) from None
     return [read_json(task.receipt) for task in tasks]

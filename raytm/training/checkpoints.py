@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from safetensors import safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load, save
 
 from raytm.model.network import Network
-from raytm.runtime.storage import replacing
+from raytm.runtime.storage import children, on_disk, write_bytes
 from raytm.training.history import History
 from raytm.training.optimiser import Optimiser
 
@@ -23,7 +23,7 @@ class Checkpoints:
     def resume(self) -> History:
         if not self._latest.exists():
             return History()
-        with safe_open(self._latest, "pt") as file:
+        with on_disk(self._latest) as local, safe_open(local, "pt") as file:
             state = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
             history = History.model_validate_json(file.metadata()["history"])
         for name, weights in self._network.learnt().items():
@@ -35,19 +35,17 @@ class Checkpoints:
         """Save the state, and keep the weights of the `keep` best validations."""
         best, weights = history.best_steps(keep), self._network.learnt()
         if history.step in best:
-            with replacing(self._weights(history.step)) as scratch:
-                save_file(weights, scratch)
-        with replacing(self._latest) as scratch:
-            state = weights | self._optimiser.state()
-            save_file(state, scratch, {"history": history.model_dump_json()})
+            write_bytes(self._weights(history.step), save(weights))
+        state = weights | self._optimiser.state()
+        write_bytes(self._latest, save(state, {"history": history.model_dump_json()}))
         # Only now, since the checkpoint before this one may have needed them.
-        for validation in history.validations:
-            if validation.step not in best:
-                self._weights(validation.step).unlink(missing_ok=True)
+        for path in set(children(self._folder)) - set(map(self._weights, best)):
+            if path.name.startswith("step-"):
+                path.unlink()
 
     def average(self, steps: Sequence[int]) -> None:
         """Give the network the mean of these checkpoints' weights."""
         total = {name: weights.zero_() for name, weights in self._network.learnt().items()}
         for step in steps:
-            for name, tensor in load_file(self._weights(step)).items():
+            for name, tensor in load(self._weights(step).read_bytes()).items():
                 total[name] += tensor.to(total[name].device) / len(steps)

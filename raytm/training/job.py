@@ -22,8 +22,3 @@ class Job:
     tagging: TaggingSettings
     settings: TrainingSettings
     seed: int
-
-    @property
-    def status(self) -> Path:
-        """The file in which the first worker tells the driver how far it is."""
-        return self.checkpoints / "status.json"

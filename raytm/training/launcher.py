@@ -1,20 +1,25 @@
-"""Running the training loop on Ray Train."""
+"""Running the training loop on Ray Train, and running it again when a worker is lost."""
 
+import logging
+import time
 import uuid
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from functools import partial
 from threading import Thread
+from typing import Any
 
-from raytm.runtime.cluster import Cluster, Resources
-from raytm.runtime.errors import InputError
+from raytm.runtime.cluster import RETRIES, Cluster, Resources
+from raytm.runtime.errors import InputError, storage_message
 from raytm.runtime.progress import progress_bar
-from raytm.runtime.storage import read_json, write_json
+from raytm.runtime.storage import filesystem, is_remote, is_storage_error
+from raytm.training.board import as_store, start_board
 from raytm.training.job import Job
 from raytm.training.settings import TrainingSettings
 
 # glibc would return every large tensor to the kernel, and fault it in again at the next step.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**30), "MALLOC_TRIM_THRESHOLD_": str(2**31)}
+_STATUS, _ERROR = "raytm status", "raytm error"
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,7 @@ class Placement:
     gpu: bool
     cpus: int
     """The cores of each worker."""
+    waits: int
 
 
 def place(settings: TrainingSettings, available: Resources) -> Placement:
@@ -37,15 +43,15 @@ def place(settings: TrainingSettings, available: Resources) -> Placement:
             f"training.workers is {workers}, but Ray has {most} {kind}.\n"
             f"Set training.workers to at most {most}, or join a larger cluster with --address."
         )
+    waits = 15 if available.autoscales else 1
     if gpu:
-        return Placement(workers, True, 0)
+        return Placement(workers, True, 0, waits)
     fitting = range(1, max(available.node_cpus) + 1)
     cpus = max(n for n in fitting if sum(node // n for node in available.node_cpus) >= workers)
-    return Placement(workers, False, cpus)
+    return Placement(workers, False, cpus, waits)
 
 
-def _work(job: Job, placement: Placement) -> None:
-    import ray.train.collective
+def _work(job: Job, placement: Placement, board: Any) -> None:
     import ray.train.torch
     import torch
     from torch import distributed
@@ -59,23 +65,25 @@ def _work(job: Job, placement: Placement) -> None:
         torch.cuda.set_device(device)
     torch.set_num_threads(max(1, placement.cpus))
     torch.set_flush_denormal(True)
+    store = as_store(board)
     if count > 1:
-        # The workers meet in a file. Ray's own set-up listens on every interface, and any TCP
-        # store asks the system's resolver for a name.
-        name = ray.train.collective.broadcast_from_rank_zero(f"rendezvous-{uuid.uuid4().hex}")
-        store = distributed.FileStore(str(job.checkpoints / name), count)
         backend = "cpu:gloo,cuda:nccl" if placement.gpu else "gloo"
         distributed.init_process_group(backend, store=store, rank=rank, world_size=count)
     try:
-        train(job, Ranks(rank, count, device))
-    except InputError as error:
-        # Reported, since Ray would retry a raised error and then wrap it in its own traceback.
-        write_json(job.status, {"error": str(error)})
+        train(job, Ranks(rank, count, device), partial(board.set.remote, _STATUS))
+    except Exception as error:
+        # Another try would end the same way, and Ray would wrap the error in its own traceback.
+        if isinstance(error, InputError):
+            ray.get(board.set.remote(_ERROR, str(error)))
+        elif is_storage_error(error):
+            ray.get(board.set.remote(_ERROR, storage_message(error)))
+        raise
     if count > 1:
         distributed.destroy_process_group()
 
 
-def _fit(job: Job, placement: Placement) -> None:
+def _fit(job: Job, placement: Placement, board: Any) -> None:
+    from pyarrow.fs import FSSpecHandler, PyFileSystem
     from ray.train.backend import Backend, BackendConfig
     from ray.train.v2.api.config import FailureConfig, RunConfig, ScalingConfig
     from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
@@ -86,8 +94,10 @@ def _fit(job: Job, placement: Placement) -> None:
     class Config(BackendConfig):
         backend_cls = SharedDevices
 
+    folder = job.checkpoints / "ray"
+    system, path = filesystem(folder) if is_remote(folder) else (None, str(folder))
     DataParallelTrainer(
-        partial(_work, job, placement),
+        partial(_work, job, placement, board),
         backend_config=Config(),
         scaling_config=ScalingConfig(
             num_workers=placement.workers,
@@ -97,23 +107,24 @@ def _fit(job: Job, placement: Placement) -> None:
         run_config=RunConfig(  # type: ignore[arg-type]
             # The loop resumes from its own checkpoints, so Ray must not restore an earlier run.
             name=uuid.uuid4().hex,
-            storage_path=str(job.checkpoints / "ray"),
-            failure_config=FailureConfig(max_failures=2, controller_failure_limit=2),
+            storage_path=path,
+            storage_filesystem=system and PyFileSystem(FSSpecHandler(system)),
+            # Each of these waits a minute for workers, which an autoscaler may have to start.
+            failure_config=FailureConfig(controller_failure_limit=placement.waits),
             worker_runtime_env={"env_vars": _KEEP_MEMORY},
         ),
     ).fit()
 
 
-def launch(job: Job, cluster: Cluster) -> None:
-    placement = place(job.settings, cluster.resources())
-    job.checkpoints.mkdir(parents=True, exist_ok=True)
-    job.status.unlink(missing_ok=True)
-    outcome: Future[None] = Future()
+def _attempt(job: Job, placement: Placement) -> BaseException | None:
+    """Train until the end, or until something fails that another try may get past."""
+    import ray
+
+    board, outcome = start_board(), Future[None]()
 
     def fit() -> None:
         try:
-            _fit(job, placement)
-            outcome.set_result(None)
+            outcome.set_result(_fit(job, placement, board))  # type: ignore[func-returns-value]
         except BaseException as error:
             outcome.set_exception(error)
 
@@ -123,8 +134,29 @@ def launch(job: Job, cluster: Cluster) -> None:
         finished = False
         while not finished:
             finished = bool(wait([outcome], timeout=0.5).done)
-            status = read_json(job.status) if job.status.exists() else {}
-            if "error" in status:
-                raise InputError(status["error"])
-            update(**status)
-    outcome.result()
+            update(**ray.get(board.get.remote(_STATUS)) or {})
+        if error := ray.get(board.get.remote(_ERROR)):
+            raise InputError(error)
+    ray.kill(board)
+    return outcome.exception()
+
+
+def launch(job: Job, cluster: Cluster) -> None:
+    placement = place(job.settings, cluster.resources())
+    for left in reversed(range(RETRIES + 1)):
+        if (failure := _attempt(job, placement)) is None:
+            return
+        cause = [line.strip() for line in str(failure).splitlines() if line.strip()][-1][:300]
+        if not left:
+            raise InputError(
+                f"training failed {RETRIES + 1} times. The last cause: {cause}\nCheck the nodes "
+                "and their memory, and run again: it goes on from the last checkpoint."
+            )
+        logging.getLogger(__name__).warning("training goes on from its checkpoint after: %s", cause)
+        # Ray takes a moment to miss a node. What remains may then hold fewer workers.
+        time.sleep(2)
+        available = cluster.resources()
+        room = available.gpus if placement.gpu else sum(available.node_cpus)
+        if room:
+            fewer = {"workers": min(placement.workers, room), "gpu": placement.gpu}
+            placement = place(job.settings.model_copy(update=fewer), available)

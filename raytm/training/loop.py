@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from functools import cache
 
@@ -27,6 +27,8 @@ from raytm.training.job import Job
 from raytm.training.optimiser import Optimiser
 from raytm.training.ranks import Ranks
 from raytm.training.schedule import learning_rate
+
+_STEPS_BETWEEN_CHECKS = 50
 
 
 @cache
@@ -89,6 +91,11 @@ class Learner:
         self._ranks.sum(self.optimiser.gradient)
         return total
 
+    def is_finite(self) -> bool:
+        return math.isfinite(
+            sum(weights.square().sum() for weights in self.network.learnt().values())
+        )
+
     @torch.no_grad()
     def validate(self) -> tuple[float, dict[str, float]]:
         """The loss over all validation sets, and over each."""
@@ -103,7 +110,7 @@ class Learner:
         return (losses.sum() / tokens.sum()).item(), parts
 
 
-def train(job: Job, ranks: Ranks) -> None:
+def train(job: Job, ranks: Ranks, report: Callable[[object], object] = lambda status: None) -> None:
     """Train from the latest checkpoint, if there is one, and write the model folder."""
     settings, width = job.settings, job.description.shape.width
     learner = Learner(job, ranks)
@@ -135,9 +142,13 @@ def train(job: Job, ranks: Ranks) -> None:
             history.epoch, history.batch, batches = history.epoch + 1, 0, []
         validating = progress >= 1 or not batches or history.step % settings.validate_every == 0
         saving = validating or history.seconds - saved >= 60 * settings.checkpoint_minutes
-        if saving and not math.isfinite(ranks.sum(loss).item()):
+        # The weights too, or a bad last update would replace the last good checkpoint.
+        if (saving or history.step % _STEPS_BETWEEN_CHECKS == 0) and not (
+            math.isfinite(ranks.sum(loss).item()) and learner.is_finite()
+        ):
             raise InputError(
-                f"training diverged by step {history.step:,}: its loss is not finite.\n"
+                f"training diverged by step {history.step:,}: its loss is not finite, and "
+                "the last good checkpoint is kept.\n"
                 "Lower training.learning_rate, or set training.precision to float32."
             )
         if validating:
@@ -158,7 +169,7 @@ def train(job: Job, ranks: Ranks) -> None:
         if ranks.leads:
             if saving:
                 checkpoints.save(history, settings.average_best)
-            write_json(job.status, history.status(1 if history.finished else progress))
+            report(history.status(1 if history.finished else progress))
 
     if ranks.leads:
         checkpoints.average(history.best_steps(settings.average_best))

@@ -19,7 +19,7 @@ from raytm.model import loading
 from raytm.model.folder import read_glossary
 from raytm.model.origin import Origin
 from raytm.runtime.errors import InputError
-from raytm.runtime.settings import LocalPath, listed
+from raytm.runtime.settings import Location, listed
 from raytm.runtime.stages import Digests
 
 COPY = "copy"
@@ -34,7 +34,7 @@ class Step(Origin):
     """A program and its arguments. It reads lines, and writes one for each."""
     version: str | None = None
     """Change it when the command would translate differently, so that nothing old is reused."""
-    folder: LocalPath | None = None
+    folder: Location | None = None
     """Where the command runs. By default, beside the recipe."""
     timeout: PositiveFloat = Field(600, le=1e6)
     """The most seconds that the command may take over a batch."""
@@ -57,7 +57,8 @@ class Step(Origin):
         return bool(self.path or self.hf)
 
     def __str__(self) -> str:
-        return super().__str__() if self.is_model else " ".join(self.command or [COPY])
+        # A command's arguments may hold a secret.
+        return super().__str__() if self.is_model else (self.command or [COPY])[0]
 
 
 Engine = Annotated[list[Step], BeforeValidator(listed), Field(min_length=1)]

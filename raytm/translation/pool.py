@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from raytm.glossary.glossary import Glossary
-from raytm.runtime.cluster import Cluster
+from raytm.runtime.cluster import RETRIES, Cluster
 from raytm.runtime.errors import InputError
 from raytm.translation.engines import Step
 from raytm.translation.modes import Mode
@@ -17,18 +17,20 @@ if TYPE_CHECKING:
 
 Batch = tuple[Sequence["Input"], Mode]
 _QUEUED_FOR_EACH_ACTOR = 2
-_RETRIES: dict[str, Any] = {"max_restarts": 2, "max_task_retries": 2}
 
 
 class _Worker:
-    def __init__(self, engine: Sequence[Step], glossary: Glossary, beam: int) -> None:
+    def __init__(self, engine: Sequence[Step], glossary: list[Any], beam: int) -> None:
+        """The glossary's reference is in a list, or Ray would not promise a restart."""
         self._engine, self._glossary, self._beam = engine, glossary, beam
 
     @cached_property
     def _translator(self) -> "Translator":
+        import ray
+
         from raytm.translation.translator import Translator
 
-        return Translator(self._engine, self._glossary, beam=self._beam)
+        return Translator(self._engine, ray.get(self._glossary[0]), beam=self._beam)
 
     def translate(self, lines: Sequence["Input"], mode: Mode) -> list[Translation] | InputError:
         try:
@@ -70,9 +72,11 @@ def translate_on_actors(
     gpu = cluster.resources().gpus > 0
     import ray
 
-    kind: Any = ray.remote(num_cpus=int(not gpu), num_gpus=int(gpu), **_RETRIES)(_Worker)
+    kind: Any = ray.remote(
+        num_cpus=int(not gpu), num_gpus=int(gpu), max_restarts=RETRIES, max_task_retries=RETRIES
+    )(_Worker)
     shared = ray.put(glossary)
-    actors = [kind.remote(engine, shared, beam) for _ in range(workers)]
+    actors = [kind.remote(engine, [shared], beam) for _ in range(workers)]
     pending: deque[Any] = deque()
 
     def oldest() -> list[Translation]:
@@ -80,8 +84,9 @@ def translate_on_actors(
             result = ray.get(pending.popleft())
         except ray.exceptions.RayActorError as error:
             raise InputError(
-                f"the engine {', '.join(map(str, engine))} died three times. Its last words: "
-                f"{str(error).strip().splitlines()[-1]}\nCheck the free memory, and run again."
+                f"the engine {', '.join(map(str, engine))} died {RETRIES + 1} times. "
+                f"Its last words: {str(error).strip().splitlines()[-1]}\n"
+                "Check the free memory, and run again."
             ) from None
         if isinstance(result, InputError):
             raise result

@@ -17,7 +17,9 @@ from raytm.translation.segments import Segment
 
 # Capitals that form no word, which models copy as they would an acronym.
 _NAMES = ["".join(letters) for letters in product("XQZK", "BDFGHJMNPRSTVW", "XQZKBDFG")]
-_WORD_OR_SIGN = regex.compile(r"[\p{Latin}\p{Greek}\p{Cyrillic}\p{N}µ]+|\S")
+_WORD_OR_SIGN = regex.compile(
+    r"[<>≤≥]\s?\d+(?:[.,]\d+)*|[\p{Latin}\p{Greek}\p{Cyrillic}\p{N}µ]+|\S"
+)
 
 
 @lru_cache(10_000)

@@ -130,6 +130,7 @@ def test_an_untuned_model_delivers_terms_that_it_cannot_even_spell(small, mode):
     assert all(text in result.text for text in (*terms.values(), "{place}")), result
 
 
+@pytest.mark.slow
 def test_fine_tuning_adds_tags_and_leaves_a_folder_that_needs_nothing_else(
     cluster, small, write_recipe, tmp_path
 ):

@@ -1,0 +1,1 @@
+"""Versions of a model: the registry, the gate and the lease."""

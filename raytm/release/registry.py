@@ -1,0 +1,133 @@
+"""Changing which version is live.
+
+A change is one new record, which only one writer can create. run.json, which readers follow, is
+written after it. A crash between the two leaves the old model live until the next writer.
+"""
+
+from contextlib import suppress
+from importlib import metadata
+from pathlib import Path
+from platform import python_version
+from typing import Any
+
+import raytm
+from raytm.model.folder import ModelFolder
+from raytm.model.versions import RUN_FILE, Origins, Record, RunRecord, Version, Versions
+from raytm.runtime.errors import InputError
+from raytm.runtime.records import read_record
+from raytm.runtime.storage import check_bucket, create, write_json
+
+_LIBRARIES = "ray torch ctranslate2 sentencepiece polars pyarrow sacrebleu transformers"
+
+
+def library_versions() -> dict[str, str]:
+    versions = {"raytm": raytm.__version__, "python": python_version()}
+    for name in _LIBRARIES.split():
+        with suppress(metadata.PackageNotFoundError):
+            versions[name] = metadata.version(name)
+    return versions
+
+
+class Registry:
+    def __init__(self, output: Path) -> None:
+        self.output, self._path = output, output / RUN_FILE
+        self._read()
+
+    @classmethod
+    def of_run(cls, output: Path) -> "Registry":
+        check_bucket(output)
+        registry = cls(output)
+        if not registry.versions.by_number:
+            raise InputError(
+                f"{output} has no model yet.\nGive the output folder of a finished run."
+            )
+        return registry
+
+    def _read(self) -> None:
+        # A model that run.json names is then in the records too.
+        run = self.run_record()
+        self.versions = Versions.read(self.output)
+        self._stored = len(self.versions.records)
+        if self._stored < 2 and run and run.model:
+            # A run from before the registry. Its model is version 1, on paper until a change.
+            origins = Origins(model=run.model, data=run.data, inputs=run.model.rpartition("/")[2])
+            adopted = [
+                Record(action="add", version=1, origins=origins, scores=run.scores),
+                Record(action="promote", version=1),
+            ]
+            for record in adopted[self._stored :]:
+                self.versions.apply(record)
+
+    def run_record(self) -> RunRecord | None:
+        return read_record(RunRecord, self._path) if self._path.exists() else None
+
+    def point(self, **paths: str | None) -> None:
+        old = self.run_record()
+        new = RunRecord.model_validate((old.model_dump() if old else {}) | paths)
+        if new != old:
+            write_json(self._path, new.model_dump())
+
+    def _append(self, record: Record) -> bool:
+        """False if another writer came first, in which case `versions` now has its records."""
+        self.versions.apply(record)
+        for each in self.versions.records[self._stored :]:
+            content = each.model_dump_json(indent=2, exclude_none=True) + "\n"
+            if not create(self.versions.path_of(self._stored + 1), content.encode()):
+                self._read()
+                return False
+            self._stored += 1
+        return True
+
+    def settle(self) -> None:
+        """Make run.json name the live version."""
+        while live := self.versions.live:
+            run, paths = self.run_record(), {"model": live.origins.model, "scores": live.scores}
+            if not run or run.model != live.origins.model:
+                paths |= {"data": live.origins.data, "report": None}
+            self.point(**paths)
+            if not self.versions.path_of(self._stored + 1).exists():
+                return
+            self._read()
+
+    def add(self, origins: Origins) -> Version:
+        """The version of this model, which is new unless the model has one."""
+        while True:
+            for version in self.versions.by_number.values():
+                if version.origins.model == origins.model and not version.pruned:
+                    return version
+            number = len(self.versions.by_number) + 1
+            self._append(Record(action="add", version=number, origins=origins))
+
+    def note(self, action: Any, version: int, **fields: Any) -> None:
+        """Record something that holds whatever others have done meanwhile."""
+        while not self._append(Record(action=action, version=version, **fields)):
+            self.versions.get(version)
+        self.settle()
+
+    def change(self, action: Any, version: int, **fields: Any) -> None:
+        """Record a decision that was made on the registry as it was last read."""
+        if action in ("promote", "rollback"):
+            ModelFolder.open(self.output / self.versions.get(version).origins.model)
+        if not self._append(Record(action=action, version=version, **fields)):
+            raise InputError(f"{self.output} was changed by someone else just now.\nRun again.")
+        self.settle()
+
+    def promote(self, number: int) -> None:
+        if self.versions.get(number) is self.versions.live:
+            self.settle()
+        else:
+            self.change("promote", number)
+
+    def roll_back(self) -> Version:
+        live, run = self.versions.live, self.run_record()
+        interrupted = self.versions.records[-1].action == "rollback"
+        if live and run and interrupted and run.model != live.origins.model:
+            self.settle()
+            return live
+        if not (previous := self.versions.previous):
+            raise InputError(
+                f"{self.output} has no earlier live version to go back to.\n"
+                f"Choose one from `raytm models list {self.output}`, and promote it."
+            )
+        self.change("rollback", previous.number)
+        return previous
