@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Generator, Iterable, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from raytm.glossary.glossary import Glossary
@@ -20,20 +19,20 @@ _QUEUED_FOR_EACH_ACTOR = 2
 
 
 class _Worker:
-    def __init__(self, engine: Sequence[Step], glossary: list[Any], beam: int) -> None:
-        """The glossary's reference is in a list, or Ray would not promise a restart."""
-        self._engine, self._glossary, self._beam = engine, glossary, beam
+    _translator: "Translator | None" = None
 
-    @cached_property
-    def _translator(self) -> "Translator":
+    def translate(
+        self, setup: list[Any], lines: Sequence["Input"], mode: Mode
+    ) -> list[Translation] | InputError:
+        """`setup` holds a reference, which is fetched once. A restarted actor needs it again."""
         import ray
 
         from raytm.translation.translator import Translator
 
-        return Translator(self._engine, ray.get(self._glossary[0]), beam=self._beam)
-
-    def translate(self, lines: Sequence["Input"], mode: Mode) -> list[Translation] | InputError:
         try:
+            if not self._translator:
+                engine, glossary, beam = ray.get(setup[0])
+                self._translator = Translator(engine, glossary, beam=beam)
             return self._translator.translate(lines, terms=mode)
         except InputError as error:
             # Returned, since Ray would wrap a raised error in its own traceback.
@@ -75,8 +74,8 @@ def translate_on_actors(
     kind: Any = ray.remote(
         num_cpus=int(not gpu), num_gpus=int(gpu), max_restarts=RETRIES, max_task_retries=RETRIES
     )(_Worker)
-    shared = ray.put(glossary)
-    actors = [kind.remote(engine, [shared], beam) for _ in range(workers)]
+    setup = [ray.put((engine, glossary, beam))]
+    actors = [kind.remote() for _ in range(workers)]
     pending: deque[Any] = deque()
 
     def oldest() -> list[Translation]:
@@ -94,7 +93,7 @@ def translate_on_actors(
 
     try:
         for index, batch in enumerate(batches):
-            pending.append(actors[index % workers].translate.remote(*batch))
+            pending.append(actors[index % workers].translate.remote(setup, *batch))
             if len(pending) >= _QUEUED_FOR_EACH_ACTOR * workers:
                 yield oldest()
         while pending:

@@ -90,17 +90,18 @@ def nodes(bucket, tmp_path_factory):
     venv.create(home, symlinks=True)
     (packages,) = home.glob("lib/python*/site-packages")
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
-    python, (port,) = home / "bin" / "python", free_ports(1)
+    python, (port, agent_port) = home / "bin" / "python", free_ports(2)
     assert subprocess.run([python, "-c", "import raytm"], cwd=home, capture_output=True).returncode
 
     with ExitStack() as exits:
         starting = exits.enter_context(private_settings())
-        # Ray's sockets need a short path.
+        # With a folder of its own, a job's `auto` finds no other Ray. Sockets need it short.
         folder = exits.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
         with starting:
             environment = os.environ | {"PATH": f"{python.parent}{os.pathsep}{os.environ['PATH']}"}
+        environment["RAY_TMPDIR"] = folder
         environment.pop("PYTHONPATH", None)
-        words = [python, Path(__file__).with_name("nodes.py"), port, folder]
+        words = [python, Path(__file__).with_name("nodes.py"), port, agent_port]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         process = exits.enter_context(running(words, cwd=home, env=environment, **pipes))
 

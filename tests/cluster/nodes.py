@@ -5,9 +5,10 @@ import sys
 
 from ray.cluster_utils import Cluster
 
-port, folder = int(sys.argv[1]), sys.argv[2]
+port, agent_port = map(int, sys.argv[1:])
 quick = {"health_check_initial_delay_ms": 1000, "health_check_period_ms": 1000}
-head = {"num_cpus": 0, "temp_dir": folder, "_system_config": quick}
+head = {"num_cpus": 0, "_system_config": quick}
+head["dashboard_agent_listen_port"] = agent_port
 cluster = Cluster()
 try:
     cluster.add_node(

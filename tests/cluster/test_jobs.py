@@ -60,7 +60,9 @@ def trainers(nodes):
 
 
 def wait_for(job, test):
+    deadline = time.monotonic() + 300
     while not (result := test()):
+        assert time.monotonic() < deadline
         assert job.poll() is None, job.stdout.read()
         time.sleep(0.1)
     return result
