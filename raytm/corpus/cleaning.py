@@ -4,32 +4,41 @@ import polars as pl
 import xxhash
 
 from raytm.corpus.settings import Cleaning
+from raytm.text.columns import tidy_column
 from raytm.text.language import Language
-from raytm.text.spacing import tidy
 
 _CHARACTERS_PER_WORD = 25
 
 
 def hash_texts(texts: pl.Series) -> pl.Series:
-    return pl.Series([xxhash.xxh3_64_intdigest(text.encode()) for text in texts], dtype=pl.UInt64)
+    return pl.Series(
+        [*map(xxhash.xxh3_64_intdigest, texts.cast(pl.Binary).to_list())], dtype=pl.UInt64
+    )
+
+
+def _squeezed(texts: pl.Series) -> pl.Series:
+    # Tidy text has no other white space.
+    return texts.str.to_lowercase().str.replace_many([" ", "\xa0", "\u202f"], [""] * 3)
 
 
 def normalise(pairs: pl.DataFrame, source: Language, target: Language) -> pl.DataFrame:
     """Tidy both sides, and add the hashes by which duplicates and test sentences are found."""
-    sources = pl.Series([source.convert(tidy(text)) for text in pairs["source"]], dtype=pl.String)
-    targets = pl.Series([target.convert(tidy(text)) for text in pairs["target"]], dtype=pl.String)
+    sources, targets = tidy_column(pairs["source"], source), tidy_column(pairs["target"], target)
     return pairs.with_columns(
         source=sources,
         target=targets,
         pair_hash=hash_texts(sources + "\t" + targets),
-        source_hash=hash_texts(sources.str.to_lowercase().str.replace_all(r"\s", "")),
-        target_hash=hash_texts(targets.str.to_lowercase().str.replace_all(r"\s", "")),
+        source_hash=hash_texts(_squeezed(sources)),
+        target_hash=hash_texts(_squeezed(targets)),
     )
 
 
 def _words(side: str, language: Language) -> pl.Expr:
-    word = r"\S+" if language.spaced else r"[\p{Latin}\d]+|\w{1,2}"
-    return pl.col(side).str.count_matches(word).clip(1)
+    text = pl.col(side).str
+    if not language.spaced:
+        return text.count_matches(r"[\p{Latin}\d]+|\w{1,2}").clip(1)
+    # Tidy text has one space between words.
+    return text.count_matches(" ", literal=True) + text.count_matches("[\xa0\u202f]") + 1
 
 
 def is_too_long(side: str, language: Language, max_words: int) -> pl.Expr:
@@ -52,8 +61,5 @@ def clean(pairs: pl.DataFrame, rules: Cleaning, source: Language, target: Langua
     reasons = (pl.when(test).then(pl.lit(name)) for name, test in rejections.items())
     # A synthetic pair may have one already.
     reason = pl.coalesce(*{"reason"}.intersection(pairs.columns), *reasons)
-    return (
-        normalise(pairs, source, target)
-        .with_columns(reason=reason)
-        .select(pl.exclude("reason"), "reason")
-    )
+    judged = normalise(pairs, source, target).lazy().with_columns(reason=reason)
+    return judged.select(pl.exclude("reason"), "reason").collect()

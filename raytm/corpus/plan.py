@@ -113,6 +113,8 @@ class DataStages:
         choices = [(c.select.model_dump(exclude_none=True), c.repeat) for c in corpora]
         tagging = settings.tagging.style, settings.tagging.ceiling
         self.data = Stage.of(output / "data", *results, choices, *tagging)
+        self.choices = self._stage("choose", self.data)
+        """Scratch for the limits that decide the data's rows and tags."""
 
     def _stage(self, kind: str, *inputs: object) -> Stage:
         return Stage.of(self._root / kind, *inputs)

@@ -3,15 +3,17 @@
 from collections import Counter
 from functools import partial
 
+from raytm.corpus import duplicates, ranking, selection
 from raytm.corpus.coverage import COVERAGE_FILE
-from raytm.corpus.duplicates import SHARDS_PER_BUCKET
 from raytm.corpus.folder import CorpusCounts, DataManifest, Encoding
 from raytm.corpus.plan import DataSettings, DataStages
+from raytm.corpus.reading import read_corpora
 from raytm.corpus.selection import Limits
-from raytm.corpus.shards import write_shards
+from raytm.corpus.shards import in_parts
 from raytm.corpus.splitting import Splitting
 from raytm.corpus.steps import Steps
 from raytm.corpus.synthesis import synthesize
+from raytm.corpus.terms import plan_matching
 from raytm.model.vocabulary import VOCABULARY_FILES
 from raytm.runtime.cluster import Cluster
 from raytm.runtime.errors import InputError
@@ -24,37 +26,20 @@ Names = dict[str, list[str]]
 def prepare(settings: DataSettings, stages: DataStages, glossary: bytes, cluster: Cluster) -> None:
     """Fill the data folder. A task whose receipt exists is not run again."""
     write_bytes(stages.glossary, glossary)
-    shards = _read(settings, stages, cluster)
+    inputs = {corpus.name: (corpus, stages.read[corpus.name]) for corpus in settings.corpora}
+    reading = inputs | {key: (each.files, each.read) for key, each in stages.synthetic.items()}
+    shards = read_corpora(reading, settings.source, settings.target, cluster)
     for key, synthesis in stages.synthetic.items():
         synthesize(settings, synthesis, shards[key], stages.glossary, cluster)
     sets, total = _split(Splitting(settings, stages, shards), cluster)
-    counts = _tag(Steps(settings, stages, shards), sets, total, cluster)
+    steps = Steps(settings, stages, shards)
+    if settings.corpora:
+        _annotate(steps, total, cluster)
+    counts = _tag(steps, sets, cluster)
     for stage in stages.named().values():
         if stage != stages.data and not stage.done:
             stage.finish({})
-    manifest = _manifest({c.name: shards[c.name] for c in settings.corpora}, counts, sets)
-    if settings.corpora:
-        manifest.encoding = Encoding(
-            source=settings.source.tag,
-            target=settings.target.tag,
-            tag_style=settings.tagging.style,
-            moses=settings.subwords.moses,
-        )
-        for name in VOCABULARY_FILES:
-            if (path := stages.vocabulary.folder / name).exists():
-                copy_file(path, stages.data.folder / manifest.encoding.vocabulary / name)
-    stages.data.finish(manifest)
-
-
-def _read(settings: DataSettings, stages: DataStages, cluster: Cluster) -> Names:
-    """The names of the shards of each corpus, and of each synthetic set."""
-    inputs = {corpus.name: (corpus, stages.read[corpus.name]) for corpus in settings.corpora}
-    reading = inputs | {key: (each.files, each.read) for key, each in stages.synthetic.items()}
-    tasks = [
-        Task(stage, "shards", write_shards, files, settings.source, settings.target, stage)
-        for files, stage in reading.values()
-    ]
-    return dict(zip(reading, run_tasks(cluster, "read", tasks), strict=True))
+    stages.data.finish(_manifest(steps, counts, sets))
 
 
 def _split(steps: Splitting, cluster: Cluster) -> tuple[Names, int]:
@@ -62,20 +47,26 @@ def _split(steps: Splitting, cluster: Cluster) -> tuple[Names, int]:
     run, stages = partial(run_tasks, cluster), steps.stages
     shards = {s: c.name for c in steps.settings.corpora for s in steps.shards[c.name]}
     run("clean", [Task(stages.clean[c], s, steps.clean, c, s) for s, c in shards.items()])
-    buckets, hashing = {}, []
+    dealing, hashing, splitting = [], [], []
     for index, group in enumerate(stages.groups if shards else ()):
-        count = buckets[group.split] = 1 + len(steps.cleaned(index)) // SHARDS_PER_BUCKET
-        hashing += [
-            Task(group.split, f"bucket{bucket}", steps.find_duplicates, index, bucket, count)
-            for bucket in range(count)
-        ]
-    sets, *_ = run("hold out", [Task(stages.split, "sets", steps.make_sets), *hashing])
-    splits = {shard: stages.group_of(corpus).split for shard, corpus in shards.items()}
-    splitting = [
-        Task(at, s, steps.split, shards[s], s, sets, buckets[at]) for s, at in splits.items()
-    ]
-    kept = zip(splits.values(), run("deduplicate", splitting), strict=True)
-    total = sum(count for stage, count in kept if stage == stages.split)
+        stage, parts = group.split, steps.parts(index)
+        buckets = 1 + sum(len(own) for _, own in parts) // duplicates.SHARDS_PER_BUCKET
+        for at, (corpus, own) in enumerate(parts):
+            if not stage.done:
+                dealing.append(
+                    Task(stage, f"deal {at}", steps.deal, stage, at, corpus, own, buckets)
+                )
+            if stages.group_of(corpus) == group:
+                splitting += [(stage, corpus, shard, at, buckets) for shard in own]
+        for bucket in range(0 if stage.done else buckets):
+            work = duplicates.find_duplicates
+            hashing.append(Task(stage, f"bucket {bucket}", work, stage, len(parts), bucket))
+    counts = run("hash", dealing)[: len(steps.parts(0))]
+    sets, *_ = run("hold out", [Task(stages.split, "sets", steps.make_sets, counts), *hashing])
+    kept = run(
+        "deduplicate", [Task(each[0], each[2], steps.split, *each, sets) for each in splitting]
+    )
+    total = sum(n for (stage, *_), n in zip(splitting, kept, strict=True) if stage == stages.split)
     if shards and not total:
         raise InputError(
             "no pair is left for training after cleaning and holding out.\n"
@@ -84,44 +75,82 @@ def _split(steps: Splitting, cluster: Cluster) -> tuple[Names, int]:
     return sets, total
 
 
-def _tag(steps: Steps, sets: Names, total: int, cluster: Cluster) -> dict[str, dict[str, int]]:
+def _annotate(steps: Steps, total: int, cluster: Cluster) -> None:
+    """Learn the subwords and phrases, and find each pair's length, phrases and terms."""
+    run, stages = partial(run_tasks, cluster), steps.stages
+    parts = list(in_parts(stages.groups[0].corpora, steps.shards))
+    if not (stages.vocabulary.done and stages.mine.done):
+        sampling = enumerate(parts)
+        run(
+            "sample",
+            [
+                Task(stages.split, f"sample {i}", steps.sample, i, own, total)
+                for i, (_, own) in sampling
+            ],
+        )
+    corpora = [corpus for corpus, _ in parts]
+    learning = [
+        Task(stages.vocabulary, "subwords", steps.make_vocabulary, corpora, total),
+        Task(stages.mine, "phrases", steps.mine, corpora, total),
+    ]
+    run("subwords", learning)
+    tasks = []
+    for group in stages.groups:
+        shards = [shard for corpus in group.corpora for shard in steps.shards[corpus.name]]
+        tasks += [Task(group.measure, shard, steps.measure, group, shard) for shard in shards]
+        tasks += plan_matching(group, shards, stages.glossary)
+    run("match", tasks)
+
+
+def _tag(steps: Steps, sets: Names, cluster: Cluster) -> dict[str, dict[str, int]]:
     """Write the finished rows, and count them for each shard."""
-    run, stages, data = partial(run_tasks, cluster), steps.stages, steps.stages.data
-    shards = {s: c for c in steps.settings.corpora for s in steps.shards[c.name]}
+    run, settings, data = partial(run_tasks, cluster), steps.settings, steps.stages.data
+    parts, choices = list(in_parts(settings.corpora, steps.shards)), steps.stages.choices
+    select = {corpus.name: Limits() for corpus in settings.corpora}
+    # A synthetic corpus was selected before it was translated.
+    for corpus in (corpus for corpus in settings.corpora if not corpus.engine):
+        own = [partial(steps.flags, corpus, shards) for each, shards in parts if each is corpus]
+        wanted = corpus.select, settings.seed
+        select[corpus.name] = selection.find_selection(cluster, choices, corpus.name, own, *wanted)
     tagging = []
-    if shards:
-        learning = [
-            Task(stages.vocabulary, "subwords", steps.make_vocabulary, total),
-            Task(stages.mine, "phrases", steps.mine, total),
+    if parts:
+        sources = [partial(steps.tagging_draws, c, shards, select[c.name]) for c, shards in parts]
+        share = partial(selection.count_tagged, settings.tagging.ceiling)
+        tag = Limits(**ranking.find_limits(cluster, choices, "choose tags", sources, share))  # type: ignore[arg-type]
+        tagging = [
+            Task(data, s, steps.tag, c, s, select[c.name], tag) for c, own in parts for s in own
         ]
-        run("subwords", learning)
-        groups = {shard: stages.group_of(corpus.name) for shard, corpus in shards.items()}
-        measuring = [Task(g.measure, s, steps.measure, g, s) for s, g in groups.items()]
-        run("match", measuring + [Task(g.match, s, steps.match, g, s) for s, g in groups.items()])
-        (limits,) = run("select", [Task(data, "limits", steps.find_limits)])
-        select = {corpus: Limits(**each) for corpus, each in limits["select"].items()}
-        tag = Limits(**limits["tag"])
-        tagging = [Task(data, s, steps.tag, c, s, select[c.name], tag) for s, c in shards.items()]
     copying = [Task(data, f"{k}/{name}", steps.tag_set, k, name) for k in sets for name in sets[k]]
+    shards = [shard for _, own in parts for shard in own]
     counts = dict(zip(shards, run("tag", tagging + copying), strict=False))
     if shards and not any(shard["rows"] for shard in counts.values()):
         raise InputError(
             "select leaves no pair for training.\n"
             "Raise select.other, or use a glossary whose terms are in the corpora."
         )
-    run("count terms", [Task(data, "terms", steps.count_terms, list(shards))])
+    run("count terms", [Task(data, "terms", steps.count_terms, shards)])
     return counts
 
 
-def _manifest(
-    shards: dict[str, list[str]], counts: dict[str, dict[str, int]], sets: dict[str, list[str]]
-) -> DataManifest:
-    corpora = {}
-    for corpus, names in shards.items():
-        total = sum((Counter(counts[shard]) for shard in names), Counter())
+def _manifest(steps: Steps, counts: dict[str, dict[str, int]], sets: Names) -> DataManifest:
+    settings, stages, corpora, encoding = steps.settings, steps.stages, {}, None
+    for corpus in settings.corpora:
+        total = sum((Counter(counts[shard]) for shard in steps.shards[corpus.name]), Counter())
         own = {key: total.pop(key, 0) for key in ("kept", "grounded", "rows", "tagged")}
         rejected = dict(sorted(total.items()))
-        corpora[corpus] = CorpusCounts(read=own["kept"] + total.total(), rejected=rejected, **own)
+        corpora[corpus.name] = CorpusCounts(
+            read=own["kept"] + total.total(), rejected=rejected, **own
+        )
+    if corpora:
+        encoding = Encoding(
+            source=settings.source.tag,
+            target=settings.target.tag,
+            tag_style=settings.tagging.style,
+            moses=settings.subwords.moses,
+        )
+        for name in VOCABULARY_FILES:
+            if (path := stages.vocabulary.folder / name).exists():
+                copy_file(path, stages.data.folder / encoding.vocabulary / name)
     return DataManifest(
         corpora=corpora,
         train=[f"train/{shard}.parquet" for shard in counts],
@@ -130,5 +159,6 @@ def _manifest(
         test={name: f"test/{name}.parquet" for name in sets["test"]},
         terms="terms.parquet",
         coverage=COVERAGE_FILE,
+        encoding=encoding,
         cache=[f"cache/{shard}.arrow" for shard in counts],
     )

@@ -1,27 +1,34 @@
 """Which pairs become training rows, and which rows are tagged.
 
-Each choice is a limit on the rows' draws. The limits need every row's hash; applying them needs
-only one shard.
+Each choice is a limit on the rows' draws. Applying a limit needs only one shard.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import polars as pl
 from pydantic import BaseModel
 
+from raytm.corpus import ranking
 from raytm.corpus.draws import EVERY, draw, limit_for
+from raytm.corpus.ranking import Draws
 from raytm.corpus.settings import Selection
+from raytm.runtime.cluster import Cluster
+from raytm.runtime.stages import Stage
+from raytm.runtime.tasks import Task, run_tasks
 
 FLAGS = {"grounded": pl.col("terms").list.len() > 0, "minable": pl.col("mined").list.len() > 0}
 """What the functions here need of a row, beside its `pair_hash`."""
 NAMES = pl.col("terms").list.eval(pl.element().struct["source"]).list.unique().alias("names")
 """What a cap for each term needs too."""
+Pairs = Callable[[], pl.DataFrame]
+"""Reads one part of a corpus, on a worker."""
 
 
 class Limits(BaseModel):
-    grounded: int
-    other: int
+    grounded: int = EVERY
+    other: int = EVERY
     per_term: dict[str, int] = {}
     """The limits of the terms that have more pairs than their cap."""
 
@@ -43,18 +50,38 @@ def _within_caps(pairs: pl.DataFrame, draws: np.ndarray, caps: dict[str, int]) -
     return within
 
 
-def selection_limits(pairs: pl.DataFrame, wanted: Selection, seed: int) -> Limits:
-    draws, grounded = draw(pairs["pair_hash"], seed, "select"), pairs["grounded"].to_numpy()
-    caps = {}
-    if wanted.per_term:
-        first_left_out = pl.col("draw").sort().slice(wanted.per_term, 1).first()
-        caps = dict(_by_term(pairs, draws).group_by("name").agg(first_left_out).drop_nulls().rows())
-    eligible = draws[grounded & _within_caps(pairs, draws, caps)]
-    return Limits(
-        grounded=EVERY if wanted.grounded == "all" else limit_for(eligible, wanted.grounded),
-        other=EVERY if wanted.other == "all" else limit_for(draws[~grounded], wanted.other),
-        per_term=caps,
+def _find_caps(parts: Sequence[Pairs], cap: int, seed: int) -> dict[str, int]:
+    lowest: list[pl.DataFrame] = []
+    for part in parts:
+        pairs = part()
+        own = _by_term(pairs, draw(pairs["pair_hash"], seed, "select")).drop("index")
+        lowest = [pl.concat([*lowest, own]).unique().sort("draw").group_by("name").head(cap + 1)]
+    full = (
+        lowest[0].group_by("name").agg(pl.len(), pl.col("draw").max()).filter(pl.col("len") > cap)
     )
+    return dict(full.select("name", "draw").rows())
+
+
+def _selection_draws(part: Pairs, caps: dict[str, int], seed: int) -> Draws:
+    pairs = part()
+    draws, grounded = draw(pairs["pair_hash"], seed, "select"), pairs["grounded"].to_numpy()
+    return {
+        "grounded": draws[grounded & _within_caps(pairs, draws, caps)],
+        "other": draws[~grounded],
+    }
+
+
+def find_selection(
+    cluster: Cluster, stage: Stage, name: str, parts: Sequence[Pairs], wanted: Selection, seed: int
+) -> Limits:
+    caps: dict[str, int] = {}
+    if wanted.per_term:
+        task = Task(stage, f"caps {name}", _find_caps, parts, wanted.per_term, seed)
+        (caps,) = run_tasks(cluster, "select", [task])
+    counts = wanted.model_dump(exclude_defaults=True, exclude={"per_term"})
+    sources = [partial(_selection_draws, part, caps, seed) for part in parts if counts]
+    limits = ranking.find_limits(cluster, stage, f"select {name}", sources, lambda sizes: counts)
+    return Limits(**limits, per_term=caps)
 
 
 def is_selected(pairs: pl.DataFrame, limits: Limits, seed: int) -> np.ndarray:
@@ -70,11 +97,20 @@ def repeat(pairs: pl.DataFrame, times: int, seed: int) -> pl.DataFrame:
     )
 
 
-def tagging_limits(corpora: Sequence[pl.DataFrame], share: float) -> Limits:
+def tagging_draws(rows: pl.DataFrame) -> Draws:
+    draws, grounded, minable = (rows[name].to_numpy() for name in ("draw", *FLAGS))
+    other = minable & ~grounded
+    return {"grounded": draws[grounded], "other": draws[other], "rest": draws[~(grounded | other)]}
+
+
+def count_tagged(share: float, sizes: dict[str, int]) -> dict[str, int]:
     """Tag at most `share` of all rows: those with glossary terms first, then mined ones."""
-    rows = pl.concat(corpora)
-    room = int(share * len(rows) + 1e-9)
-    grounded = rows.filter("grounded")["draw"].to_numpy()
-    minable = rows.filter("minable", ~pl.col("grounded"))["draw"].to_numpy()
-    other = limit_for(minable, room - len(grounded)) if room > len(grounded) else 0
-    return Limits(grounded=limit_for(grounded, room), other=other)
+    room = int(share * sum(sizes.values()) + 1e-9)
+    return {"grounded": room, "other": max(0, room - sizes["grounded"])}
+
+
+def tagging_limits(rows: pl.DataFrame, share: float) -> Limits:
+    """The limits of a set that one task holds."""
+    draws = tagging_draws(rows)
+    counts = count_tagged(share, {name: len(values) for name, values in draws.items()})
+    return Limits(**{name: limit_for(draws[name], count) for name, count in counts.items()})

@@ -1,22 +1,19 @@
-"""Shards: a corpus is streamed once into files of a fixed size, and all else goes file by file."""
+"""Shards: the Parquet files that preparation's tasks hand to one another."""
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import polars as pl
 import pyarrow
 
-from raytm.corpus.folder import PAIRS
-from raytm.corpus.readers import read_pairs
 from raytm.corpus.settings import NamedFiles
-from raytm.runtime.errors import InputError
 from raytm.runtime.stages import Stage
 from raytm.runtime.storage import on_disk, write_bytes
-from raytm.text.language import Language
 
-SHARD_PAIRS = 20_000
+SHARDS_PER_PART = 5
+Named = TypeVar("Named", bound=NamedFiles)
 
 
 def shard_path(stage: Stage, shard: str) -> Path:
@@ -49,23 +46,12 @@ def map_frame(path: Path) -> pl.DataFrame:
         return pl.DataFrame(pyarrow.ipc.open_file(pyarrow.memory_map(str(local))).read_all())
 
 
-def read_batches(corpus: NamedFiles, source: Language, target: Language) -> Iterator[pl.DataFrame]:
-    pairs, empty = read_pairs(corpus, *corpus.written_in(source, target)), True
-    backwards = corpus.back_translates(target)
-    while rows := [(corpus.name, *pair) for pair in islice(pairs, SHARD_PAIRS)]:
-        empty = empty and not any((backwards or row[2].strip()) and row[3].strip() for row in rows)
-        yield pl.DataFrame(rows, PAIRS, orient="row")
-    if empty:
-        files = " and ".join(map(str, corpus.files()))
-        raise InputError(
-            f"{corpus.name} is empty: there is no sentence pair in {files}.\n"
-            "Check its path and columns, or remove it from the recipe."
+def in_parts(
+    corpora: Iterable[Named], shards: Mapping[str, list[str]]
+) -> Iterator[tuple[Named, list[str]]]:
+    """Each corpus's shards a few at a time, for tasks that need little of each."""
+    for corpus in corpora:
+        own = shards[corpus.name]
+        yield from (
+            (corpus, own[at : at + SHARDS_PER_PART]) for at in range(0, len(own), SHARDS_PER_PART)
         )
-
-
-def write_shards(corpus: NamedFiles, source: Language, target: Language, stage: Stage) -> list[str]:
-    shards = []
-    for index, batch in enumerate(read_batches(corpus, source, target)):
-        shards.append(f"{corpus.name}-{index:05}")
-        write_frame(batch, shard_path(stage, shards[-1]))
-    return shards

@@ -4,22 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 from pydantic_core import to_jsonable_python
 
 from raytm.corpus import selection
-from raytm.corpus.annotation import find_mined, find_terms
+from raytm.corpus.annotation import find_mined, flatten
 from raytm.corpus.coverage import COVERAGE_FILE, Loss, find_losses, summarise
 from raytm.corpus.draws import EVERY, draw
-from raytm.corpus.folder import PAIRS, ROWS
+from raytm.corpus.folder import PAIRS
 from raytm.corpus.plan import DataSettings, DataStages, Group
+from raytm.corpus.ranking import Draws
 from raytm.corpus.selection import FLAGS, NAMES, Limits
-from raytm.corpus.settings import Corpus, Selection
-from raytm.corpus.shards import read_frame, shard_path, write_frame
+from raytm.corpus.settings import Corpus
+from raytm.corpus.shards import read_frame, read_frames, shard_path, write_frame
 from raytm.corpus.snapshot import read_snapshot, target_matcher
 from raytm.corpus.tagging import tag_rows
+from raytm.corpus.terms import match_all
 from raytm.glossary.mining import PhraseTable, mine_phrases
 from raytm.model.loading import open_model
 from raytm.model.vocabulary import Vocabulary, learn_vocabulary
@@ -27,6 +28,7 @@ from raytm.runtime.storage import children, read_json, write_json
 from raytm.text.language import Language
 
 VOCABULARY_SAMPLE, MINING_SAMPLE = 300_000, 100_000
+_TERM_COUNTS = pl.Schema({"source": pl.String, "rows": pl.UInt32})
 
 # A worker builds each of these once, however many shards it is given.
 _vocabulary = lru_cache(1)(Vocabulary.load)
@@ -44,82 +46,67 @@ class Steps:
     shards: dict[str, list[str]]
     """The names of each corpus's shards."""
 
-    def _sample(
-        self, corpora: Sequence[Corpus], size: int, total: int
-    ) -> tuple[list[str], list[str]]:
-        sample, limit = [PAIRS.to_frame()], EVERY * min(size, total) // total
-        for corpus in corpora:
-            for shard in self.shards[corpus.name]:
-                pairs = read_frame(shard_path(self.stages.split, f"kept/{shard}"))
-                chosen = draw(pairs["pair_hash"], self.settings.seed, "sample") < limit
-                sample.append(pairs.filter(chosen).select(*PAIRS))
-        pairs = pl.concat(sample)
-        return pairs["source"].to_list(), pairs["target"].to_list()
+    def _sampled(self, pairs: pl.DataFrame, size: int, total: int) -> pl.DataFrame:
+        limit = EVERY * min(size, total) // total
+        return pairs.filter(draw(pairs["pair_hash"], self.settings.seed, "sample") < limit)
 
-    def make_vocabulary(self, total: int) -> None:
+    def sample(self, part: int, shards: Sequence[str], total: int) -> None:
+        pairs = read_frames(shard_path(self.stages.split, f"kept/{shard}") for shard in shards)
+        write_frame(self._sampled(pairs, VOCABULARY_SAMPLE, total), self._sample_path(part))
+
+    def _sample_path(self, part: int) -> Path:
+        return shard_path(self.stages.split, f"sample/{part}")
+
+    def make_vocabulary(self, parts: Sequence[Corpus], total: int) -> None:
         settings = self.settings
         if settings.init:
             vocabulary = open_model(settings.init).vocabulary
         else:
-            sample = self._sample(self.stages.groups[0].corpora, VOCABULARY_SAMPLE, total)
+            sample = read_frames(map(self._sample_path, range(len(parts))))
+            sides = sample["source"].to_list(), sample["target"].to_list()
             languages = settings.source, settings.target
-            vocabulary = learn_vocabulary(*sample, *languages, settings.subwords, total)
+            vocabulary = learn_vocabulary(*sides, *languages, settings.subwords, total)
         vocabulary.save(self.stages.vocabulary.folder)
 
-    def mine(self, total: int) -> None:
-        settings = self.settings
+    def mine(self, parts: Sequence[Corpus], total: int) -> None:
         # Copied text would only pair each phrase with itself.
-        corpora = [
-            c for c in self.stages.groups[0].corpora if settings.tagging.mining and not c.is_copied
-        ]
-        sample = self._sample(corpora, MINING_SAMPLE, total)
-        phrases = mine_phrases(*sample, settings.source, settings.target)
+        usable = [self.settings.tagging.mining and not corpus.is_copied for corpus in parts]
+        paths = [self._sample_path(part) for part, use in enumerate(usable) if use]
+        sample = (
+            self._sampled(read_frames(paths), MINING_SAMPLE, total) if paths else pl.DataFrame()
+        )
+        phrases = mine_phrases(sample, self.settings.source, self.settings.target)
         write_frame(phrases, shard_path(self.stages.mine, "phrases"))
 
     def _measured(self, pairs: pl.DataFrame) -> pl.DataFrame:
         source, target = self.settings.source, self.settings.target
         folder, moses = self.stages.vocabulary.folder, self.settings.subwords.moses
         subwords = _vocabulary(folder, source.tag, target.tag, moses).target
-        lengths = [len(subwords.encode(text)) + 1 for text in pairs["target"]]
+        lengths = (subwords.count(pairs["target"]) + 1).alias("length")
         phrases = _phrases(shard_path(self.stages.mine, "phrases"), source)
-        return pl.DataFrame(
-            [pl.Series("length", lengths, pl.Int32), find_mined(pairs, phrases, target)]
-        )
-
-    def _matched(self, pairs: pl.DataFrame) -> pl.DataFrame:
-        return find_terms(pairs, read_snapshot(self.stages.glossary)).to_frame()
+        return pl.DataFrame([lengths, find_mined(pairs, phrases, target)])
 
     def measure(self, group: Group, shard: str) -> None:
         measured = self._measured(read_frame(shard_path(group.split, f"kept/{shard}")))
         write_frame(measured, shard_path(group.measure, shard))
 
-    def match(self, group: Group, shard: str) -> None:
-        matched = self._matched(read_frame(shard_path(group.split, f"kept/{shard}")))
-        write_frame(matched, shard_path(group.match, shard))
-
-    def _annotated(self, corpus: Corpus, shard: str) -> pl.DataFrame:
+    def _annotated(
+        self, corpus: Corpus, shard: str, columns: list[str] | None = None
+    ) -> pl.DataFrame:
         group = self.stages.group_of(corpus.name)
-        paths = [shard_path(group.split, f"kept/{shard}")]
-        paths += [shard_path(stage, shard) for stage in (group.measure, group.match)]
-        columns = pl.concat(map(read_frame, paths), how="horizontal")
-        return columns.with_columns(*[NAMES] if corpus.select.per_term else [], **FLAGS)
+        pairs = read_frame(shard_path(group.split, f"kept/{shard}"), columns)
+        beside = (read_frame(shard_path(stage, shard)) for stage in (group.measure, group.match))
+        pairs = pl.concat([pairs, *beside], how="horizontal")
+        return pairs.with_columns(*[NAMES] if corpus.select.per_term else [], **FLAGS)
 
-    def find_limits(self) -> dict[str, Any]:
-        seed, limits, rows = self.settings.seed, {}, []
-        for corpus in self.settings.corpora:
-            needed = pl.selectors.by_name("pair_hash", "names", *FLAGS, require_all=False)
-            pairs = pl.concat(
-                self._annotated(corpus, shard).select(needed) for shard in self.shards[corpus.name]
-            )
-            # A synthetic corpus was selected before it was translated.
-            wanted = Selection() if corpus.engine else corpus.select
-            limits[corpus.name] = selection.selection_limits(pairs, wanted, seed)
-            pairs = pairs.filter(selection.is_selected(pairs, limits[corpus.name], seed))
-            rows.append(selection.repeat(pairs.select("pair_hash", *FLAGS), corpus.repeat, seed))
-        return {
-            "select": limits,
-            "tag": selection.tagging_limits(rows, self.settings.tagging.ceiling),
-        }
+    def flags(self, corpus: Corpus, shards: Sequence[str]) -> pl.DataFrame:
+        annotated = (self._annotated(corpus, shard, ["pair_hash"]) for shard in shards)
+        return pl.concat(pairs.drop("length", "mined", "terms") for pairs in annotated)
+
+    def tagging_draws(self, corpus: Corpus, shards: Sequence[str], select: Limits) -> Draws:
+        pairs, seed = self.flags(corpus, shards), self.settings.seed
+        pairs = pairs.filter(selection.is_selected(pairs, select, seed))
+        return selection.tagging_draws(selection.repeat(pairs, corpus.repeat, seed))
 
     def tag(self, corpus: Corpus, shard: str, select: Limits, tag: Limits) -> dict[str, int]:
         settings, data = self.settings, self.stages.data
@@ -133,7 +120,11 @@ class Steps:
         rows = tag_rows(rows, tag, settings.tagging.style, settings.source)
         write_frame(rejected, shard_path(data, f"rejected/{shard}"))
         write_frame(rows, shard_path(data, f"train/{shard}"))
-        write_frame(rows.drop("tagged_source"), data.folder / "cache" / f"{shard}.arrow")
+        write_frame(
+            rows.drop("corpus", "line", "tagged_source"), data.folder / "cache" / f"{shard}.arrow"
+        )
+        terms = flatten(rows["terms"]).select("row", "source").unique()
+        write_frame(terms.group_by("source").len("rows"), shard_path(self.stages.choices, shard))
         if corpus.engine and not corpus.is_copied:
             losses = find_losses(pairs, target_matcher(self.stages.glossary))
             write_json(data.folder / "losses" / f"{shard}.json", to_jsonable_python(losses))
@@ -149,22 +140,19 @@ class Steps:
         """Write a test set as it is, and a validation set tagged like the training rows."""
         settings, pairs = self.settings, read_frame(shard_path(self.stages.split, f"{kind}/{name}"))
         if kind == "valid" and settings.corpora:
-            pairs = pairs.hstack(self._measured(pairs)).hstack(self._matched(pairs))
+            pairs = pairs.hstack([*self._measured(pairs), match_all(pairs, self.stages.glossary)])
             rows = selection.repeat(pairs.with_columns(**FLAGS), 1, settings.seed)
-            limits = selection.tagging_limits([rows], settings.tagging.ceiling)
+            limits = selection.tagging_limits(rows, settings.tagging.ceiling)
             pairs = tag_rows(rows, limits, settings.tagging.style, settings.source)
         else:
             pairs = pairs.select(*PAIRS)
         write_frame(pairs, shard_path(self.stages.data, f"{kind}/{name}"))
 
     def count_terms(self, shards: Sequence[str]) -> None:
-        data, paths = self.stages.data, [shard_path(self.stages.data, f"train/{s}") for s in shards]
-        rows = [
-            ROWS.to_frame().select(NAMES),
-            *(read_frame(p, ["terms"]).select(NAMES) for p in paths),
-        ]
-        terms = pl.concat(rows).select(source="names").explode("source").drop_nulls()
-        counts = terms.group_by("source").len("rows").sort("source")
+        data, counts = self.stages.data, _TERM_COUNTS.to_frame()
+        for at in range(0, len(shards), 100):
+            paths = (shard_path(self.stages.choices, shard) for shard in shards[at : at + 100])
+            counts = pl.concat([counts, read_frames(paths)]).group_by("source").sum().sort("source")
         write_frame(counts, shard_path(data, "terms"))
         losses = (
             {name: Loss(**loss) for name, loss in read_json(path).items()}

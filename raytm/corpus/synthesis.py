@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from itertools import tee
 from pathlib import Path
 
@@ -14,14 +15,14 @@ from raytm.corpus.folder import PAIRS
 from raytm.corpus.plan import DataSettings, Synthesis
 from raytm.corpus.selection import Limits
 from raytm.corpus.settings import Selection
-from raytm.corpus.shards import read_frame, read_frames, shard_path, write_frame
+from raytm.corpus.shards import in_parts, read_frame, read_frames, shard_path, write_frame
 from raytm.corpus.snapshot import target_matcher
 from raytm.glossary.glossary import Glossary
 from raytm.runtime.cluster import Cluster
 from raytm.runtime.progress import progress_bar
 from raytm.runtime.tasks import Task, run_tasks
+from raytm.text.columns import tidy_column
 from raytm.text.language import Language
-from raytm.text.spacing import tidy
 from raytm.translation.engines import languages_of
 from raytm.translation.pool import fitting_workers, translate_on_actors
 
@@ -36,17 +37,17 @@ class _Steps:
         """Give each row the `text` that the engine would read, and the terms of its target."""
         settings, files = self.settings, self.stages.files
         pairs, language = read_frame(shard_path(self.stages.read, shard)), settings.target
-        targets = texts = [language.convert(tidy(text)) for text in pairs["target"]]
+        targets = texts = tidy_column(pairs["target"], language)
         if not files.back_translates(language):
             language = Language.of(files.written_in(settings.source, language)[0])
-            texts = [language.convert(tidy(text)) for text in pairs["source"]]
+            texts = tidy_column(pairs["source"], language)
         names: list[list[str]] = [[] for _ in targets]
         if self.stages.select != Selection():
             match = target_matcher(self.glossary).match
             names = [sorted({n for m in match(text) for n in m.entry.targets}) for text in targets]
         pairs = pairs.with_columns(
-            text=pl.Series(texts, dtype=pl.String),
-            target=pl.Series(targets, dtype=pl.String),
+            text=texts,
+            target=targets,
             names=pl.Series(names, dtype=pl.List(pl.String)),
         )
         most = settings.cleaning.max_words
@@ -64,11 +65,10 @@ class _Steps:
         )
         write_frame(pairs, shard_path(self.stages.sift, shard))
 
-    def find_limits(self, shards: Sequence[str]) -> Limits:
+    def flags(self, shards: Sequence[str]) -> pl.DataFrame:
         paths = (shard_path(self.stages.sift, shard) for shard in shards)
         needed = "pair_hash", "grounded", "names", "reason"
-        distinct = read_frames(paths, needed, pl.col("reason").is_null()).unique("pair_hash")
-        return selection.selection_limits(distinct, self.stages.select, self.settings.seed)
+        return read_frames(paths, needed, pl.col("reason").is_null()).unique("pair_hash")
 
     def _looked_up(self, shard: str, limits: Limits, cache: Sequence[Path]) -> pl.DataFrame:
         rows = read_frame(shard_path(self.stages.sift, shard))
@@ -101,7 +101,7 @@ class _Steps:
 def synthesize(
     settings: DataSettings,
     stages: Synthesis,
-    shards: Sequence[str],
+    shards: list[str],
     glossary: Path,
     cluster: Cluster,
 ) -> None:
@@ -109,8 +109,10 @@ def synthesize(
         return
     steps, stage = _Steps(settings, stages, glossary), stages.pairs
     run_tasks(cluster, "sift", [Task(stages.sift, shard, steps.sift, shard) for shard in shards])
-    (found,) = run_tasks(cluster, "select", [Task(stage, "limits", steps.find_limits, shards)])
-    limits, cache = Limits(**found), translations.list_files(stages.cache)
+    name = stages.files.name
+    parts = [partial(steps.flags, own) for _, own in in_parts([stages.files], {name: shards})]
+    limits = selection.find_selection(cluster, stage, name, parts, stages.select, settings.seed)
+    cache = translations.list_files(stages.cache)
     # An interrupted run has added to the cache, so these receipts hold for one state of it.
     missing = [
         Task(stage, f"missing-{len(cache)}/{shard}", steps.find_missing, shard, limits, cache)

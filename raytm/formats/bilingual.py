@@ -43,7 +43,11 @@ def read_rows(request: Request) -> Iterator[Row]:
         )
     if suffix in _UNITS:
         return _UNITS[suffix](request)
-    return table_rows(_TABLES.get(suffix, cells.tsv_cells)(request), request)
+    return table_rows(_TABLES.get(suffix, cells.tsv_cells), request)
+
+
+def is_tsv(path: Path) -> bool:
+    return format_suffix(path) not in {*_TABLES, *_UNITS, ".xml"}
 
 
 def counted_in(path: Path) -> str:

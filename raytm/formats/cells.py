@@ -24,7 +24,9 @@ _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
 def tsv_cells(request: Request) -> Iterator[Cells]:
-    for number, line in enumerate(_lines(request), 1):
+    for number, line in enumerate(
+        _lines(request), 1 + (request.window.first if request.window else 0)
+    ):
         cells = line.split("\t")
         # In a sentence quotes are text. Around a term they are Excel's.
         if request.glossary and '"' in line:
@@ -57,7 +59,7 @@ def csv_cells(request: Request) -> Iterator[Cells]:
 
 
 def _lines(request: Request) -> Iterator[str]:
-    lines = read_lines(request.path, request.encoding)
+    lines = read_lines(request.path, request.encoding, request.window)
     first = list(islice(lines, 2))
     # Excel's Macintosh formats end every row with CR alone.
     if len(first) == 1:

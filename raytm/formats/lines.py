@@ -7,9 +7,9 @@ import lzma
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from raytm.runtime.errors import InputError
 
@@ -44,10 +44,24 @@ _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
 }
 
 
+class Window(NamedTuple):
+    """Some lines of a plain file."""
+
+    byte: int
+    skipped: int
+    """The line ends between that byte and the first line."""
+    first: int
+    """Counted from 0."""
+    lines: int
+
+
+def is_compressed(path: Path) -> bool:
+    return path.suffix.lower() in _DECOMPRESSORS
+
+
 def format_suffix(path: Path) -> str:
     """The suffix that says what the file holds: `.tsv` for `corpus.TSV.gz`."""
-    compressed = path.suffix.lower() in _DECOMPRESSORS
-    return (Path(path.stem) if compressed else path).suffix.lower()
+    return (Path(path.stem) if is_compressed(path) else path).suffix.lower()
 
 
 @contextmanager
@@ -72,10 +86,19 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         ) from None
 
 
-def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
+def read_lines(
+    path: Path, encoding: str | None = None, window: Window | None = None
+) -> Iterator[str]:
     """The file's lines without their ends. Only LF or CRLF ends a line."""
     with open_bytes(path) as stream:
-        yield from decode_lines(stream, str(path), encoding)
+        if not window:
+            yield from decode_lines(stream, str(path), encoding)
+            return
+        stream.seek(window.byte)
+        for _ in range(window.skipped):
+            stream.readline()
+        blocks = decode_blocks(stream.read, str(path), encoding, count=window.first)
+        yield from islice(chain.from_iterable(blocks), window.lines)
 
 
 def decode_lines(stream: IO[bytes], name: str, encoding: str | None = None) -> Iterator[str]:
@@ -84,9 +107,13 @@ def decode_lines(stream: IO[bytes], name: str, encoding: str | None = None) -> I
 
 
 def decode_blocks(
-    read: Callable[[int], bytes], name: str, encoding: str | None = None, lenient: bool = False
+    read: Callable[[int], bytes],
+    name: str,
+    encoding: str | None = None,
+    lenient: bool = False,
+    count: int = 0,
 ) -> Iterator[list[str]]:
-    """The whole lines that each call of `read` brings.
+    """The whole lines that each call of `read` brings, after `count` earlier ones.
 
     If `lenient`, a bad line is left for the caller to refuse: its bad bytes become lone
     surrogates, and one past the limit is shortened.
@@ -102,7 +129,7 @@ def decode_blocks(
         )
     decoder = codecs.getincrementaldecoder(encoding)("surrogateescape" if lenient else "strict")
     block = block.removeprefix(mark)
-    count, rest = 0, ""
+    rest = ""
     while True:
         try:
             text = rest + decoder.decode(block, final=not block)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from raytm.formats.lines import Window
 from raytm.runtime.errors import InputError
 
 Status = Literal["preferred", "admitted", "forbidden", "do-not-translate"]
@@ -39,6 +40,8 @@ class Request:
     encoding: str | None = None
     glossary: bool = False
     """Whether the file holds terms, with their statuses and synonyms, rather than sentences."""
+    window: Window | None = None
+    """The lines to take of a TSV file, if not all."""
 
     def lacks_pair(self, languages: Iterable[str], remedy: str = "") -> InputError:
         """The error for a file that is in other languages."""

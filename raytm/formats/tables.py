@@ -1,8 +1,9 @@
 """From a table's cells to its pairs."""
 
 import logging
-from collections.abc import Iterator, Mapping
-from itertools import chain
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from itertools import chain, dropwhile
 from typing import Any
 
 from raytm.formats.cells import Cells
@@ -22,9 +23,9 @@ _CASES = _FLAGS | {"sensitive": True, "insensitive": False}
 _MATCHES = {"exact": "exact", "inflected": "inflected"}
 
 
-def table_rows(table: Iterator[Cells], request: Request) -> Iterator[Row]:
+def table_rows(read: Callable[[Request], Iterator[Cells]], request: Request) -> Iterator[Row]:
     """A row for each row below the header, but for those that say they are in other languages."""
-    head, sample = [], []
+    table, head, sample = read(replace(request, window=None)), [], []
     for row in table:
         head.append(row)
         if any(map(str.strip, row[1])):
@@ -32,7 +33,10 @@ def table_rows(table: Iterator[Cells], request: Request) -> Iterator[Row]:
         if len(sample) == _SAMPLE_ROWS or len(head) == _SAMPLE_ROWS**2:
             break
     layout = find_layout(sample or [(1, [])], request)
-    body = chain((row for row in head if row[0] > layout.header), table)
+    if request.window:
+        body: Iterator[Cells] = dropwhile(lambda row: row[0] <= layout.header, read(request))
+    else:
+        body = chain((row for row in head if row[0] > layout.header), table)
     rows = _pairs(body, layout, request)
     if request.glossary and layout.roles.keys() - {"source", "target"}:
         return _with_term_columns(rows, layout.roles, request)
@@ -70,9 +74,9 @@ def _pairs(
                 continue
             found = found or bool(source and target)
         yield Row(number, source, target, distance=far), cells
-    if other_languages and not found:
+    if other_languages and not (found or request.window):
         raise request.lacks_pair(other_languages)
-    if 0 < widest < needed:
+    if 0 < widest < needed and not (request.window and request.window.first):
         raise InputError(
             f"{request.path}: no row has {needed} columns; the widest has {widest}.\n"
             "Check the column numbers. Tabs separate columns, or commas or semicolons in a file "

@@ -25,7 +25,7 @@ _REMEMBERED_TOKENS = 200_000
 _SENTENCE_START = re.compile(r"(^|[.!?]\s)\W{0,8}$")
 
 
-def _key(token: str, form: str) -> str:
+def token_key(token: str, form: str) -> str:
     # A token that folds to nothing, as a soft hyphen does, must not take the entries' key.
     # Interned keys compare by address, which spares a cache miss in a large trie.
     return intern((" " if token[0].isspace() else "") + (form or token))
@@ -40,12 +40,12 @@ class _Readings(dict[str, tuple[str, ...]]):
     def __missing__(self, token: str) -> tuple[str, ...]:
         if len(self) >= _REMEMBERED_TOKENS:
             self.clear()
-        readings = tuple(_key(token, form) for form in self._language.readings(token.strip()))
+        readings = tuple(token_key(token, form) for form in self._language.readings(token.strip()))
         self[token] = readings
         return readings
 
 
-_readings_of = cache(_Readings)
+readings_of = cache(_Readings)
 
 
 class _Sentence:
@@ -55,7 +55,7 @@ class _Sentence:
         self.text = text
         self.tokens = language.tokens(text)
         # The last, empty one stops a walk through the trie at the end of the text.
-        self.readings = [*map(_readings_of(language).__getitem__, self.tokens), ()]
+        self.readings = [*map(readings_of(language).__getitem__, self.tokens), ()]
 
 
 class _Index:
@@ -69,7 +69,7 @@ class _Index:
             node = self.root
             for token in language.tokens(entry.source.strip()):
                 if token not in keys:
-                    keys[token] = _key(token, language.fold(token.strip()))
+                    keys[token] = token_key(token, language.fold(token.strip()))
                 node = node.setdefault(keys[token], {})
             node[""] = (*node.get("", ()), entry)
         self.root.pop("", None)

@@ -5,7 +5,9 @@ import re
 import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+import numpy as np
 import sentencepiece
 from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
@@ -15,6 +17,9 @@ from raytm.runtime.errors import InputError
 from raytm.text import moses
 from raytm.text.language import Language
 from raytm.text.spacing import tidy
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _GLUED_TO_WORDS = "'’([“-/"
 
@@ -101,7 +106,7 @@ class LearntSubwords(Subwords):
     def __init__(self, model: bytes, language: Language, use_moses: bool) -> None:
         self.model, self.language, self._moses = model, language, use_moses
         self._splitter = SentencePieces(model)
-        self.pieces = self._splitter.pieces
+        self.pieces, self._counts = self._splitter.pieces, dict[str, int]()
         self.spellings = list(map(self._splitter.spell, self.pieces))
 
     def _normalise(self, text: str) -> str:
@@ -112,6 +117,27 @@ class LearntSubwords(Subwords):
 
     def _split(self, spelled: str) -> list[int]:
         return self._splitter.bare.Encode(spelled)
+
+    def count(self, texts: "pl.Series") -> "pl.Series":
+        import polars as pl
+
+        from raytm.text.columns import map_distinct
+
+        if self._moses or not self.language.spaced:
+            return super().count(texts)
+        # No piece spans a space that the normaliser keeps, so each word is split only once.
+        words = texts.str.extract_all(f"(?:[{re.escape(_GLUED_TO_WORDS)}] |[^ ])+")
+        rows = words.to_frame("word").with_row_index("row").explode("word")
+        if len(self._counts) > 1_000_000:
+            self._counts.clear()
+        counts = map_distinct(rows["word"], self._count_word, pl.Int32())
+        totals = np.bincount(rows["row"].to_numpy(), counts.to_numpy(), len(texts))
+        return pl.Series(totals, dtype=pl.Int32)
+
+    def _count_word(self, word: str) -> int:
+        if word not in self._counts:
+            self._counts[word] = len(self._splitter.whole.Encode(word))
+        return self._counts[word]
 
     def can_spell(self, term: str) -> bool:
         return True

@@ -4,11 +4,14 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from raytm.text.language import Language
 from raytm.text.spacing import tidy
 from raytm.text.words import plain
+
+if TYPE_CHECKING:
+    import polars as pl
 
 # The first four are fairseq's. SentencePiece never makes a control id from text.
 BOS, PAD, EOS, UNK, TERM_START, TARGET_START, TERM_END, MASK = range(8)
@@ -59,6 +62,12 @@ class Subwords(ABC):
 
     def encode(self, text: str) -> list[int]:
         return self._split(self._normalise(self.language.convert(text)))
+
+    def count(self, texts: "pl.Series") -> "pl.Series":
+        """How many ids each tidy text has."""
+        import polars as pl
+
+        return pl.Series([len(self.encode(text)) for text in texts.to_list()], dtype=pl.Int32)
 
     def encode_term(self, term: str) -> list[int]:
         """The ids of a term as it stands inside a sentence."""

@@ -31,16 +31,6 @@ def _count_words(term: str, language: Language) -> int:
     return max(1, len(term.split() if language.spaced else language.words(term)))
 
 
-def show_tags(text: str, tags: Sequence[Tag], style: TagStyle, language: Language) -> str:
-    """The tagged sentence in the paper's notation, for people to read."""
-    for tag in reversed(tags):
-        term = text[tag.start : tag.end]
-        if style == "mask":
-            term = " ".join(["MASK"] * _count_words(term, language))
-        text = f"{text[: tag.start]}<S> {term} <C> {tag.target} </C>{text[tag.end :]}"
-    return text
-
-
 class Vocabulary:
     def __init__(self, source: Subwords, target: Subwords, table: PieceTable | None = None) -> None:
         self.source, self.target, self.table = source, target, table

@@ -1,7 +1,10 @@
 """Running the shards of a stage on Ray Data, each at most once."""
 
+import logging
+import time
 import warnings
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -11,7 +14,7 @@ from raytm.runtime.cluster import RETRIES, Cluster
 from raytm.runtime.errors import InputError, storage_message
 from raytm.runtime.progress import progress_bar
 from raytm.runtime.stages import Stage
-from raytm.runtime.storage import is_storage_error, read_json, write_json
+from raytm.runtime.storage import children, is_storage_error, read_json, write_json
 
 
 class Task:
@@ -26,26 +29,29 @@ class Task:
 
 def run_tasks(cluster: Cluster, title: str, tasks: Sequence[Task]) -> list[Any]:
     """Run the tasks that have no receipt yet, and return every task's receipt in order."""
-    pending = [task for task in tasks if not task.receipt.exists()]
+    folders = {task.receipt.parent for task in tasks}
+    done = {receipt for folder in folders for receipt in children(folder)}
+    pending = [task for task in tasks if task.receipt not in done]
 
-    def run_task(row: dict[str, int]) -> dict[str, str]:
-        task = pending[row["id"]]
+    def run_task(row: dict[str, int]) -> dict[str, object]:
+        task, started, problem = pending[row["id"]], time.monotonic(), ""
         try:
             write_json(task.receipt, to_jsonable_python(task.work()))
         except InputError as error:
             # Returned, since Ray would wrap a raised error in its own traceback.
-            return {"error": str(error)}
+            problem = str(error)
         except Exception as error:
             if not is_storage_error(error):
                 raise
-            return {"error": storage_message(error)}
-        return {"error": ""}
+            problem = storage_message(error)
+        return {"error": problem, "seconds": time.monotonic() - started}
 
     if pending:
         cluster.start()
         import ray.data
         from ray.exceptions import NodeDiedError, OutOfMemoryError, WorkerCrashedError
 
+        started, seconds = time.monotonic(), []
         with progress_bar(title, len(pending)) as update:
             dataset = ray.data.range(len(pending), override_num_blocks=len(pending))
             dataset.context.enable_progress_bars = False
@@ -54,6 +60,7 @@ def run_tasks(cluster: Cluster, title: str, tasks: Sequence[Task]) -> list[Any]:
                 outcomes = dataset.map(run_task, max_retries=RETRIES)
             try:
                 for outcome in outcomes.iter_batches(batch_size=None, prefetch_batches=0):
+                    seconds += list(outcome["seconds"])
                     for error in outcome["error"]:
                         if error:
                             raise InputError(str(error))
@@ -63,4 +70,10 @@ def run_tasks(cluster: Cluster, title: str, tasks: Sequence[Task]) -> list[Any]:
                     f"a task of the step `{title}` lost its worker {RETRIES + 1} times.\n"
                     "Check the nodes and their memory, and run again: finished shards are kept."
                 ) from None
-    return [read_json(task.receipt) for task in tasks]
+        logging.getLogger("ray").info(
+            "step %s: %d tasks, %.2f s of work, %.2f s the longest, %.2f s in all",
+            *(title, len(seconds), sum(seconds), max(seconds), time.monotonic() - started),
+        )
+    # A bucket takes a moment to answer, and there may be thousands.
+    with ThreadPoolExecutor(32) as pool:
+        return list(pool.map(read_json, (task.receipt for task in tasks)))

@@ -25,6 +25,8 @@ _MARKS = "[" + _ranges(r"\p{M}") + "]*+"
 _WORD = f"[{_LETTERS}][{_LETTERS}\xad\u200c\u200d]*+"
 
 WORD = re.compile(rf"{_WORD}|{_UNSPACED}{_MARKS}")
+NOT_WORD = f"[^{_LETTERS}{_UNSPACED[1:]}"
+"""The pattern of a character that starts no word."""
 
 TOKEN = re.compile(rf"\s*+(?:{_WORD}|\S{_MARKS})")
 """A word or any other character, with the space before it. Tokens add up to the text."""
@@ -34,13 +36,13 @@ UNSPACED_TOKEN = re.compile(
 )
 """As TOKEN, but a space beside a Chinese character means nothing, so it trails a token instead."""
 
-_WORD_CHARACTER = re.compile(f"[{_LETTERS}]")
+WORD_CHARACTER = re.compile(f"[{_LETTERS}]")
 _TYPOGRAPHY = str.maketrans("’‘ʼ‐‑–", "'''---", "\xad")
 
 
 def is_word_character(character: str) -> bool:
     """Whether this character cannot touch the edge of a whole-word term."""
-    return _WORD_CHARACTER.fullmatch(character) is not None
+    return WORD_CHARACTER.fullmatch(character) is not None
 
 
 def plain(text: str) -> str:

@@ -128,6 +128,18 @@ def test_a_new_term_redoes_neither_cleaning_nor_the_vocabulary(mixed):
     ]
 
 
+def test_an_edited_glossary_gives_the_rows_of_a_fresh_run(write_recipe, tmp_path):
+    recipe, path = write_recipe(tmp_path, tagging={"mine": False}), tmp_path / "glossary.csv"
+    path.write_text("fever,fièvre\ncough,toux\nnurse,infirmière\ndoctor,médecin\n", "utf-8")
+    before = rows_of(raytm.run(recipe, until="data"))
+    path.write_text("cough,quinte\nnurse,infirmière\nthe doctor,le médecin\nrisk,risque\n", "utf-8")
+    edited, fresh = (
+        rows_of(raytm.run(recipe, until="data", overrides={"output": o})) for o in ("run", "new")
+    )
+    assert edited.equals(fresh)
+    assert not edited["terms"].equals(before["terms"])
+
+
 def test_the_papers_method_tags_a_tenth_with_glossary_terms_alone(write_recipe, tmp_path):
     recipe = write_recipe(
         tmp_path, tagging={"style": "tada", "mine": False}, subwords={"moses": True, "joint": False}

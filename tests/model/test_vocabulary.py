@@ -4,8 +4,7 @@ from hypothesis import strategies as st
 
 from raytm.model.folder import ModelFolder
 from raytm.model.subwords import EOS, MASK, NEVER_WRITTEN, SPACE, TARGET_START, TERM_END, TERM_START
-from raytm.model.vocabulary import Tag, show_tags
-from raytm.text.language import Language
+from raytm.model.vocabulary import Tag
 from raytm.text.spacing import tidy
 
 
@@ -55,9 +54,6 @@ def test_tags_are_single_ids_with_one_mask_for_each_word(vocabulary):
         tag = [TERM_START, *term, TARGET_START, *target, TERM_END]
         assert ids == [*source("a"), *tag, *source("now"), EOS]
         assert ids[start] == target[0]
-    english = Language.of("en")
-    assert show_tags(text, tags, "mask", english) == "a <S> MASK MASK <C> toux sèche </C> now"
-    assert show_tags(text, tags, "tada", english) == "a <S> dry cough <C> toux sèche </C> now"
 
 
 def test_a_chinese_tag_has_no_space_and_separate_vocabularies_still_spell_it(untrained):

@@ -1,0 +1,82 @@
+"""The first step: each corpus is streamed once, into shards of a fixed size."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+
+import polars as pl
+
+from raytm.corpus.folder import PAIRS
+from raytm.corpus.readers import Pair, read_pairs
+from raytm.corpus.settings import NamedFiles
+from raytm.corpus.shards import SHARDS_PER_PART, shard_path, write_frame
+from raytm.corpus.windows import Part, find_parts
+from raytm.runtime.cluster import Cluster
+from raytm.runtime.errors import InputError
+from raytm.runtime.stages import Stage
+from raytm.runtime.storage import write_json
+from raytm.runtime.tasks import Task, run_tasks
+from raytm.text.language import Language
+
+SHARD_PAIRS = 20_000
+
+
+def _batches(name: str, pairs: Iterator[Pair]) -> Iterator[pl.DataFrame]:
+    while rows := list(islice(pairs, SHARD_PAIRS)):
+        yield pl.DataFrame(
+            [[name] * len(rows), *map(list, zip(*rows, strict=True))], PAIRS, orient="col"
+        )
+
+
+def read_batches(corpus: NamedFiles, source: Language, target: Language) -> Iterator[pl.DataFrame]:
+    sides, empty = ["target"] if corpus.back_translates(target) else ["source", "target"], True
+    for batch in _batches(corpus.name, read_pairs(corpus, *corpus.written_in(source, target))):
+        empty = (
+            empty and batch.filter(pl.all_horizontal(pl.col(sides).str.contains(r"\S"))).is_empty()
+        )
+        yield batch
+    if empty:
+        files = " and ".join(map(str, corpus.files()))
+        raise InputError(
+            f"{corpus.name} is empty: there is no sentence pair in {files}.\n"
+            "Check its path and columns, or remove it from the recipe."
+        )
+
+
+def _write_shards(
+    corpus: NamedFiles,
+    source: Language,
+    target: Language,
+    stage: Stage,
+    part: Part | None = None,
+    first: int = 0,
+) -> list[str]:
+    if part:
+        batches = _batches(corpus.name, part.pairs(corpus, *corpus.written_in(source, target)))
+    else:
+        batches = read_batches(corpus, source, target)
+    shards = []
+    for index, batch in enumerate(batches, first):
+        shards.append(f"{corpus.name}-{index:05}")
+        write_frame(batch, shard_path(stage, shards[-1]))
+    return shards
+
+
+def read_corpora(
+    corpora: Mapping[str, tuple[NamedFiles, Stage]],
+    source: Language,
+    target: Language,
+    cluster: Cluster,
+) -> dict[str, list[str]]:
+    """The names of each corpus's shards."""
+    wholes = []
+    for files, stage in corpora.values():
+        wholes.append(whole := Task(stage, "shards", _write_shards, files, source, target, stage))
+        if not whole.receipt.exists():
+            parts = find_parts(files, SHARD_PAIRS * SHARDS_PER_PART, stage, cluster)
+            tasks = [
+                Task(stage, f"part {index}", whole.work, part, index * SHARDS_PER_PART)
+                for index, part in enumerate(parts)
+            ]
+            if names := [name for own in run_tasks(cluster, "read", tasks) for name in own]:
+                write_json(whole.receipt, names)
+    return dict(zip(corpora, run_tasks(cluster, "read", wholes), strict=True))

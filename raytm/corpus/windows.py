@@ -1,0 +1,92 @@
+"""Reading large plain files in parallel: count their lines, then give each task a window."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, islice
+from pathlib import Path
+
+import numpy as np
+
+from raytm.corpus.readers import CorpusFiles, Pair, expand
+from raytm.formats.bilingual import is_tsv, read_rows
+from raytm.formats.lines import Window, is_compressed, read_lines
+from raytm.formats.rows import Request
+from raytm.runtime.cluster import Cluster
+from raytm.runtime.stages import Stage
+from raytm.runtime.tasks import Task, run_tasks
+
+LARGE_BYTES, BLOCK_BYTES, _BLOCKS_PER_TASK = 1 << 25, 1 << 21, 64
+
+
+@dataclass(frozen=True)
+class Part:
+    """The same lines of a table, of a text, or of two aligned texts."""
+
+    paths: Sequence[Path]
+    windows: Sequence[Window]
+    offset: int
+    """The lines of the corpus's earlier files."""
+
+    def pairs(self, corpus: CorpusFiles, source: str, target: str) -> Iterator[Pair]:
+        if corpus.path:
+            request = Request(self.paths[0], source, target, corpus.columns, window=self.windows[0])
+            return ((self.offset + row.line, row.source, row.target) for row in read_rows(request))
+        sides = [
+            read_lines(path, None, at) for path, at in zip(self.paths, self.windows, strict=True)
+        ]
+        rows = zip(*sides, strict=True) if corpus.source else (("", line) for line in sides[0])
+        return ((n, *row) for n, row in enumerate(rows, self.offset + self.windows[0].first + 1))
+
+
+def _count_lines(path: Path, first: int) -> list[int]:
+    """How many lines end in each of some blocks."""
+    with path.open("rb") as file:
+        file.seek(first * BLOCK_BYTES)
+        blocks = islice(iter(lambda: file.read(BLOCK_BYTES), b""), _BLOCKS_PER_TASK)
+        counts = [block.count(b"\n") for block in blocks]
+        if not file.read(1):
+            file.seek(-1, 2)
+            counts[-1] += file.read(1) != b"\n"
+    return counts
+
+
+def _can_be_cut(corpus: CorpusFiles, path: Path) -> bool:
+    if corpus.encoding or is_compressed(path) or (corpus.path and not is_tsv(path)):
+        return False
+    with path.open("rb") as file:
+        head = file.read(4096)
+    # In UTF-16, the byte of a line feed is also half of other characters.
+    return bool(head) and b"\0" not in head and not head.startswith((b"\xff\xfe", b"\xfe\xff"))
+
+
+def find_parts(corpus: CorpusFiles, lines: int, stage: Stage, cluster: Cluster) -> list[Part]:
+    """Parts of this many lines, or none if the corpus is small or must be read from its start."""
+    files = corpus.files()
+    sizes = {path: path.stat().st_size for path in files}
+    if sum(sizes.values()) < LARGE_BYTES or not all(_can_be_cut(corpus, path) for path in files):
+        return []
+    step = BLOCK_BYTES * _BLOCKS_PER_TASK
+    spans = [
+        (path, at // BLOCK_BYTES) for path, size in sizes.items() for at in range(0, size, step)
+    ]
+    tasks = [Task(stage, f"lines{i}", _count_lines, *span) for i, span in enumerate(spans)]
+    counts: dict[Path, list[int]] = {path: [] for path in files}
+    for (path, _), own in zip(spans, run_tasks(cluster, "count lines", tasks), strict=True):
+        counts[path] += own
+    before = {path: [0, *accumulate(own)] for path, own in counts.items()}
+
+    def window(path: Path, first: int) -> Window:
+        block = max(0, int(np.searchsorted(before[path], first)) - 1)
+        return Window(block * BLOCK_BYTES, first - before[path][block], first, lines)
+
+    sides = [expand(side) for side in (corpus.path, corpus.source, corpus.target) if side]
+    totals = [[before[path][-1] for path in side] for side in sides]
+    if totals[0] != totals[-1]:
+        return []  # The plain reader says which files differ.
+    return [
+        Part(paths, [window(path, first) for path in paths], offset)
+        for *paths, total, offset in zip(
+            *sides, totals[0], accumulate([0, *totals[0]]), strict=False
+        )
+        for first in range(0, total, lines)
+    ]
