@@ -2,9 +2,10 @@ PYTHON ?= python3
 MAMBA ?= micromamba
 FAIRSEQ ?= $(CURDIR)/.tools/fairseq
 SEAWEEDFS ?= $(CURDIR)/.tools/seaweedfs
+EOLE ?= $(CURDIR)/.tools/eole
 BIN := .venv/bin
 
-.PHONY: install demo test test-slow test-fairseq lint schemas
+.PHONY: install demo test test-slow test-fairseq bench bench-gpu lint schemas
 
 install: .venv/installed
 
@@ -33,6 +34,26 @@ $(FAIRSEQ)/bin/fairseq-train:
 
 test-fairseq: install $(FAIRSEQ)/bin/fairseq-train
 	FAIRSEQ=$(FAIRSEQ) $(BIN)/pytest -m fairseq
+
+$(EOLE)/bin/eole:
+	$(PYTHON) -m venv $(EOLE)
+	$(EOLE)/bin/pip install --quiet torch==2.13.0 eole==0.6.4 aiohttp
+
+# Several hours on two cores. docs/performance.md says how to run a part.
+bench: export FAIRSEQ := $(FAIRSEQ)
+bench: export EOLE := $(EOLE)
+bench: export RAYTM_DATA ?= $(abspath ../shared/data)
+bench: install $(FAIRSEQ)/bin/fairseq-train $(EOLE)/bin/eole
+	$(BIN)/python benchmarks/preparing.py
+	$(BIN)/python benchmarks/scale.py
+	$(BIN)/python benchmarks/training.py
+	$(BIN)/raytm run jobs/medical-fr.yaml --until model
+	$(BIN)/python benchmarks/translating.py
+
+bench-gpu: install
+	$(BIN)/python -c 'import sys, torch; torch.cuda.is_available() or sys.exit("there is no GPU")'
+	$(BIN)/pytest -k 'a_gpu'
+	$(BIN)/python benchmarks/gpu.py
 
 lint: install
 	$(BIN)/ruff check .

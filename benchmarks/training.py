@@ -1,0 +1,171 @@
+"""Training `small`: an epoch against fairseq, tokens a second against Eole, and time to a BLEU.
+
+The peers get raytm's own tagged rows and subwords, batches of the same size, and no dropout
+where raytm has none.
+"""
+
+import gzip
+import json
+import os
+import re
+import shutil
+from pathlib import Path
+from statistics import median
+
+import torch
+from harness import GLOSSARIES, fairseq, measure, parser, print_ratio, raytm, take_turns
+from sacrebleu import corpus_bleu
+
+from raytm.model.folder import find_model
+from raytm.training.loop import has_bfloat16
+
+SIZES = {"layers": 3, "embed-dim": 256, "ffn-embed-dim": 1024, "attention-heads": 4}
+FAIRSEQ_SMALL = (
+    "fairseq-train bin --cpu --arch transformer --share-all-embeddings --max-tokens 2000 "
+    "--optimizer adam --adam-betas (0.9,0.98) --lr 2e-3 --lr-scheduler inverse_sqrt "
+    "--warmup-updates 200 --clip-norm 1 --criterion label_smoothed_cross_entropy "
+    "--label-smoothing 0.1 --num-workers 0 --required-batch-size-multiple 1 "
+    "--no-epoch-checkpoints --encoder-normalize-before --decoder-normalize-before "
+) + " ".join(f"--{stack}-{k} {v}" for stack in ("encoder", "decoder") for k, v in SIZES.items())
+STEPS = 100
+
+
+def prepare(work: Path, **keys: object) -> None:
+    """Prepare a recipe's data, for raytm and for the peers."""
+    shutil.rmtree(work, ignore_errors=True)
+    work.mkdir(parents=True)
+    recipe = {"languages": {"source": "en", "target": "fr"}, "output": "run", **keys}
+    (work / "recipe.yaml").write_text(
+        json.dumps(recipe | {"model": {"size": "small"}}, default=str)
+    )
+    measure(raytm("run", work / "recipe.yaml", "--until", "data"), work / "log")
+    measure(raytm("export", "fairseq-data", work / "run", work / "text"), work / "log")
+    sets = "--trainpref text/train --validpref text/valid --destdir bin"
+    fairseq(
+        work,
+        f"fairseq-preprocess -s en -t fr --joined-dictionary --srcdict text/dict.en.txt {sets}",
+    )
+
+
+def train(work: Path, bound: str) -> float:
+    for folder in "models", "stages/train", "registry":
+        shutil.rmtree(work / "run" / folder, ignore_errors=True)
+    (work / "run" / "run.json").unlink()
+    words = raytm("run", work / "recipe.yaml", "--until", "model", "--set", f"training.{bound}")
+    return measure(words, work / "raytm.log")[0]
+
+
+def peer_train(work: Path, options: str) -> float:
+    shutil.rmtree(work / "checkpoints", ignore_errors=True)
+    return fairseq(work, f"{FAIRSEQ_SMALL} {options}")
+
+
+def our_rate(work: Path) -> float:
+    train(work, f"max_steps={STEPS}")
+    history = json.loads((find_model(work / "run")[0] / "training.json").read_text())
+    return history["tokens"] / history["seconds"]
+
+
+def eole_rate(work: Path) -> float:
+    symbols = (work / "text" / "dict.en.txt").read_text(encoding="utf-8")
+    (work / "vocabulary").write_text(symbols.replace(" ", "\t"), encoding="utf-8")
+    config = {
+        "src_vocab": "vocabulary",
+        "share_vocab": True,
+        "data": {"corpus_1": {"path_src": "text/train.en", "path_tgt": "text/train.fr"}},
+        "report_every": STEPS // 5,
+        "training": {
+            "model_path": "eole",
+            "train_steps": STEPS,
+            "batch_type": "tokens",
+            "batch_size": 2000,
+            "normalization": "tokens",
+            "optim": "adamw",
+            "learning_rate": 1e-3,
+            "label_smoothing": 0.1,
+            "dropout": [0.0],
+            "attention_dropout": [0.0],
+            "num_workers": 0,
+            "bucket_size": 20_000,
+            "self_attn_backend": "pytorch",
+            "compute_dtype": "bf16" if has_bfloat16(torch.device("cpu")) else "fp32",
+        },
+        "model": {
+            "architecture": "transformer",
+            "layers": 3,
+            "heads": 4,
+            "hidden_size": 256,
+            "transformer_ff": 1024,
+            "share_embeddings": True,
+            "share_decoder_embeddings": True,
+            "embeddings": {"word_vec_size": 256, "position_encoding_type": "SinusoidalConcat"},
+        },
+    }
+    (work / "eole.yaml").write_text(json.dumps(config))
+    shutil.rmtree(work / "eole", ignore_errors=True)
+    words = [Path(os.environ["EOLE"], "bin", "eole"), "train", "-config", "eole.yaml"]
+    measure(words, work / "eole.log", cwd=work)
+    # Its first report includes reading the data.
+    return median(map(float, re.findall(r"/\s*(\d+) tok/s", (work / "eole.log").read_text())[1:]))
+
+
+def time_to_bleu(work: Path, data: Path) -> float:
+    """The share of fairseq's time in which raytm reaches its BLEU, with beam 5."""
+    folder = data / "general" / "multi30k"
+    sides = {
+        name: {"name": name, "source": folder / f"{name}.en.gz", "target": folder / f"{name}.fr.gz"}
+        for name in ("train", "val")
+    }
+    prepare(work, corpora=[sides["train"]], valid=[sides["val"]], tagging={"style": "none"})
+    references = gzip.decompress(sides["val"]["target"].read_bytes()).decode().splitlines()
+
+    def bleu(model: Path) -> float:
+        measure(
+            raytm("translate", model, "-i", sides["val"]["source"], "-o", work / "fr"), work / "log"
+        )
+        return corpus_bleu((work / "fr").read_text("utf-8").splitlines(), [references]).score
+
+    theirs = peer_train(work, "--dropout 0.1 --stop-time-hours 0.3333")
+    files = "--dictionary", work / "bin/dict.en.txt", "--sentencepiece", work / "text/source.spm"
+    checkpoint = work / "checkpoints" / "checkpoint_best.pt"
+    words = raytm(
+        "import", "fairseq", checkpoint, work / "peer", "--from", "en", "--to", "fr", *files
+    )
+    measure(words, work / "log")
+    goal = bleu(work / "peer")
+    print(f"  fairseq: BLEU {goal:.1f} in {theirs:.0f} s", flush=True)
+    # The rate decays towards the bound, so each bound is a run of its own.
+    for minutes in 3, 4.5, 7, 10, 15, 20:
+        ours, reached = train(work, f"max_minutes={minutes}"), bleu(work / "run")
+        print(f"  raytm: BLEU {reached:.1f} in {ours:.0f} s", flush=True)
+        if reached >= goal:
+            return ours / theirs
+    return float("inf")
+
+
+def main() -> None:
+    options = parser(__doc__)
+    everything = ["epoch", "eole", "bleu"]
+    options.add_argument("--only", nargs="+", choices=everything, default=everything)
+    given = options.parse_args()
+    work, data = given.work.absolute() / "training", given.data.absolute()
+    if {"epoch", "eole"} & set(given.only):
+        corpus = {"name": "medline", "path": data / "medical/medline-train.en-fr.tsv.gz"}
+        prepare(work, corpora=[corpus], glossary=[data / name for name in GLOSSARIES])
+    if "epoch" in given.only:
+        seconds = take_turns(
+            given.rounds,
+            raytm=lambda: train(work, "max_epochs=1"),
+            fairseq=lambda: peer_train(work, "--dropout 0 --max-epoch 1"),
+        )
+        print_ratio("an epoch, times as fast as fairseq", seconds["fairseq"], seconds["raytm"])
+    if "eole" in given.only:
+        rates = take_turns(given.rounds, raytm=lambda: our_rate(work), eole=lambda: eole_rate(work))
+        print_ratio("target tokens a second, over Eole's", rates["raytm"], rates["eole"])
+    if "bleu" in given.only:
+        shares = [time_to_bleu(work, data) for _ in range(given.rounds)]
+        print_ratio("share of fairseq's time to its BLEU", shares, [1] * len(shares))
+
+
+if __name__ == "__main__":
+    main()
