@@ -32,8 +32,12 @@ class Packed:
         slots = mask.flatten().nonzero()[:, 0]
         return cls(torch.tensor(list(chain(*sentences))), slots % longest, slots, mask)
 
-    def to(self, device: torch.device) -> Self:
-        return type(self)(*(tensor.to(device, non_blocking=True) for tensor in vars(self).values()))
+    def to(self, device: torch.device, non_blocking: bool = False) -> Self:
+        parts = vars(self).values()
+        return type(self)(*(part.to(device, non_blocking=non_blocking) for part in parts))
+
+    def pin_memory(self) -> Self:
+        return type(self)(*(part.pin_memory() for part in vars(self).values()))
 
     def pad(self, tokens: Tensor) -> Tensor:
         padded = tokens.new_zeros(self.mask.numel(), tokens.size(-1))

@@ -8,7 +8,7 @@ from typing import Any, Self
 import torch
 from torch import Tensor, nn
 
-from raytm.model.layers import Packed
+from raytm.model.layers import FeedForward, Packed
 
 
 @dataclass(frozen=True)
@@ -22,13 +22,13 @@ class Batch:
     """Rows of (sentence, packed target token, source place): where a copied piece comes from."""
 
     def to(self, device: torch.device) -> Self:
-        return type(self)(*(part.to(device) for part in vars(self).values()))
+        return type(self)(*(part.to(device, non_blocking=True) for part in vars(self).values()))
+
+    def pin_memory(self) -> Self:
+        return type(self)(*(part.pin_memory() for part in vars(self).values()))
 
 
 class Network(nn.Module, ABC):
-    pads: bool
-    """Whether every layer pays for padding, so that a batch should have one length."""
-
     @abstractmethod
     def loss(self, batch: Batch, smoothing: float = 0.0, dropout: float = 0.0) -> Tensor:
         """The loss summed over the batch's target tokens."""
@@ -46,6 +46,12 @@ class Network(nn.Module, ABC):
 
     def unfreeze(self) -> Self:
         return self.requires_grad_(True)
+
+    def compile_blocks(self) -> None:
+        """Attention is fused already, and its shapes change with each batch."""
+        for module in self.modules():
+            if isinstance(module, FeedForward):
+                module.compile(dynamic=True)
 
     def learnt(self) -> dict[str, Tensor]:
         """The weights that training changes."""

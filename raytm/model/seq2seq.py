@@ -31,8 +31,6 @@ class _Decoding:
 
 
 class Seq2Seq(Network):
-    pads = True
-
     def __init__(self, inner: Any) -> None:
         super().__init__()
         self.inner = inner

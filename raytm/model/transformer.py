@@ -59,8 +59,6 @@ class Decoding:
 
 
 class Transformer(Network):
-    pads = False
-
     def __init__(self, shape: Shape, input_size: int, output_size: int) -> None:
         super().__init__()
         self.shape, self._output_size = shape, output_size

@@ -28,7 +28,7 @@ class Placement:
     gpu: bool
     cpus: int
     """The cores of each worker."""
-    waits: int
+    waits: int = 1
 
 
 def place(settings: TrainingSettings, available: Resources) -> Placement:

@@ -2,26 +2,21 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cache
 
-import numpy as np
 import torch
 from torch import Tensor
 
-from raytm.corpus.folder import DataManifest
-from raytm.corpus.shards import map_frame, read_frame
 from raytm.model.folder import save_model
 from raytm.model.loading import open_model
 from raytm.model.network import Batch
 from raytm.model.transformer import Transformer
-from raytm.model.vocabulary import Vocabulary
 from raytm.runtime.errors import InputError
 from raytm.runtime.storage import write_json
-from raytm.training.batches import batch_by_tokens, cut_by_tokens
 from raytm.training.checkpoints import Checkpoints
-from raytm.training.examples import SWAPPED, Examples
+from raytm.training.feed import Feed, Update
 from raytm.training.history import HISTORY_FILE, Validation
 from raytm.training.job import Job
 from raytm.training.optimiser import Optimiser
@@ -45,45 +40,32 @@ class Learner:
 
     def __init__(self, job: Job, ranks: Ranks) -> None:
         self._job, self._ranks = job, ranks
-        model, manifest, folder = job.description, DataManifest.of(job.data), job.data.folder
-        self.vocabulary = Vocabulary.load(job.vocabulary, model.source, model.target, model.moses)
-        train = [map_frame(folder / path) for path in manifest.cache]
-        # A pretrained model copies well already, and swapped targets would only unsettle it.
-        swapped = SWAPPED if model.network == "raytm" else 0
-        self.train = Examples(train, self.vocabulary, job.tagging, job.seed, swapped)
-        self.valid = {
-            name: Examples([read_frame(folder / path)], self.vocabulary, job.tagging, job.seed)
-            for name, path in manifest.valid.items()
-        }
+        self.feed = Feed(job, ranks)
         torch.manual_seed(job.seed)
         if job.network.init:
             network = open_model(job.network.init).network
         else:
-            network = Transformer(model.shape, *self.vocabulary.sizes)
+            network = Transformer(job.description.shape, *self.feed.vocabulary.sizes)
         self.network = network.unfreeze().to(ranks.device)
-        self.optimiser = Optimiser(self.network, job.settings.optimizer == "muon", ranks)
+        if job.settings.compile:
+            self.network.compile_blocks()
+        half = ranks.device.type == "cuda" and has_bfloat16(ranks.device)
+        self.optimiser = Optimiser(self.network, job.settings.optimizer == "muon", ranks, half)
 
     def _precision(self) -> AbstractContextManager[object]:
         device, wanted = self._ranks.device, self._job.settings.precision
         enabled = has_bfloat16(device) if wanted == "auto" else wanted == "bfloat16"
         return torch.autocast(device.type, torch.bfloat16, enabled)
 
-    def _passes(self, examples: Examples, rows: np.ndarray, epoch: int | None) -> Iterator[Batch]:
-        ranks = self._ranks
-        usual = 16_000 if ranks.device.type == "cuda" else 2000
-        most = self._job.settings.micro_batch_tokens or (usual // 4 if self.network.pads else usual)
-        for part in cut_by_tokens(rows[ranks.rank :: ranks.count], examples.lengths, most):
-            yield examples.batch(part, epoch).to(ranks.device)
-
-    def backward(self, rows: np.ndarray, epoch: int, step: int) -> Tensor:
+    def backward(self, update: Update, passes: list[Batch], step: int) -> Tensor:
         """Leave the whole batch's gradient on every rank. Returns this rank's part of the loss."""
-        job, tokens = self._job, int(self.train.lengths[rows].sum())
+        job, tokens = self._job, int(self.feed.train.lengths[update.rows].sum())
         # Seeding each step means that a checkpoint needs no generator's state.
         torch.manual_seed(hash((job.seed, step, self._ranks.rank)) % 2**63)
         total = torch.zeros((), device=self._ranks.device)
-        for batch in self._passes(self.train, rows, epoch):
+        for batch in (each.to(self._ranks.device) for each in passes):
             with self._precision():
-                dropout = job.network.dropout_in(epoch)
+                dropout = job.network.dropout_in(update.epoch)
                 loss = self.network.loss(batch, job.settings.label_smoothing, dropout) / tokens
             loss.backward()
             total += loss.detach()
@@ -99,14 +81,15 @@ class Learner:
     @torch.no_grad()
     def validate(self) -> tuple[float, dict[str, float]]:
         """The loss over all validation sets, and over each."""
-        totals = torch.zeros(len(self.valid), 2, dtype=torch.float64, device=self._ranks.device)
-        for total, examples in zip(totals, self.valid.values(), strict=True):
-            for batch in self._passes(examples, np.argsort(examples.lengths, kind="stable"), None):
+        sets, device = self.feed.valid, self._ranks.device
+        totals = torch.zeros(len(sets), 2, dtype=torch.float64, device=device)
+        for total, passes in zip(totals, sets.values(), strict=True):
+            for batch in (each.to(device) for each in passes):
                 with self._precision():
                     total[0] += self.network.loss(batch)
                 total[1] += len(batch.labels)
         losses, tokens = self._ranks.sum(totals).T
-        parts = dict(zip(self.valid, (losses / tokens).tolist(), strict=True))
+        parts = dict(zip(sets, (losses / tokens).tolist(), strict=True))
         return (losses.sum() / tokens.sum()).item(), parts
 
 
@@ -119,28 +102,25 @@ def train(job: Job, ranks: Ranks, report: Callable[[object], object] = lambda st
     if job.network.init and not history.step:
         history.before = learner.validate()[1]
     started, saved = time.monotonic() - history.seconds, history.seconds
-    tokens = settings.tokens_per_update(width)
-    batches: list[np.ndarray] = []
-    loss = torch.zeros((), device=ranks.device)
+    updates = learner.feed.resume(history.epoch, history.batch)
 
     while not history.finished:
-        if not batches:
-            batches = batch_by_tokens(
-                learner.train.lengths, tokens, (job.seed, history.epoch), learner.network.pads
-            )
-        rows, progress = batches[history.batch], history.progress(settings, len(batches))
+        update, passes = next(updates)
+        progress = history.progress(settings, update.batches)
         history.step += 1
-        loss = learner.backward(rows, history.epoch, history.step)
+        loss = learner.backward(update, passes, history.step)
         learner.optimiser.step(learning_rate(settings, width, history.step, progress))
         history.batch += 1
-        history.tokens += int(learner.train.lengths[rows].sum())
+        history.tokens += int(learner.feed.train.lengths[update.rows].sum())
         history.seconds = ranks.agree(time.monotonic() - started)
 
-        progress = history.progress(settings, len(batches))
-        epochs = history.epoch + history.batch / len(batches)
-        if history.batch == len(batches):
-            history.epoch, history.batch, batches = history.epoch + 1, 0, []
-        validating = progress >= 1 or not batches or history.step % settings.validate_every == 0
+        progress = history.progress(settings, update.batches)
+        epochs = history.epoch + history.batch / update.batches
+        if history.batch == update.batches:
+            history.epoch, history.batch = history.epoch + 1, 0
+        validating = (
+            progress >= 1 or not history.batch or history.step % settings.validate_every == 0
+        )
         saving = validating or history.seconds - saved >= 60 * settings.checkpoint_minutes
         # The weights too, or a bad last update would replace the last good checkpoint.
         if (saving or history.step % _STEPS_BETWEEN_CHECKS == 0) and not (
@@ -176,5 +156,5 @@ def train(job: Job, ranks: Ranks, report: Callable[[object], object] = lambda st
         network = learner.network.cpu()
         write_json(job.model / HISTORY_FILE, history.model_dump())
         save_model(
-            job.model, job.description, network, learner.vocabulary, job.glossary.read_bytes()
+            job.model, job.description, network, learner.feed.vocabulary, job.glossary.read_bytes()
         )

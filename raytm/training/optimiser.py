@@ -37,8 +37,9 @@ def _wide(matrix: Tensor) -> Tensor:
 class Optimiser:
     """PyTorch's Muon works in bfloat16, which some CPUs lack, and repeats its work on each rank."""
 
-    def __init__(self, network: nn.Module, muon: bool, ranks: Ranks) -> None:
-        self._ranks = ranks
+    def __init__(self, network: nn.Module, muon: bool, ranks: Ranks, half: bool = False) -> None:
+        """With `half`, Muon's matrix products are in bfloat16."""
+        self._ranks, self._kind = ranks, torch.bfloat16 if half else torch.float32
         parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
         # All gradients lie in one tensor, so that an update needs a single all-reduce.
         sizes = [parameter.numel() for parameter in parameters]
@@ -65,12 +66,12 @@ class Optimiser:
             updates = torch.stack([_wide(matrix.grad) for matrix in matrices])  # type: ignore[arg-type]
             updates.lerp_(self._momenta[shape].lerp_(updates, 1 - _MOMENTUM), _MOMENTUM)
             share = self._ranks.share(updates)
-            share.copy_(orthogonalise(share))
+            share.copy_(orthogonalise(share.to(self._kind)))
             self._ranks.gather(updates)
             # This scale gives an update the size of AdamW's, so that one rate serves both.
             scale = 0.2 * updates.size(2) ** 0.5
-            for matrix, update in zip(matrices, updates, strict=True):
-                _wide(matrix).mul_(1 - rate * _WEIGHT_DECAY).sub_(update, alpha=rate * scale)
+            torch._foreach_mul_(matrices, 1 - rate * _WEIGHT_DECAY)
+            torch._foreach_sub_([*map(_wide, matrices)], updates.unbind(), alpha=rate * scale)
         self._adam.param_groups[0]["lr"] = rate
         self._adam.step()
         self.gradient.zero_()

@@ -14,6 +14,10 @@ class TrainingSettings(Section):
     """By default, if there is one."""
     micro_batch_tokens: PositiveInt | None = None
     """The most target tokens in one pass of one worker; gradients accumulate over passes."""
+    loaders: NonNegativeInt | None = None
+    """Processes that make each worker's batches ahead. By default 4 with a GPU, and else none."""
+    compile: bool = False
+    """Use torch.compile for the feed-forward blocks. `make bench-gpu` shows whether that pays."""
     checkpoint_minutes: PositiveFloat = 2
     """The most work that a crash can lose."""
     batch_tokens: PositiveInt | None = None
@@ -54,7 +58,14 @@ class TrainingSettings(Section):
 
     def without_resources(self) -> dict[str, Any]:
         """What decides the model. A run resumes whatever the other keys say."""
-        resources = {"workers", "gpu", "micro_batch_tokens", "checkpoint_minutes"}
+        resources = {
+            "workers",
+            "gpu",
+            "micro_batch_tokens",
+            "loaders",
+            "compile",
+            "checkpoint_minutes",
+        }
         return self.model_dump(exclude=resources, exclude_defaults=True)
 
     def for_fine_tuning(self, network: str) -> Self:
@@ -69,6 +80,9 @@ class TrainingSettings(Section):
             gentle["learning_rate"] = 1e-4 if network in ("marian", "m2m_100") else 5e-4
         given = self.model_dump(include=self.model_fields_set, exclude_none=True)
         return self.model_validate(gentle | given)
+
+    def loader_count(self, gpu: bool) -> int:
+        return 4 * gpu if self.loaders is None else self.loaders
 
     def tokens_per_update(self, width: int) -> int:
         if self.batch_tokens:

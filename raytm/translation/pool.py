@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from raytm.translation.translator import Input, Translator
 
 Batch = tuple[Sequence["Input"], Mode]
-_QUEUED_FOR_EACH_ACTOR = 2
+_QUEUED_FOR_EACH_ACTOR = 4
 
 
 class _Worker:
@@ -76,7 +76,7 @@ def translate_on_actors(
     )(_Worker)
     setup = [ray.put((engine, glossary, beam))]
     actors = [kind.remote() for _ in range(workers)]
-    pending: deque[Any] = deque()
+    idle, busy, pending = list(actors), dict[Any, Any](), deque[Any]()
 
     def oldest() -> list[Translation]:
         try:
@@ -92,9 +92,12 @@ def translate_on_actors(
         return result
 
     try:
-        for index, batch in enumerate(batches):
-            pending.append(actors[index % workers].translate.remote(setup, *batch))
-            if len(pending) >= _QUEUED_FOR_EACH_ACTOR * workers:
+        for batch in batches:
+            # Batches differ in length, so each goes to whichever actor is free first.
+            actor = idle.pop() if idle else busy.pop(ray.wait(list(busy))[0][0])
+            pending.append(actor.translate.remote(setup, *batch))
+            busy[pending[-1]] = actor
+            while pending[0] not in busy or len(pending) > _QUEUED_FOR_EACH_ACTOR * workers:
                 yield oldest()
         while pending:
             yield oldest()

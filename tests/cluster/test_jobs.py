@@ -118,7 +118,7 @@ def test_a_submitted_retraining_exits_as_the_job_does(undisturbed, write, submit
     printed = job.communicate(timeout=500)[0]
     assert (job.returncode, "added\tnurse" in printed) == (4, True), printed
     assert "version 2" in command("models", "prune", undisturbed, "--keep", 0).stdout
-    assert [path.name for path in children(undisturbed / "models")] == [
+    assert [path.parent.name for path in undisturbed.glob("models/*/*.safetensors")] == [
         read_json(undisturbed / "run.json")["model"].split("/")[1]
     ]
     assert finish(submit("retrain", recipe, "--no-wait")).startswith("raysubmit_")

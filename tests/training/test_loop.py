@@ -16,6 +16,7 @@ from raytm.model.subwords import TARGET_START
 from raytm.plan import Plan
 from raytm.recipe_file import load_recipe
 from raytm.runtime.errors import InputError
+from raytm.training.feed import Update
 from raytm.training.loop import Learner, train
 from raytm.training.ranks import Ranks
 from raytm.training.settings import TrainingSettings
@@ -36,9 +37,14 @@ def varied(job, folder, **keys):
     return replace(job, settings=settings, checkpoints=folder / "steps", model=folder / "model")
 
 
+def backward(learner, rows):
+    update = Update(np.arange(rows), epoch=1, batches=1)
+    learner.backward(update, learner.feed[update], step=1)
+
+
 def gradient(job, rows, ranks):
     learner = Learner(job, ranks)
-    learner.backward(np.arange(rows), epoch=1, step=1)
+    backward(learner, rows)
     return learner.optimiser.gradient
 
 
@@ -54,7 +60,7 @@ def test_one_two_and_three_workers_compute_the_same_gradient(job, tmp_path):
                 store = Path(tmp_path, f"store-{count}-{rows}").as_uri()
                 torch.distributed.init_process_group("gloo", store, rank=rank, world_size=count)
                 learner = Learner(job, Ranks(rank, count))
-                learner.backward(np.arange(rows), epoch=1, step=1)
+                backward(learner, rows)
                 gradients.append((rows, learner.optimiser.gradient))
                 torch.distributed.destroy_process_group()
         return gradients
@@ -88,7 +94,7 @@ def test_a_gpu_computes_the_cpus_gradient(job, tmp_path):
 
 
 def test_guides_point_from_a_copied_piece_to_the_same_piece_in_its_tag(job):
-    batch = Learner(job, Ranks()).train.batch(np.arange(200), epoch=1)
+    batch = Learner(job, Ranks()).feed.train.batch(np.arange(200), epoch=1)
     sentence, token, place = batch.guides.T
     sources = batch.source.pad(batch.source.ids[:, None])[..., 0]
     assert len(token) > 100
@@ -97,7 +103,9 @@ def test_guides_point_from_a_copied_piece_to_the_same_piece_in_its_tag(job):
 
 def test_the_papers_method_has_no_guides_and_the_same_tags_in_each_epoch(job):
     job = replace(job, tagging=job.tagging.model_copy(update={"mine": False}))
-    first, second = (Learner(job, Ranks()).train.batch(np.arange(200), epoch) for epoch in (0, 1))
+    first, second = (
+        Learner(job, Ranks()).feed.train.batch(np.arange(200), epoch) for epoch in (0, 1)
+    )
     assert TARGET_START in first.source.ids
     assert torch.equal(first.source.ids, second.source.ids)
     assert len(first.guides) == 0
@@ -110,6 +118,41 @@ def test_the_model_is_the_mean_of_the_best_checkpoints(job, tmp_path):
     assert len(kept) == 3
     for name, weights in load_file(job.model / "weights.safetensors").items():
         torch.testing.assert_close(weights, torch.stack([each[name] for each in kept]).mean(0))
+
+
+@pytest.mark.slow
+def test_loaders_change_no_weight(cluster, write_recipe, tmp_path):
+    weights = []
+    for loaders in 0, 2:
+        training = {"max_steps": 30, "batch_tokens": 200, "workers": 1, "loaders": loaders}
+        recipe = write_recipe(tmp_path, output=f"run{loaders}", training=training)
+        weights.append(
+            (raytm.run(recipe, until="model").model / "weights.safetensors").read_bytes()
+        )
+    assert weights[0] == weights[1]
+
+
+@pytest.mark.slow
+def test_compiling_changes_no_gradient(job, tmp_path):
+    plain, compiled = (
+        gradient(varied(job, tmp_path, compile=c), 41, Ranks()) for c in (False, True)
+    )
+    torch.testing.assert_close(compiled, plain, atol=1e-5, rtol=0)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+def test_a_step_on_a_gpu_never_waits_for_it(job, tmp_path):
+    learner = Learner(varied(job, tmp_path, loaders=0), Ranks(device=torch.device("cuda")))
+    updates = learner.feed.resume(0, 0)
+    try:
+        for step, mode in enumerate(["default", "error", "error"]):
+            update, passes = next(updates)
+            assert passes[0].labels.is_pinned()
+            torch.cuda.set_sync_debug_mode(mode)
+            learner.backward(update, passes, step)
+            learner.optimiser.step(1e-3)
+    finally:
+        torch.cuda.set_sync_debug_mode("default")
 
 
 def test_max_minutes_ends_a_run_that_would_go_on(job, tmp_path):

@@ -1,0 +1,97 @@
+"""One rank's share of each batch, made ahead by other processes where a GPU would wait for it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import count, tee
+from typing import Any, NamedTuple
+
+import numpy as np
+from torch.utils.data import DataLoader, Dataset
+
+from raytm.corpus.folder import DataManifest
+from raytm.corpus.shards import map_frame, read_frame
+from raytm.model.network import Batch
+from raytm.model.vocabulary import Vocabulary
+from raytm.training.batches import batch_by_tokens, cut_by_tokens
+from raytm.training.examples import SWAPPED, Examples
+from raytm.training.job import Job
+from raytm.training.ranks import Ranks
+
+
+class Update(NamedTuple):
+    """The rows of one step, over all ranks."""
+
+    rows: np.ndarray
+    epoch: int
+    batches: int
+    """How many steps its epoch has."""
+
+
+def _as_it_is(passes: list[Batch]) -> list[Batch]:
+    return passes
+
+
+class Feed(Dataset[list[Batch]]):
+    def __init__(self, job: Job, ranks: Ranks) -> None:
+        self._job, self._ranks, self._manifest = job, ranks, DataManifest.of(job.data)
+        self._on_gpu, self._pads = ranks.device.type == "cuda", job.description.network != "raytm"
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A loader maps the rows for itself.
+        return {name: value for name, value in vars(self).items() if name.startswith("_")}
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        model = self._job.description
+        return Vocabulary.load(self._job.vocabulary, model.source, model.target, model.moses)
+
+    @cached_property
+    def train(self) -> Examples:
+        job = self._job
+        shards = [map_frame(job.data.folder / path) for path in self._manifest.cache]
+        # A pretrained model copies well already, and swapped targets would only unsettle it.
+        swapped = SWAPPED if job.description.network == "raytm" else 0
+        return Examples(shards, self.vocabulary, job.tagging, job.seed, swapped)
+
+    @cached_property
+    def valid(self) -> dict[str, list[Batch]]:
+        job, passes = self._job, {}
+        for name, path in self._manifest.valid.items():
+            rows = Examples(
+                [read_frame(job.data.folder / path)], self.vocabulary, job.tagging, job.seed
+            )
+            passes[name] = self._passes(rows, np.argsort(rows.lengths, kind="stable"), None)
+        return passes
+
+    def _passes(self, examples: Examples, rows: np.ndarray, epoch: int | None) -> list[Batch]:
+        usual, ranks = 16_000 if self._on_gpu else 2000, self._ranks
+        most = self._job.settings.micro_batch_tokens or (usual // 4 if self._pads else usual)
+        parts = cut_by_tokens(rows[ranks.rank :: ranks.count], examples.lengths, most)
+        return [examples.batch(part, epoch) for part in parts]
+
+    def __getitem__(self, update: Update) -> list[Batch]:
+        return self._passes(self.train, update.rows, update.epoch)
+
+    def _updates(self, first_epoch: int, done: int) -> Iterator[Update]:
+        job = self._job
+        tokens = job.settings.tokens_per_update(job.description.shape.width)
+        for epoch in count(first_epoch):
+            batches = batch_by_tokens(self.train.lengths, tokens, (job.seed, epoch), self._pads)
+            for rows in batches[done if epoch == first_epoch else 0 :]:
+                yield Update(rows, epoch, len(batches))
+
+    def resume(self, epoch: int, done: int) -> Iterator[tuple[Update, list[Batch]]]:
+        """Each update after `done` of this epoch, without end, and this rank's passes of it."""
+        loaders = self._job.settings.loader_count(self._on_gpu)
+        updates, ahead = tee(self._updates(epoch, done))
+        loader: DataLoader[Any] = DataLoader(
+            self,
+            batch_size=None,
+            sampler=ahead,
+            collate_fn=_as_it_is,
+            num_workers=loaders,
+            pin_memory=self._on_gpu,
+            # Polars does not survive a fork.
+            multiprocessing_context="spawn" if loaders else None,
+        )
+        return zip(updates, loader, strict=False)
