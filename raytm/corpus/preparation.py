@@ -116,7 +116,7 @@ def _tag(steps: Steps, sets: Names, cluster: Cluster) -> dict[str, dict[str, int
     if parts:
         sources = [partial(steps.tagging_draws, c, shards, select[c.name]) for c, shards in parts]
         share = partial(selection.count_tagged, settings.tagging.ceiling)
-        tag = Limits(**ranking.find_limits(cluster, choices, "choose tags", sources, share))  # type: ignore[arg-type]
+        tag = Limits(**ranking.find_limits(cluster, choices, "choose tags", sources, share))
         tagging = [
             Task(data, s, steps.tag, c, s, select[c.name], tag) for c, own in parts for s in own
         ]

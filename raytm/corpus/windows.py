@@ -35,7 +35,8 @@ class Part:
             read_lines(path, None, at) for path, at in zip(self.paths, self.windows, strict=True)
         ]
         rows = zip(*sides, strict=True) if corpus.source else (("", line) for line in sides[0])
-        return ((n, *row) for n, row in enumerate(rows, self.offset + self.windows[0].first + 1))
+        first = self.offset + self.windows[0].first + 1
+        return ((line, row[0], row[1]) for line, row in enumerate(rows, first))
 
 
 def _count_lines(path: Path, first: int) -> list[int]:

@@ -39,6 +39,10 @@ class Passes:
         self._pivot = pivot
         self._vocabulary, self._style = model.vocabulary, model.description.tag_style
         self._language = model.vocabulary.target.language
+        # A pretrained model copies foreign words, though it knows no tags.
+        self._substitutes = (
+            model.description.network != "raytm" and self._style == "none" and not pivot
+        )
         self._decoder = Decoder(model, beam)
 
     def fits(self, segment: Segment) -> bool:
@@ -72,8 +76,20 @@ class Passes:
         for draft, output in zip(plain, decoded, strict=True):
             draft.first = draft.best = self._read(draft, output)
         if mode in ("force", "guarantee"):
-            self._repair([draft for draft in drafts if not draft.best or draft.best.verdict.faults])
+            faulty = [draft for draft in drafts if not draft.best or draft.best.verdict.faults]
+            for draft in faulty if self._substitutes else ():
+                self._substitute(draft)
+            self._repair(faulty)
         return [_finish(draft) for draft in drafts]
+
+    def _substitute(self, draft: _Draft) -> None:
+        """Write the missed targets over their terms, or the model would translate those too."""
+        if first := draft.first:
+            text, shown = draft.shown.segment.text, draft.shown.segment.constraints
+            for each, place in reversed(list(zip(shown, first.verdict.places, strict=True))):
+                if each.targets and not place:
+                    text = text[: each.start] + each.spellings[0] + text[each.end :]
+            draft.source = self._encode(Segment(0, text, []), tagged=False)
 
     def _repair(self, drafts: list[_Draft]) -> None:
         # A forbidden target may come back in another inflection, which the next round bans too.

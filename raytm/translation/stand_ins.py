@@ -16,7 +16,7 @@ from raytm.translation.results import Flag
 from raytm.translation.segments import Segment
 
 # Capitals that form no word, which models copy as they would an acronym.
-_NAMES = ["".join(letters) for letters in product("XQZK", "BDFGHJMNPRSTVW", "XQZKBDFG")]
+_NAMES = ["".join(letters) for letters in product("XQZKBDPT", "BDFGHJMNPRSTVW", "XQZKBDFG")]
 _WORD_OR_SIGN = regex.compile(
     r"[<>≤≥]\s?\d+(?:[.,]\d+)*|[\p{Latin}\p{Greek}\p{Cyrillic}\p{N}µ]+|\S"
 )

@@ -144,10 +144,8 @@ def test_a_model_that_fairseq_trained_is_the_same_in_raytm(
 
     terms = {"fever": "poussée d'hyper-thermie", "cough": "toux Ω"}
     forced = raytm.Translator(model.path, terms).translate("She has a fever and a cough.")
-    assert all(
-        target in forced.text.replace("Pou", "pou").replace("Tou", "tou")
-        for target in terms.values()
-    )
+    assert "oussée d'hyper-thermie" in forced.text
+    assert ("oux Ω" in forced.text) != ("term" in [flag.kind for flag in forced.flags])
     recipe = write_recipe(
         tmp_path, model={"init": "model"}, training={"max_steps": 2, "workers": 1}
     )

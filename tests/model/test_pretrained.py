@@ -155,13 +155,14 @@ def test_fine_tuning_adds_tags_and_leaves_a_folder_that_needs_nothing_else(
 def test_t5_translates_and_obeys_a_glossary_untuned(t5):
     assert t5.translate("The house is small.").text == "La maison est petite."
     assert "fièvre" in t5.translate("She has a fever.", terms="off").text
-    assert "pyrexie" in t5.translate("She has a fever.").text
+    obeying = t5.translate("She has a fever and a dry cough.").text
+    assert ("pyrexie" in obeying, "fièvre" in obeying) == (True, False)
     assert "hôpital Ωμέγα" in t5.translate("Go to the hospital.").text
 
 
 def test_t5_loses_no_sign_that_it_cannot_spell(t5):
-    dose = t5.translate("Give 5 µg and 10⁶ cells.").text
-    assert ("5 µg" in dose, "10⁶" in dose) == (True, True)
+    dose = t5.translate("Patients aged ≥ 65 years were given 20 µg and 10⁶ cells.").text
+    assert [sign in dose for sign in ("≥ 65", "µg", "10⁶")] == [True] * 3, dose
     assert "<b>Enregistrer</b>" in t5.translate("Click <b>Save</b> now.").text
 
 

@@ -1,0 +1,51 @@
+"""What an earlier release stored must open in this one. Each folder is its release's own work."""
+
+import json
+import shutil
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+import raytm
+from raytm.corpus.export import export_data
+from raytm.model.versions import Origins
+from raytm.release.registry import Registry
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return shutil.copytree(Path(__file__).with_name("0.1"), tmp_path / "0.1")
+
+
+def test_its_model_translates_and_its_data_exports(stored, tmp_path):
+    assert "fièvre" in raytm.Translator(stored / "run").translate("She has a fever.").text.lower()
+    export_data(stored / "run", tmp_path / "data")
+    assert "<S>" in (tmp_path / "data" / "train.en").read_text(encoding="utf-8")
+
+
+def test_its_recipe_is_not_trained_again(stored, command):
+    stages = raytm.run(stored / "recipe.yaml", dry_run=True).stages
+    assert [stages[name] for name in ("data", "model", "scores")] == [True] * 3
+    done = command("retrain", stored / "recipe.yaml", "--address", "nowhere")
+    assert done.stdout == "Nothing changed. Version 1 is live.\n"
+
+
+def test_its_recipe_prepares_the_same_rows_today(cluster, stored):
+    data = raytm.run(stored / "recipe.yaml", until="data", overrides={"output": "new"}).data
+    for kind in "train", "rejected", "valid", "test":
+        old, new = (folder / data.name / kind for folder in (stored / "run" / "data", data.parent))
+        assert pl.read_parquet(new / "*.parquet").equals(pl.read_parquet(old / "*.parquet")), kind
+
+
+def test_its_model_is_version_1_and_can_be_rolled_back_to(stored, command, untrained):
+    run = stored / "run"
+    before = (run / "run.json").read_bytes()
+    (version,) = json.loads(command("models", "list", run, "--json").stdout)
+    assert (version["version"], version["live"], len(version["scores"])) == (1, True, 2)
+    assert raytm.Translator(f"{run}@1").target == "fr"
+    shutil.copytree(untrained(), run / "models" / "next")
+    registry = Registry(run)
+    registry.promote(registry.add(Origins(model="models/next", data="data/x", inputs="x")).number)
+    assert Registry(run).roll_back().number == 1
+    assert (run / "run.json").read_bytes() == before
