@@ -70,7 +70,7 @@ def run_tasks(cluster: Cluster, title: str, tasks: Sequence[Task]) -> list[Any]:
                     f"a task of the step `{title}` lost its worker {RETRIES + 1} times.\n"
                     "Check the nodes and their memory, and run again: finished shards are kept."
                 ) from None
-        logging.getLogger("ray").info(
+        logging.getLogger("ray.data").info(
             "step %s: %d tasks, %.2f s of work, %.2f s the longest, %.2f s in all",
             *(title, len(seconds), sum(seconds), max(seconds), time.monotonic() - started),
         )
