@@ -9,6 +9,7 @@ from typing import Self
 from pydantic import model_validator
 
 from raytm.formats.bilingual import ColumnPair, read_rows
+from raytm.formats.cells import row_lines
 from raytm.formats.lines import format_suffix, read_lines
 from raytm.formats.rows import Request
 from raytm.runtime.errors import InputError
@@ -102,7 +103,10 @@ def _bilingual(request: Request) -> Iterator[Pair]:
 
 
 def _monolingual(path: Path, encoding: str | None) -> Iterator[Pair]:
-    return ((line, "", text) for line, text in enumerate(read_lines(path, encoding), 1))
+    return (
+        (line, "", text)
+        for line, text in enumerate(row_lines(Request(path, "", "", encoding=encoding)), 1)
+    )
 
 
 def _aligned(source: Path, target: Path, encoding: str | None) -> Iterator[Pair]:

@@ -25,7 +25,7 @@ _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 def tsv_cells(request: Request) -> Iterator[Cells]:
     for number, line in enumerate(
-        _lines(request), 1 + (request.window.first if request.window else 0)
+        row_lines(request), 1 + (request.window.first if request.window else 0)
     ):
         cells = line.split("\t")
         # In a sentence quotes are text. Around a term they are Excel's.
@@ -39,7 +39,7 @@ def tsv_cells(request: Request) -> Iterator[Cells]:
 
 def csv_cells(request: Request) -> Iterator[Cells]:
     csv.field_size_limit(MAX_LINE_CHARACTERS)
-    lines = (line.replace("\r", " ") + "\n" for line in _lines(request))
+    lines = (line.replace("\r", " ") + "\n" for line in row_lines(request))
     sample = list(islice(lines, _SAMPLE_LINES))
     delimiter = max("\t;,", key=lambda delimiter: _fit(sample, delimiter))
     # Strict, or a quote that is never closed would swallow the rest of the file in silence.
@@ -58,11 +58,11 @@ def csv_cells(request: Request) -> Iterator[Cells]:
         ) from None
 
 
-def _lines(request: Request) -> Iterator[str]:
+def row_lines(request: Request) -> Iterator[str]:
     lines = read_lines(request.path, request.encoding, request.window)
     first = list(islice(lines, 2))
     # Excel's Macintosh formats end every row with CR alone.
-    if len(first) == 1:
+    if len(first) == 1 and not request.window:
         first = first[0].removesuffix("\r").split("\r")
     return chain(first, lines)
 

@@ -1,7 +1,8 @@
 """Translating on Ray actors, each of which loads the model once."""
 
 from collections import deque
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
 from raytm.glossary.glossary import Glossary
@@ -24,7 +25,7 @@ class _Worker:
     def translate(
         self, setup: list[Any], lines: Sequence["Input"], mode: Mode
     ) -> list[Translation] | InputError:
-        """`setup` holds a reference, which is fetched once. A restarted actor needs it again."""
+        """`setup` holds a reference, so that the glossary is fetched only once."""
         import ray
 
         from raytm.translation.translator import Translator
@@ -68,26 +69,45 @@ def translate_on_actors(
     batches: Iterable[Batch],
 ) -> Generator[list[Translation], None, None]:
     """The translations of each batch, in order. Only a few batches are read ahead."""
-    gpu = cluster.resources().gpus > 0
+    cluster.start()
     import ray
 
-    kind: Any = ray.remote(
-        num_cpus=int(not gpu), num_gpus=int(gpu), max_restarts=RETRIES, max_task_retries=RETRIES
-    )(_Worker)
-    setup = [ray.put((engine, glossary, beam))]
+    setup, unanswered, rest = [ray.put((engine, glossary, beam))], deque[Batch](), iter(batches)
+
+    def in_turn() -> Iterator[Batch]:
+        yield from list(unanswered)
+        for batch in rest:
+            unanswered.append(batch)
+            yield batch
+
+    for _ in range(RETRIES + 1):
+        # A whole new pool, as Ray would wait for ever to restart an actor whose node is gone.
+        count, gpu = min(workers, most_workers(cluster)), cluster.resources().gpus > 0
+        try:
+            with closing(_run_pool(count, gpu, setup, in_turn())) as results:
+                for translations in results:
+                    unanswered.popleft()
+                    yield translations
+            return
+        except ray.exceptions.RayActorError as error:
+            cause = str(error).strip().splitlines()[-1]
+    raise InputError(
+        f"the engine {', '.join(map(str, engine))} lost its worker {RETRIES + 1} times: {cause}\n"
+        "Check the nodes and their memory, and run again."
+    )
+
+
+def _run_pool(
+    workers: int, gpu: bool, setup: list[Any], batches: Iterable[Batch]
+) -> Generator[list[Translation], None, None]:
+    import ray
+
+    kind: Any = ray.remote(num_cpus=int(not gpu), num_gpus=int(gpu))(_Worker)
     actors = [kind.remote() for _ in range(workers)]
     idle, busy, pending = list(actors), dict[Any, Any](), deque[Any]()
 
     def oldest() -> list[Translation]:
-        try:
-            result = ray.get(pending.popleft())
-        except ray.exceptions.RayActorError as error:
-            raise InputError(
-                f"the engine {', '.join(map(str, engine))} died {RETRIES + 1} times. "
-                f"Its last words: {str(error).strip().splitlines()[-1]}\n"
-                "Check the free memory, and run again."
-            ) from None
-        if isinstance(result, InputError):
+        if isinstance(result := ray.get(pending.popleft()), InputError):
             raise result
         return result
 

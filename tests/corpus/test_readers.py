@@ -125,3 +125,9 @@ def test_corpus_that_cannot_be_read_says_why(read, files, keys, message):
 def test_keys_that_do_not_go_together_are_refused(keys):
     with pytest.raises(ValidationError):
         CorpusFiles(**keys)
+
+
+def test_monolingual_text_whose_lines_end_in_cr_is_not_one_sentence(tmp_path):
+    (tmp_path / "a.fr").write_bytes(b"un\rdeux\r")
+    pairs = read_pairs(CorpusFiles(target=tmp_path / "a.fr"), "en", "fr")
+    assert [pair for pair in pairs if pair[2]] == [(1, "", "un"), (2, "", "deux")]

@@ -90,6 +90,29 @@ def test_what_a_dying_engine_had_translated_is_kept(write, tmp_path):
     assert set(before).isdisjoint(after)
 
 
+@pytest.mark.slow
+def test_a_lost_actor_is_replaced_a_bounded_number_of_times(write, tmp_path):
+    recipe = write({"name": "mono", "target": "mono.fr", "engine": COMMAND})
+    killer = """
+import os, pathlib
+if lives := sorted(pathlib.Path().glob("death*")):
+    lives[0].unlink(missing_ok=True)
+    os.kill(os.getppid(), 9)
+    os._exit(1)
+"""
+    (tmp_path / "engine.py").write_text(killer + ENGINE, encoding="utf-8")
+    for number in range(50):
+        (tmp_path / f"death{number}").touch()
+    with pytest.raises(InputError, match="lost its worker 4 times"):
+        raytm.run(recipe, until="data")
+    for path in sorted(tmp_path.glob("death*"))[1:]:
+        path.unlink()
+    rows = rows_of(raytm.run(recipe, until="data"), "mono")
+    assert not any(tmp_path.glob("death*"))
+    numbers = (rows[side].str.extract(r"(\d+)$").to_list() for side in ("source", "target"))
+    assert (len(rows), next(numbers)) == (57, next(numbers))
+
+
 def test_a_third_language_copied_text_and_a_synthetic_validation_set(write, tmp_path):
     recipe = write(
         {"name": "books", "path": "books.csv", "engine": COMMAND | {"from": "es"}},
