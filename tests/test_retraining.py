@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from itertools import count
+from pathlib import Path
 
 import pytest
 import ray
@@ -195,3 +196,22 @@ def test_a_driver_killed_at_each_step_of_a_promotion_leaves_one_whole_model(mont
         if status != -signal.SIGKILL:
             break
     assert (step, status) == (4, 0)
+
+
+def test_a_full_disk_is_an_error_and_the_live_model_stays_live(tmp_path):
+    if not shutil.which("unshare") or subprocess.run(["unshare", "-rm", "true"]).returncode:
+        pytest.skip("a small file system cannot be mounted here")
+    script = """
+    mount -t tmpfs -o size=300k none "$1" && cp -r "$2"/* "$1" && cd "$1" || exit
+    echo 'nurse,infirmière' >> terms.csv
+    "$3" -m raytm retrain recipe.yaml; echo "status $?"
+    echo fever | "$3" -m raytm translate run
+    """
+    stored = Path(__file__).with_name("stored") / "0.1"
+    words = ["unshare", "-rm", "sh", "-c", script, "sh", tmp_path, stored, sys.executable]
+    done = subprocess.run(words, capture_output=True, encoding="utf-8")
+    assert done.stdout.splitlines()[-2:] == ["status 2", "fièvre"], done
+    assert (f"No space left on device: '{tmp_path}" in done.stderr, "Traceback" in done.stderr) == (
+        True,
+        False,
+    )

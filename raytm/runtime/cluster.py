@@ -6,7 +6,7 @@ import os
 import secrets
 import socket
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, Self, TextIO
@@ -172,6 +172,17 @@ def _joined(address: str) -> Iterator[None]:
         ray.shutdown()
 
 
+class _Log(logging.StreamHandler[TextIO]):
+    def handleError(self, record: logging.LogRecord) -> None:
+        """A full disk is reported by the stage that meets it, and not once for each log line."""
+
+
+def _try(finish: Callable[[], None]) -> None:
+    # A log that cannot be saved must not hide the error that ended the run.
+    with suppress(Exception):
+        finish()
+
+
 @contextmanager
 def _logging_to(path: Path | None) -> Iterator[None]:
     # These configure their loggers on import, so they must come first.
@@ -183,10 +194,11 @@ def _logging_to(path: Path | None) -> Iterator[None]:
         if path and is_remote(path):
             # An object cannot grow, so it is written at the end.
             stream = text = io.StringIO()
-            exits.callback(lambda: write_bytes(path, text.getvalue().encode()))
+            exits.callback(_try, lambda: write_bytes(path, text.getvalue().encode()))
         else:
-            stream = exits.enter_context((path or Path(os.devnull)).open("a", encoding="utf-8"))
-        handler = logging.StreamHandler(stream)
+            stream = (path or Path(os.devnull)).open("a", encoding="utf-8")
+            exits.callback(_try, stream.close)
+        handler = _Log(stream)
         handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
         for name in ("ray", "ray.data", "ray.train"):
             logger = logging.getLogger(name)
