@@ -16,6 +16,8 @@ from raytm.runtime.progress import progress_bar
 from raytm.runtime.stages import Stage
 from raytm.runtime.storage import children, is_storage_error, read_json, write_json
 
+_TASKS_PER_BLOCK = 8
+
 
 class Task:
     """One call that a stage needs. Its receipt is a file that keeps what the call returned."""
@@ -53,7 +55,12 @@ def run_tasks(cluster: Cluster, title: str, tasks: Sequence[Task]) -> list[Any]:
 
         started, seconds = time.monotonic(), []
         with progress_bar(title, len(pending)) as update:
-            dataset = ray.data.range(len(pending), override_num_blocks=len(pending))
+            # A core idles for a tenth of a second between blocks, so a block has several tasks.
+            cores, count = sum(cluster.resources().node_cpus), len(pending)
+            blocks = min(count, max(4 * cores, count // _TASKS_PER_BLOCK))
+            dataset = ray.data.from_items(
+                [{"id": i} for i in range(count)], override_num_blocks=blocks
+            )
             dataset.context.enable_progress_bars = False
             # Ray Data retries for ever, and has deprecated this bound without naming another.
             with warnings.catch_warnings(action="ignore"):
