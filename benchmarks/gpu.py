@@ -12,7 +12,6 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from raytm.model.layers import Packed
 from raytm.model.network import Batch
 from raytm.model.settings import ModelSettings, Shape
 from raytm.model.transformer import Transformer
@@ -32,10 +31,7 @@ def make_batch(tokens: int, chance: random.Random) -> Batch:
         for side in sources, targets:
             length = round(usual * chance.uniform(0.75, 1.25))
             side.append([chance.randrange(8, VOCABULARY) for _ in range(length)])
-    target = Packed.of(targets)
-    return Batch(
-        Packed.of(sources), target, target.ids, torch.ones(len(target.ids)), torch.empty(0, 3)
-    )
+    return Batch.of(sources, targets)
 
 
 def ours(shape: Shape, device: torch.device, compiled: bool) -> Step:

@@ -14,7 +14,11 @@ from statistics import median
 
 import psutil
 
+from raytm.training.launcher import KEEP_MEMORY
+
 GLOSSARIES = ["tico19/terminologies/f_en-fr_XX.csv", "tico19/terminologies/g_en_fr-FR.csv"]
+# raytm's workers keep freed memory, so the peers get that setting too.
+PEER_ENVIRONMENT = os.environ | KEEP_MEMORY
 _CORPORA = [
     *(f"medical/{name}-train.en-fr.tsv.gz" for name in ("medline", "scielo", "edp")),
     *(f"general/{name}.en-fr.tsv.gz" for name in ("news", "tatoeba")),
@@ -80,7 +84,7 @@ def measure(
 def fairseq(work: Path, line: str) -> float:
     """The seconds of a command of the fairseq that FAIRSEQ names, whose log is left in `work`."""
     program, *words = line.split()
-    environment = os.environ | {"TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD": "1"}
+    environment = PEER_ENVIRONMENT | {"TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD": "1"}
     command = [Path(os.environ["FAIRSEQ"], "bin", program), *words]
     return measure(command, work / f"{program}.log", cwd=work, env=environment)[0]
 

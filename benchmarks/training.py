@@ -10,10 +10,18 @@ import os
 import re
 import shutil
 from pathlib import Path
-from statistics import median
 
 import torch
-from harness import GLOSSARIES, fairseq, measure, parser, print_ratio, raytm, take_turns
+from harness import (
+    GLOSSARIES,
+    PEER_ENVIRONMENT,
+    fairseq,
+    measure,
+    parser,
+    print_ratio,
+    raytm,
+    take_turns,
+)
 from sacrebleu import corpus_bleu
 
 from raytm.model.folder import find_model
@@ -28,6 +36,7 @@ FAIRSEQ_SMALL = (
     "--no-epoch-checkpoints --encoder-normalize-before --decoder-normalize-before "
 ) + " ".join(f"--{stack}-{k} {v}" for stack in ("encoder", "decoder") for k, v in SIZES.items())
 STEPS = 100
+"""A rate is taken over the second half of these, once the kernels are built."""
 
 
 def prepare(work: Path, **keys: object) -> None:
@@ -47,11 +56,13 @@ def prepare(work: Path, **keys: object) -> None:
     )
 
 
-def train(work: Path, bound: str) -> float:
+def train(work: Path, *keys: str) -> float:
     for folder in "models", "stages/train", "registry":
         shutil.rmtree(work / "run" / folder, ignore_errors=True)
-    (work / "run" / "run.json").unlink()
-    words = raytm("run", work / "recipe.yaml", "--until", "model", "--set", f"training.{bound}")
+    (work / "run" / "run.json").unlink(missing_ok=True)
+    words = raytm(
+        "run", work / "recipe.yaml", "--until", "model", *(f"--set=training.{key}" for key in keys)
+    )
     return measure(words, work / "raytm.log")[0]
 
 
@@ -60,10 +71,11 @@ def peer_train(work: Path, options: str) -> float:
     return fairseq(work, f"{FAIRSEQ_SMALL} {options}")
 
 
-def our_rate(work: Path) -> float:
-    train(work, f"max_steps={STEPS}")
+def our_rate(work: Path, *more: str) -> float:
+    train(work, f"max_steps={STEPS}", *more)
     history = json.loads((find_model(work / "run")[0] / "training.json").read_text())
-    return history["tokens"] / history["seconds"]
+    first, *_, last = history["curve"]
+    return (last["tokens"] - first["tokens"]) / (last["seconds"] - first["seconds"])
 
 
 def eole_rate(work: Path) -> float:
@@ -73,7 +85,7 @@ def eole_rate(work: Path) -> float:
         "src_vocab": "vocabulary",
         "share_vocab": True,
         "data": {"corpus_1": {"path_src": "text/train.en", "path_tgt": "text/train.fr"}},
-        "report_every": STEPS // 5,
+        "report_every": STEPS // 2,
         "training": {
             "model_path": "eole",
             "train_steps": STEPS,
@@ -104,9 +116,8 @@ def eole_rate(work: Path) -> float:
     (work / "eole.yaml").write_text(json.dumps(config))
     shutil.rmtree(work / "eole", ignore_errors=True)
     words = [Path(os.environ["EOLE"], "bin", "eole"), "train", "-config", "eole.yaml"]
-    measure(words, work / "eole.log", cwd=work)
-    # Its first report includes reading the data.
-    return median(map(float, re.findall(r"/\s*(\d+) tok/s", (work / "eole.log").read_text())[1:]))
+    measure(words, work / "eole.log", cwd=work, env=PEER_ENVIRONMENT)
+    return float(re.findall(r"/\s*(\d+) tok/s", (work / "eole.log").read_text())[-1])
 
 
 def time_to_bleu(work: Path, data: Path) -> float:
@@ -135,7 +146,7 @@ def time_to_bleu(work: Path, data: Path) -> float:
     goal = bleu(work / "peer")
     print(f"  fairseq: BLEU {goal:.1f} in {theirs:.0f} s", flush=True)
     # The rate decays towards the bound, so each bound is a run of its own.
-    for minutes in 3, 4.5, 7, 10, 15, 20:
+    for minutes in 4.5, 7, 10, 15, 20:
         ours, reached = train(work, f"max_minutes={minutes}"), bleu(work / "run")
         print(f"  raytm: BLEU {reached:.1f} in {ours:.0f} s", flush=True)
         if reached >= goal:
@@ -145,12 +156,14 @@ def time_to_bleu(work: Path, data: Path) -> float:
 
 def main() -> None:
     options = parser(__doc__)
-    everything = ["epoch", "eole", "bleu"]
+    everything = ["epoch", "eole", "workers", "bleu"]
     options.add_argument("--only", nargs="+", choices=everything, default=everything)
+    options.add_argument("--pairs", type=int, help="of Medline's without a term; by default all")
     given = options.parse_args()
     work, data = given.work.absolute() / "training", given.data.absolute()
-    if {"epoch", "eole"} & set(given.only):
+    if set(given.only) - {"bleu"}:
         corpus = {"name": "medline", "path": data / "medical/medline-train.en-fr.tsv.gz"}
+        corpus["select"] = {"other": given.pairs or "all"}
         prepare(work, corpora=[corpus], glossary=[data / name for name in GLOSSARIES])
     if "epoch" in given.only:
         seconds = take_turns(
@@ -162,8 +175,15 @@ def main() -> None:
     if "eole" in given.only:
         rates = take_turns(given.rounds, raytm=lambda: our_rate(work), eole=lambda: eole_rate(work))
         print_ratio("target tokens a second, over Eole's", rates["raytm"], rates["eole"])
+    if "workers" in given.only:
+        rates = take_turns(
+            given.rounds,
+            one=lambda: our_rate(work, "workers=1"),
+            two=lambda: our_rate(work, "workers=2"),
+        )
+        print_ratio("two workers over one, on the same cores", rates["two"], rates["one"])
     if "bleu" in given.only:
-        shares = [time_to_bleu(work, data) for _ in range(given.rounds)]
+        shares = [time_to_bleu(work.with_name("multi30k"), data) for _ in range(given.rounds)]
         print_ratio("share of fairseq's time to its BLEU", shares, [1] * len(shares))
 
 

@@ -1,50 +1,21 @@
 """The layers of a Transformer, over tokens packed without padding."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import chain
-from typing import Self
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from raytm.model.packing import Packed
 from raytm.model.settings import Shape
 
 
-@dataclass(frozen=True)
-class Packed:
-    """Sentences end to end. Only attention needs them padded, so no other layer pays for it."""
-
-    ids: Tensor
-    positions: Tensor
-    """Each token's place in its sentence."""
-    slots: Tensor
-    """Each token's place in the padded batch."""
-    mask: Tensor
-    """Sentences by places: true where there is a token."""
-
-    @classmethod
-    def of(cls, sentences: Sequence[Sequence[int]]) -> Self:
-        lengths = torch.tensor([len(sentence) for sentence in sentences])
-        longest = int(lengths.max())
-        mask = torch.arange(longest) < lengths[:, None]
-        slots = mask.flatten().nonzero()[:, 0]
-        return cls(torch.tensor(list(chain(*sentences))), slots % longest, slots, mask)
-
-    def to(self, device: torch.device, non_blocking: bool = False) -> Self:
-        parts = vars(self).values()
-        return type(self)(*(part.to(device, non_blocking=non_blocking) for part in parts))
-
-    def pin_memory(self) -> Self:
-        return type(self)(*(part.pin_memory() for part in vars(self).values()))
-
-    def pad(self, tokens: Tensor) -> Tensor:
-        padded = tokens.new_zeros(self.mask.numel(), tokens.size(-1))
-        return padded.index_copy_(0, self.slots, tokens).unflatten(0, self.mask.shape)
-
-    def pack(self, padded: Tensor) -> Tensor:
-        return padded.flatten(0, 1).index_select(0, self.slots)
+class Linear(nn.Linear):
+    def forward(self, states: Tensor) -> Tensor:
+        if not (states.is_cpu and torch.is_autocast_enabled("cpu")):
+            return super().forward(states)
+        # In bfloat16 on a CPU, the product takes nearly twice as long if it adds the bias itself.
+        return functional.linear(states, self.weight).add_(self.bias.bfloat16())
 
 
 def drop(states: Tensor, rate: float) -> Tensor:
@@ -69,8 +40,11 @@ def _attend(
     query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None = None, causal: bool = False
 ) -> Tensor:
     mask = None if mask is None else mask.view(len(mask), 1, -1, mask.size(-1))
-    mixed = functional.scaled_dot_product_attention(query, key, value, mask, is_causal=causal)
-    return mixed.transpose(1, 2).flatten(2)
+    # On a CPU, the fused kernel takes twice as long in bfloat16.
+    parts = (each.float() if each.is_cpu else each for each in (query, key, value))
+    with torch.autocast("cpu", enabled=False):
+        mixed = functional.scaled_dot_product_attention(*parts, mask, is_causal=causal)
+    return mixed.to(query.dtype).transpose(1, 2).flatten(2)
 
 
 class Block(nn.Module):
@@ -92,8 +66,8 @@ class Block(nn.Module):
 class SelfAttention(Block):
     def __init__(self, shape: Shape) -> None:
         super().__init__(shape)
-        self.query_key_value = nn.Linear(shape.width, 3 * shape.width)
-        self.output = nn.Linear(shape.width, shape.width)
+        self.query_key_value = Linear(shape.width, 3 * shape.width)
+        self.output = Linear(shape.width, shape.width)
 
     def forward(self, states: Tensor, batch: Packed, causal: bool, dropout: float) -> Tensor:
         projected = batch.pad(self.query_key_value(self.enter(states)))
@@ -114,9 +88,9 @@ class SelfAttention(Block):
 class CrossAttention(Block):
     def __init__(self, shape: Shape) -> None:
         super().__init__(shape)
-        self.query = nn.Linear(shape.width, shape.width)
-        self.key_value = nn.Linear(shape.width, 2 * shape.width)
-        self.output = nn.Linear(shape.width, shape.width)
+        self.query = Linear(shape.width, shape.width)
+        self.key_value = Linear(shape.width, 2 * shape.width)
+        self.output = Linear(shape.width, shape.width)
 
     def remember(self, encoded: Tensor, source: Packed) -> tuple[Tensor, ...]:
         return _split_heads(source.pad(self.key_value(encoded)), 2, self.heads)
@@ -142,8 +116,8 @@ class FeedForward(Block):
     def __init__(self, shape: Shape) -> None:
         super().__init__(shape)
         self._activate = functional.relu_ if shape.activation == "relu" else functional.gelu
-        self.inner = nn.Linear(shape.width, shape.feed_forward)
-        self.output = nn.Linear(shape.feed_forward, shape.width)
+        self.inner = Linear(shape.width, shape.feed_forward)
+        self.output = Linear(shape.feed_forward, shape.width)
 
     def forward(self, states: Tensor, dropout: float = 0.0) -> Tensor:
         inner = self._activate(self.inner(self.enter(states)))

@@ -5,7 +5,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-_CHUNK_LOGITS = {"cpu": 1 << 20, "cuda": 1 << 27}
+_LOGITS = {"cpu": (1 << 20, 1 << 17), "cuda": (1 << 27, 1 << 27)}
+"""How many are made at a time, and how many of those are normalised at a time, within a cache."""
 
 
 class _OutputLoss(torch.autograd.Function):
@@ -22,18 +23,24 @@ class _OutputLoss(torch.autograd.Function):
         learning = any(context.needs_input_grad)
         total = torch.zeros((), device=states.device)
         state_gradient, embedding_gradient = torch.empty_like(states), torch.zeros_like(embedding)
-        size = max(256, _CHUNK_LOGITS[states.device.type] // len(embedding))
-        for start in range(0, len(states), size):
-            rows = slice(start, start + size)
-            label, weight = labels[rows, None], weights[rows, None]
-            scores = (states[rows] @ embedding.T).float().log_softmax(-1)
-            right, mean = scores.gather(1, label), scores.mean(-1, keepdim=True)
-            total -= (weight * ((1 - smoothing) * right + smoothing * mean)).sum()
+        if torch.is_autocast_enabled(states.device.type):
+            embedding = embedding.bfloat16()
+        held, at_once = (size // len(embedding) for size in _LOGITS[states.device.type])
+        held, at_once = max(256, held), max(8, at_once)
+        for start in range(0, len(states), held):
+            rows = slice(start, start + held)
+            logits, weight = states[rows] @ embedding.T, weights[rows, None]
+            parts = (each.split(at_once) for each in (logits, labels[rows, None], weight))
+            for own, label, counts in zip(*parts, strict=True):
+                scores = own.float().log_softmax(-1)
+                right, mean = scores.gather(1, label), scores.mean(-1, keepdim=True)
+                total -= (counts * torch.lerp(right, mean, smoothing)).sum()
+                if learning:
+                    scores.exp_().sub_(smoothing / len(embedding))
+                    own.copy_(scores.scatter_add_(1, label, torch.full_like(right, smoothing - 1)))
             if learning:
-                gradient = scores.exp_().sub_(smoothing / len(embedding))
-                gradient.scatter_add_(1, label, torch.full_like(right, smoothing - 1))
-                state_gradient[rows] = weight * (gradient @ embedding)
-                embedding_gradient += gradient.T @ (weight * states[rows])
+                state_gradient[rows] = weight * (logits @ embedding)
+                embedding_gradient += logits.T @ (weight * states[rows])
         context.save_for_backward(state_gradient, embedding_gradient)
         return total
 

@@ -1,6 +1,7 @@
 """What training and search need of a network, be it ours or one of Hugging Face's."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -8,7 +9,12 @@ from typing import Any, Self
 import torch
 from torch import Tensor, nn
 
-from raytm.model.layers import FeedForward, Packed
+from raytm.model.layers import FeedForward
+from raytm.model.packing import Packed
+
+TERM_WEIGHT = 2.0
+"""How much more a copied piece counts in the loss. Leaving a term out is the worst mistake."""
+_ROWS = 64
 
 
 @dataclass(frozen=True)
@@ -18,8 +24,25 @@ class Batch:
     """The decoder's input: its start, then the reference."""
     labels: Tensor
     weights: Tensor
+    """How much each label counts. A filler counts for nothing."""
     guides: Tensor
     """Rows of (sentence, packed target token, source place): where a copied piece comes from."""
+
+    @classmethod
+    def of(
+        cls,
+        sources: Sequence[Sequence[int]],
+        targets: Sequence[Sequence[int]],
+        guides: Sequence[tuple[int, int, int]] = (),
+    ) -> Self:
+        """Each target runs from the decoder's start to the end of the sentence."""
+        inputs = Packed.of([target[:-1] for target in targets], _ROWS)
+        labels = [piece for target in targets for piece in target[1:]]
+        fillers, copied = len(inputs.ids) - len(labels), torch.tensor(guides).long().view(-1, 3)
+        weights = torch.tensor([1.0] * len(labels) + [0.0] * fillers)
+        weights.index_fill_(0, copied[:, 1], TERM_WEIGHT)
+        source = Packed.of(sources, _ROWS)
+        return cls(source, inputs, torch.tensor(labels + [0] * fillers), weights, copied)
 
     def to(self, device: torch.device) -> Self:
         return type(self)(*(part.to(device, non_blocking=True) for part in vars(self).values()))

@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from raytm.model import hub
-from raytm.model.layers import Packed
 from raytm.model.network import Batch, Network
+from raytm.model.packing import Packed
 
 _MARIAN_POSITIONS = 8192
 

@@ -8,9 +8,10 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
-from raytm.model.layers import DecoderLayer, EncoderLayer, Packed, drop
+from raytm.model.layers import DecoderLayer, EncoderLayer, drop
 from raytm.model.loss import output_loss
 from raytm.model.network import Batch, Network
+from raytm.model.packing import Packed
 from raytm.model.settings import Shape
 
 WEIGHTS_FILE = "weights.safetensors"
@@ -93,7 +94,9 @@ class Transformer(Network):
 
     def _embed(self, embedding: nn.Embedding, ids: Tensor, positions: Tensor) -> Tensor:
         width = self.shape.width
-        return embedding(ids) * width**0.5 + encode_positions(positions, width)
+        states = embedding(ids) * width**0.5 + encode_positions(positions, width)
+        # A CPU is slow to convert, which it would do on the way into and out of each block.
+        return states.bfloat16() if torch.is_autocast_enabled("cpu") else states
 
     def encode(self, source: Packed, dropout: float = 0.0) -> Decoding:
         states = drop(self._embed(self.input_embedding, source.ids, source.positions), dropout)

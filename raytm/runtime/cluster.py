@@ -99,6 +99,8 @@ def private_settings() -> Iterator[AbstractContextManager[object]]:
         "RAY_AUTH_TOKEN": os.environ.get("RAY_AUTH_TOKEN", _TOKEN),
         # At Ray's default of 15, any other busy program starves the workers.
         "RAY_worker_niceness": "0",
+        # Nothing drains this node, and the watcher is one more process to start.
+        "RAY_TRAIN_ENABLE_PREEMPTION_WATCHER": "0",
         # Gloo would otherwise listen on the address that the host's name resolves to.
         "GLOO_SOCKET_IFNAME": "lo" if psutil.LINUX else "lo0",
     }

@@ -9,18 +9,14 @@ from operator import eq
 
 import numpy as np
 import polars as pl
-import torch
 
 from raytm.corpus.tagging import Row, as_tags, choose_spans
-from raytm.model.layers import Packed
 from raytm.model.network import Batch
 from raytm.model.settings import TaggingSettings
 from raytm.model.vocabulary import Vocabulary
 
 SWAPPED = 0.2
 """The share of tags whose target is replaced at random, so that only copying gets it right."""
-TERM_WEIGHT = 2.0
-"""How much more a copied piece counts in the loss. Leaving a term out is the worst mistake."""
 _PLACEHOLDERS = ("%{:.1}", "{{{}}}", "<{}>", "</{}>", "{}-19", "www.{}.org")
 
 
@@ -70,14 +66,7 @@ class Examples:
             sources.append(source)
             targets.append([*start, *target, end])
             tokens += len(targets[-1]) - 1
-        guide_rows = torch.tensor(guides, dtype=torch.int64).view(-1, 3)
-        return Batch(
-            source=Packed.of(sources),
-            target=Packed.of([target[:-1] for target in targets]),
-            labels=torch.tensor([piece for target in targets for piece in target[1:]]),
-            weights=torch.ones(tokens).index_fill_(0, guide_rows[:, 1], TERM_WEIGHT),
-            guides=guide_rows,
-        )
+        return Batch.of(sources, targets, guides)
 
     def _swap(self, span: Row, chance: random.Random) -> Row:
         if chance.random() >= self._swapped:

@@ -18,6 +18,16 @@ class Validation(BaseModel):
     """The same for each validation set."""
 
 
+class Point(BaseModel):
+    """A step's own loss, with smoothing and guidance, and how far the run had come by then."""
+
+    step: int
+    seconds: float
+    tokens: int
+    loss: float
+    rate: float
+
+
 class History(BaseModel):
     step: int = 0
     epoch: int = 0
@@ -28,6 +38,7 @@ class History(BaseModel):
     before: dict[str, float] = {}
     """Each validation set's loss before fine-tuning."""
     validations: list[Validation] = []
+    curve: list[Point] = []
     finished: bool = False
 
     def status(self, progress: float) -> dict[str, float | str]:

@@ -1,6 +1,7 @@
 """Running the training loop on Ray Train, and running it again when a worker is lost."""
 
 import logging
+import math
 import time
 import uuid
 from concurrent.futures import Future, wait
@@ -18,7 +19,8 @@ from raytm.training.job import Job
 from raytm.training.settings import TrainingSettings
 
 # glibc would return every large tensor to the kernel, and fault it in again at the next step.
-_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**30), "MALLOC_TRIM_THRESHOLD_": str(2**31)}
+KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**30), "MALLOC_TRIM_THRESHOLD_": str(2**31)}
+_CORES_PER_WORKER = 4
 _STATUS, _ERROR = "raytm status", "raytm error"
 
 
@@ -37,7 +39,9 @@ def place(settings: TrainingSettings, available: Resources) -> Placement:
     if gpu and not available.gpus:
         raise InputError("training.gpu is true, but Ray sees no GPU.\nSet training.gpu to false.")
     most, kind = (available.gpus, "GPUs") if gpu else (sum(available.node_cpus), "CPUs")
-    workers = settings.workers or (most if gpu else min(most, 8))
+    # A few threads share a batch for less than processes pay to exchange gradients.
+    teams = sum(math.ceil(node / _CORES_PER_WORKER) for node in available.node_cpus)
+    workers = settings.workers or (most if gpu else min(teams, 8))
     if workers > most:
         raise InputError(
             f"training.workers is {workers}, but Ray has {most} {kind}.\n"
@@ -52,7 +56,7 @@ def place(settings: TrainingSettings, available: Resources) -> Placement:
 
 
 def _work(job: Job, placement: Placement, board: Any) -> None:
-    import ray.train.torch
+    import ray.train
     import torch
     from torch import distributed
 
@@ -60,9 +64,11 @@ def _work(job: Job, placement: Placement, board: Any) -> None:
     from raytm.training.ranks import Ranks
 
     rank, count = ray.train.get_context().get_world_rank(), placement.workers
-    device = ray.train.torch.get_device()
+    device = torch.device("cpu")
     if placement.gpu:
-        torch.cuda.set_device(device)
+        from ray.train.torch import get_device
+
+        torch.cuda.set_device(device := get_device())
     torch.set_num_threads(max(1, placement.cpus))
     torch.set_flush_denormal(True)
     store = as_store(board)
@@ -111,7 +117,7 @@ def _fit(job: Job, placement: Placement, board: Any) -> None:
             storage_filesystem=system and PyFileSystem(FSSpecHandler(system)),
             # Each of these waits a minute for workers, which an autoscaler may have to start.
             failure_config=FailureConfig(controller_failure_limit=placement.waits),
-            worker_runtime_env={"env_vars": _KEEP_MEMORY},
+            worker_runtime_env={"env_vars": KEEP_MEMORY},
         ),
     ).fit()
 

@@ -17,7 +17,7 @@ from raytm.runtime.errors import InputError
 from raytm.runtime.storage import write_json
 from raytm.training.checkpoints import Checkpoints
 from raytm.training.feed import Feed, Update
-from raytm.training.history import HISTORY_FILE, Validation
+from raytm.training.history import HISTORY_FILE, Point, Validation
 from raytm.training.job import Job
 from raytm.training.optimiser import Optimiser
 from raytm.training.ranks import Ranks
@@ -49,7 +49,7 @@ class Learner:
         self.network = network.unfreeze().to(ranks.device)
         if job.settings.compile:
             self.network.compile_blocks()
-        half = ranks.device.type == "cuda" and has_bfloat16(ranks.device)
+        half = has_bfloat16(ranks.device) and job.settings.precision != "float32"
         self.optimiser = Optimiser(self.network, job.settings.optimizer == "muon", ranks, half)
 
     def _precision(self) -> AbstractContextManager[object]:
@@ -73,10 +73,14 @@ class Learner:
         self._ranks.sum(self.optimiser.gradient)
         return total
 
-    def is_finite(self) -> bool:
-        return math.isfinite(
-            sum(weights.square().sum() for weights in self.network.learnt().values())
-        )
+    def check_finite(self, loss: float, step: int) -> None:
+        # The weights too, or a bad last update would replace the last good checkpoint.
+        if not math.isfinite(loss + sum(w.square().sum() for w in self.network.learnt().values())):
+            raise InputError(
+                f"training diverged by step {step:,}: its loss is not finite, and "
+                "the last good checkpoint is kept.\n"
+                "Lower training.learning_rate, or set training.precision to float32."
+            )
 
     @torch.no_grad()
     def validate(self) -> tuple[float, dict[str, float]]:
@@ -87,7 +91,7 @@ class Learner:
             for batch in (each.to(device) for each in passes):
                 with self._precision():
                     total[0] += self.network.loss(batch)
-                total[1] += len(batch.labels)
+                total[1] += batch.weights.sum()
         losses, tokens = self._ranks.sum(totals).T
         parts = dict(zip(sets, (losses / tokens).tolist(), strict=True))
         return (losses.sum() / tokens.sum()).item(), parts
@@ -109,7 +113,8 @@ def train(job: Job, ranks: Ranks, report: Callable[[object], object] = lambda st
         progress = history.progress(settings, update.batches)
         history.step += 1
         loss = learner.backward(update, passes, history.step)
-        learner.optimiser.step(learning_rate(settings, width, history.step, progress))
+        rate = learning_rate(settings, width, history.step, progress)
+        learner.optimiser.step(rate)
         history.batch += 1
         history.tokens += int(learner.feed.train.lengths[update.rows].sum())
         history.seconds = ranks.agree(time.monotonic() - started)
@@ -122,15 +127,12 @@ def train(job: Job, ranks: Ranks, report: Callable[[object], object] = lambda st
             progress >= 1 or not history.batch or history.step % settings.validate_every == 0
         )
         saving = validating or history.seconds - saved >= 60 * settings.checkpoint_minutes
-        # The weights too, or a bad last update would replace the last good checkpoint.
-        if (saving or history.step % _STEPS_BETWEEN_CHECKS == 0) and not (
-            math.isfinite(ranks.sum(loss).item()) and learner.is_finite()
-        ):
-            raise InputError(
-                f"training diverged by step {history.step:,}: its loss is not finite, and "
-                "the last good checkpoint is kept.\n"
-                "Lower training.learning_rate, or set training.precision to float32."
-            )
+        checking = history.step % _STEPS_BETWEEN_CHECKS == 0
+        if saving or checking:
+            learner.check_finite(ranks.sum(loss).item(), history.step)
+        if validating or checking:
+            so_far = history.model_dump(include={"step", "seconds", "tokens"})
+            history.curve.append(Point(**so_far, loss=loss.item(), rate=rate))
         if validating:
             valid_loss, parts = learner.validate()
             history.validations.append(

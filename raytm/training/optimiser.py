@@ -2,36 +2,59 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import Any, NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
+from torch.optim.adam import adam
 
 from raytm.training.ranks import Ranks
 
 _MOMENTUM, _WEIGHT_DECAY, _MAX_NORM = 0.95, 0.05, 1.0
+_ADAM: dict[str, Any] = {
+    "beta1": 0.9,
+    "beta2": 0.98,
+    "eps": 1e-8,
+    "weight_decay": 0,
+    "amsgrad": False,
+    "maximize": False,
+}
 
 
 def orthogonalise(matrices: Tensor) -> Tensor:
-    """Bring the singular values of wide matrices near 1, by Muon's Newton-Schulz iteration."""
+    """Bring the singular values of each matrix near 1, by Muon's Newton-Schulz iteration."""
     a, b, c = 3.4445, -4.7750, 2.0315
+    short, long = sorted(matrices.shape[1:])
+    wide = matrices.size(1) == short
+
+    def gram_of(x: Tensor) -> Tensor:
+        return x @ x.mT if wide else x.mT @ x
+
+    def apply(symmetric: Tensor, x: Tensor) -> Tensor:
+        return symmetric @ x if wide else x @ symmetric
+
     matrices = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-12)
-    # Iterating on the small Gram matrix takes about half the work for a wide one.
-    on_gram = matrices.size(2) >= 2 * matrices.size(1)
-    gram, factor = matrices @ matrices.mT, None
+    # Iterating on the small Gram matrix halves the work for a long one, but diverges in bfloat16.
+    on_gram = long >= 2 * short and matrices.dtype == torch.float32
+    gram, factor = gram_of(matrices), None
     for remaining in reversed(range(5)):
-        step = torch.baddbmm(gram, gram, gram, beta=b, alpha=c)
+        step = (gram @ gram).mul_(c).add_(gram, alpha=b)
         step.diagonal(dim1=1, dim2=2).add_(a)
         if on_gram:
             factor = step if factor is None else step @ factor
             gram = step @ gram @ step if remaining else gram
         else:
-            matrices = step @ matrices
-            gram = matrices @ matrices.mT if remaining else gram
-    return matrices if factor is None else factor @ matrices
+            matrices = apply(step, matrices)
+            gram = gram_of(matrices) if remaining else gram
+    return matrices if factor is None else apply(factor, matrices)
 
 
-def _wide(matrix: Tensor) -> Tensor:
-    return matrix.T if matrix.size(0) > matrix.size(1) else matrix
+class _Stack(NamedTuple):
+    """The matrices of one shape."""
+
+    weights: list[Tensor]
+    gradients: Tensor
+    momenta: Tensor
 
 
 class Optimiser:
@@ -40,53 +63,68 @@ class Optimiser:
     def __init__(self, network: nn.Module, muon: bool, ranks: Ranks, half: bool = False) -> None:
         """With `half`, Muon's matrix products are in bfloat16."""
         self._ranks, self._kind = ranks, torch.bfloat16 if half else torch.float32
-        parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
+        layers = [each for each in network.modules() if muon and isinstance(each, nn.Linear)]
+        matrices = [layer.weight for layer in layers if layer.weight.requires_grad]
+        by_shape: dict[torch.Size, list[Tensor]] = defaultdict(list)
+        for matrix in matrices:
+            by_shape[matrix.shape].append(matrix)
+        by_muon = set(matrices)
+        rest = [each for each in network.parameters() if each.requires_grad and each not in by_muon]
         # All gradients lie in one tensor, so that an update needs a single all-reduce.
-        sizes = [parameter.numel() for parameter in parameters]
-        self.gradient = parameters[0].new_zeros(sum(sizes))
-        for parameter, gradient in zip(parameters, self.gradient.split(sizes), strict=True):
-            parameter.grad = gradient.view_as(parameter)
-        self._matrices: dict[str, list[Tensor]] = defaultdict(list)
-        for module in network.modules():
-            if muon and isinstance(module, nn.Linear) and module.weight.requires_grad:
-                self._matrices["{}x{}".format(*_wide(module.weight).shape)].append(module.weight)
-        self._momenta = {
-            shape: torch.stack([torch.zeros_like(_wide(matrix)) for matrix in matrices])
-            for shape, matrices in self._matrices.items()
+        groups: list[list[Tensor]] = [*by_shape.values(), *([each] for each in rest)]
+        sizes = [len(group) * group[0].numel() for group in groups]
+        self.gradient, self._stacks, momenta = rest[0].new_zeros(sum(sizes)), [], {}
+        for group, flat in zip(groups, self.gradient.split(sizes), strict=True):
+            gradients = flat.view(len(group), *group[0].shape)
+            for weights, gradient in zip(group, gradients, strict=True):
+                weights.grad = gradient
+            if group[0] in by_muon:
+                self._stacks.append(_Stack(group, gradients, torch.zeros_like(gradients)))
+                momenta |= dict(zip(group, self._stacks[-1].momenta, strict=True))
+        self._stored: dict[str, list[Tensor]] = defaultdict(list)
+        """The momenta as a checkpoint has them, with the tall ones on their side."""
+        for momentum in map(momenta.__getitem__, matrices):
+            wide = momentum.T if momentum.size(0) > momentum.size(1) else momentum
+            self._stored["{}x{}".format(*wide.shape)].append(wide)
+        # The function, since the class imports the compiler, which takes seconds.
+        self._rest: list[Tensor] = list(rest)
+        self._moments = {
+            "exp_avg": [torch.zeros_like(each) for each in rest],
+            "exp_avg_sq": [torch.zeros_like(each) for each in rest],
+            "step": [each.new_zeros(()) for each in rest],
         }
-        by_muon = {matrix for matrices in self._matrices.values() for matrix in matrices}
-        rest = [parameter for parameter in parameters if parameter not in by_muon]
-        self._adam = torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0, fused=True)
 
     @torch.no_grad()
     def step(self, rate: float) -> None:
         """Apply `gradient`, which is already summed over the ranks, and clear it."""
         self.gradient *= (_MAX_NORM / self.gradient.dot(self.gradient).sqrt()).clamp(max=1)
-        for shape, matrices in self._matrices.items():
-            updates = torch.stack([_wide(matrix.grad) for matrix in matrices])  # type: ignore[arg-type]
-            updates.lerp_(self._momenta[shape].lerp_(updates, 1 - _MOMENTUM), _MOMENTUM)
-            share = self._ranks.share(updates)
-            share.copy_(orthogonalise(share.to(self._kind)))
+        share = self._ranks.share
+        for weights, gradients, momenta in self._stacks:
+            momenta.lerp_(gradients, 1 - _MOMENTUM)
+            updates = torch.empty_like(gradients, dtype=self._kind)
+            own = share(gradients).lerp_(share(momenta), _MOMENTUM).to(self._kind)
+            share(updates).copy_(orthogonalise(own))
             self._ranks.gather(updates)
             # This scale gives an update the size of AdamW's, so that one rate serves both.
-            scale = 0.2 * updates.size(2) ** 0.5
-            torch._foreach_mul_(matrices, 1 - rate * _WEIGHT_DECAY)
-            torch._foreach_sub_([*map(_wide, matrices)], updates.unbind(), alpha=rate * scale)
-        self._adam.param_groups[0]["lr"] = rate
-        self._adam.step()
+            scale = 0.2 * max(updates.shape[1:]) ** 0.5
+            torch._foreach_mul_(weights, 1 - rate * _WEIGHT_DECAY)
+            torch._foreach_sub_(weights, gradients.copy_(updates).unbind(), alpha=rate * scale)
+        means, squares, steps = self._moments.values()
+        slopes = [cast(Tensor, each.grad) for each in self._rest]
+        adam(self._rest, slopes, means, squares, [], steps, fused=True, lr=rate, **_ADAM)
         self.gradient.zero_()
 
     def state(self) -> dict[str, Tensor]:
-        adam = self._adam.state_dict()["state"]
-        moments = {f"adam.{i}.{key}": value for i in adam for key, value in adam[i].items()}
-        return moments | {f"muon.{shape}": momentum for shape, momentum in self._momenta.items()}
+        state = {f"muon.{shape}": torch.stack(own) for shape, own in self._stored.items()}
+        for key, tensors in self._moments.items():
+            state |= {f"adam.{index}.{key}": tensor for index, tensor in enumerate(tensors)}
+        return state
 
     def load(self, state: Mapping[str, Tensor]) -> None:
-        adam: dict[int, dict[str, Tensor]] = defaultdict(dict)
         for name, value in state.items():
             kind, index, *key = name.split(".")
             if kind == "adam":
-                adam[int(index)][key[0]] = value
+                self._moments[key[0]][int(index)].copy_(value)
             else:
-                self._momenta[index].copy_(value)
-        self._adam.load_state_dict(self._adam.state_dict() | {"state": adam})
+                for momentum, stored in zip(self._stored[index], value, strict=True):
+                    momentum.copy_(stored)

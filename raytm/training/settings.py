@@ -9,7 +9,7 @@ from raytm.runtime.settings import Section
 
 class TrainingSettings(Section):
     workers: PositiveInt | None = None
-    """By default one for each GPU, or one for each core up to eight."""
+    """By default one for each GPU, or one for each four cores up to eight."""
     gpu: bool | None = None
     """By default, if there is one."""
     micro_batch_tokens: PositiveInt | None = None

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import torch
 
-from raytm.model.layers import Packed
 from raytm.model.network import Network
+from raytm.model.packing import Packed
 from raytm.model.subwords import Controls
 from raytm.translation.beams import Beam, Decoded, Predictions
 

@@ -19,7 +19,7 @@ from raytm.model.fairseq.dictionaries import symbol_of
 from raytm.model.fairseq.exporting import export_fairseq
 from raytm.model.fairseq.importing import FairseqModel, import_fairseq
 from raytm.model.folder import ModelFolder
-from raytm.model.layers import Packed
+from raytm.model.packing import Packed
 from raytm.runtime.errors import InputError
 from raytm.translation.beams import Beam, length_limit
 from raytm.translation.decoder import Decoder

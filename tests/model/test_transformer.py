@@ -2,9 +2,10 @@ import pytest
 import torch
 from torch.nn import functional
 
-from raytm.model.layers import Packed, drop
+from raytm.model.layers import drop
 from raytm.model.loss import output_loss
 from raytm.model.network import Batch
+from raytm.model.packing import Packed
 from raytm.model.settings import ModelSettings
 from raytm.model.subwords import EOS
 from raytm.model.transformer import Transformer
@@ -13,9 +14,7 @@ SOURCES, TARGETS = [[9, 10, 11, EOS], [12, EOS]], [[13, 14], [15, 16, 17, 18]]
 
 
 def batch_of(sources, targets):
-    labels = torch.tensor([piece for target in targets for piece in (*target, EOS)])
-    inputs = Packed.of([[EOS, *target] for target in targets])
-    return Batch(Packed.of(sources), inputs, labels, torch.ones(len(labels)), torch.empty(0, 3))
+    return Batch.of(sources, [[EOS, *target, EOS] for target in targets])
 
 
 @pytest.fixture(params=[True, False], ids=["tied", "separate"])
@@ -33,6 +32,18 @@ def test_the_sizes_are_the_stated_ones():
 def test_padding_changes_no_loss(network):
     alone = sum(network.loss(batch_of([s], [t])) for s, t in zip(SOURCES, TARGETS, strict=True))
     torch.testing.assert_close(network.loss(batch_of(SOURCES, TARGETS)), alone)
+
+
+def test_padding_and_fillers_change_no_gradient(network):
+    batch, weights = batch_of(SOURCES, TARGETS), list(network.parameters())
+    slopes = torch.autograd.grad(network.loss(batch), weights)
+    direction, losses = [torch.randn_like(each) * 1e-4 for each in weights], []
+    for sign in 1, -2:
+        for each, step in zip(weights, direction, strict=True):
+            each.data += sign * step
+        losses.append(network.loss(batch).item())
+    expected = sum((slope * step).sum() for slope, step in zip(slopes, direction, strict=True))
+    assert (losses[0] - losses[1]) / 2 == pytest.approx(expected.item(), rel=0.05)
 
 
 def test_cached_steps_give_the_training_loss(network):

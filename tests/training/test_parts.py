@@ -56,6 +56,15 @@ def test_muon_brings_singular_values_near_one(columns):
     assert 0.6 < values.min() <= values.max() < 1.25
 
 
+@pytest.mark.parametrize("tall", [False, True])
+def test_muon_in_bfloat16_stays_bounded_on_a_gradient_of_low_rank(tall):
+    torch.manual_seed(0)
+    left, right = (torch.linalg.qr(torch.randn(2, rows, 64)).Q for rows in (64, 256))
+    matrices = left * torch.arange(1, 65.0) ** -2 @ right.mT
+    result = orthogonalise((matrices.mT if tall else matrices).bfloat16())
+    assert 1 < torch.linalg.svdvals(result.float()).max() < 1.25
+
+
 def test_workers_share_the_cores_or_take_a_gpu_each():
     assert place(TrainingSettings(workers=2), Resources([9], 0)) == Placement(2, False, 4)
     assert place(TrainingSettings(), Resources([16, 16], 4)) == Placement(4, True, 0)
