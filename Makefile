@@ -5,7 +5,7 @@ SEAWEEDFS ?= $(CURDIR)/.tools/seaweedfs
 EOLE ?= $(CURDIR)/.tools/eole
 BIN := .venv/bin
 
-.PHONY: install demo test test-slow test-fairseq bench bench-gpu lint schemas
+.PHONY: install demo test test-slow test-papers test-fairseq bench bench-gpu lint schemas
 
 install: .venv/installed
 
@@ -26,6 +26,9 @@ $(SEAWEEDFS)/bin/weed:
 
 test-slow: install $(SEAWEEDFS)/bin/weed
 	SEAWEEDFS=$(SEAWEEDFS) $(BIN)/pytest -m slow
+
+test-papers: install
+	$(BIN)/pytest -m papers
 
 # fairseq needs Python 3.10, so it gets an environment of its own, from conda-forge.
 $(FAIRSEQ)/bin/fairseq-train:
@@ -59,6 +62,7 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 schemas: install
 	$(BIN)/python -m raytm.schemas schemas

@@ -1,4 +1,4 @@
-"""The whole flow, from a recipe to a scored model. A stage that is done is not run again."""
+"""The whole flow, from a recipe to a scored model and its report. No stage is run twice."""
 
 import logging
 from collections.abc import Mapping
@@ -10,11 +10,13 @@ from typing import Any, Literal
 
 from raytm.corpus.folder import DataManifest
 from raytm.corpus.preparation import prepare
-from raytm.evaluation.stage import SCORES_FILE, RunScores, evaluate, gather, read_scores
+from raytm.evaluation.folder import SCORES_FILE, RunScores, read_scores
+from raytm.evaluation.stage import evaluate, gather
 from raytm.plan import Plan, Scoring
 from raytm.recipe_file import load_recipe
 from raytm.release.lease import Lease
 from raytm.release.registry import Registry
+from raytm.report.page import write_report
 from raytm.runtime.cluster import Cluster
 from raytm.runtime.errors import InputError
 from raytm.runtime.storage import relative
@@ -31,6 +33,7 @@ class Run:
     data: Path | None = None
     model: Path | None = None
     scores_file: Path | None = None
+    report: Path | None = None
 
     @property
     def scores(self) -> list[RunScores]:
@@ -81,11 +84,13 @@ def run(
             return Run(output, stages, data.folder, model)
 
         scores = make_scores(plan.scoring, cluster)
+        report = write_report(plan.subject(scores, version))
+        results = {"scores": relative(scores, output), "report": relative(report, output)}
         if not version:
-            Registry(output).point(scores=relative(scores, output))
-        elif version.scores != relative(scores, output):
-            registry.note("score", version.number, scores=relative(scores, output))
-        return Run(output, stages, data.folder, model, scores)
+            Registry(output).point(**results)
+        elif [version.scores, version.report] != list(results.values()):
+            registry.note("score", version.number, **results)
+        return Run(output, stages, data.folder, model, scores, report)
 
 
 def open_cluster(plan: Plan, address: str | None) -> Cluster:
@@ -115,5 +120,5 @@ def make_scores(scoring: Scoring, cluster: Cluster) -> Path:
         if not stage.done:
             evaluate(stage, system, scoring.exam, cluster)
     if not scoring.whole.done:
-        gather(scoring.whole, [stage for stage, _ in scoring.parts])
+        gather(scoring.whole, [stage for stage, _ in scoring.parts], scoring.exam, cluster)
     return scoring.whole.folder / SCORES_FILE

@@ -6,16 +6,19 @@ from pathlib import Path
 
 from raytm.corpus.folder import DataManifest
 from raytm.corpus.plan import DataStages
+from raytm.evaluation import estimator
 from raytm.evaluation.settings import OWN_SYSTEM, System
 from raytm.evaluation.stage import Exam
 from raytm.glossary.glossary import Glossary
 from raytm.model import loading
-from raytm.model.folder import GLOSSARY_FILE, Description
-from raytm.model.versions import Origins
+from raytm.model.folder import GLOSSARY_FILE, Description, read_glossary
+from raytm.model.versions import Origins, Verdict, Version
 from raytm.recipe import Recipe
-from raytm.release.registry import library_versions
+from raytm.release.registry import Registry, library_versions
+from raytm.report.page import Subject
 from raytm.runtime.stages import Digests, Stage, fingerprint_of
 from raytm.runtime.storage import check_bucket, relative
+from raytm.text.language import Language
 from raytm.training.job import Job
 from raytm.translation.engines import Step, fingerprint
 from raytm.translation.modes import Mode
@@ -51,6 +54,7 @@ class Plan:
             *start,
         )
         self.model = Stage.of(output / "models", self._training, recipe.tagging.choose)
+        self._logs = Stage(output / "tensorboard" / self.model.fingerprint)
         self.scoring = self._scoring(self.model, self.preparation.data)
 
         self.inputs = self.model.fingerprint
@@ -87,8 +91,11 @@ class Plan:
                 term_sets,
             )
             parts.append((stage, system))
-        whole = Stage.of(output / "scores", *dict(parts)) if recipe.systems else parts[0][0]
-        return Scoring(Exam(data, self.glossary, recipe.evaluation, term_sets), parts, whole)
+        comet = recipe.evaluation.comet
+        judges = [estimator.fingerprint(comet, self.digests)] if comet else []
+        whole = Stage.of(output / "scores", *dict(parts), *judges)
+        exam = Exam(data, self.glossary, recipe.evaluation, term_sets)
+        return Scoring(exam, parts, whole if recipe.systems or comet else parts[0][0])
 
     def scoring_of(self, version: Origins) -> Scoring:
         output = self.recipe.output
@@ -109,7 +116,7 @@ class Plan:
     def origins(self) -> Origins:
         output, stages = self.recipe.output, self.preparation
         model = relative(self.model.folder, output)
-        needed = [*stages.named().values(), *(stage for stage, _ in self.scoring.parts)]
+        needed = [*stages.named().values(), self._logs, *(stage for stage, _ in self.scoring.parts)]
         needed += [stage for each in stages.synthetic.values() for stage in (each.read, each.sift)]
         return Origins(
             model=model,
@@ -122,6 +129,22 @@ class Plan:
             stages=[relative(stage.folder, output) for stage in needed],
             libraries=library_versions(),
         )
+
+    def subject(
+        self, scores: Path, version: Version | None, verdict: Verdict | None = None
+    ) -> Subject:
+        """What the report on these scores is about. A version keeps the gate's last verdict."""
+        output, target = self.recipe.output, Language.of(self.recipe.languages.target)
+        kinds = {corpus.name: corpus.provenance(target) for corpus in self.recipe.corpora}
+        if not version:
+            return Subject(output, self.preparation.data, scores, self.glossary, kinds)
+        earlier = None
+        if verdict := verdict or version.verdict:
+            other = Registry(output).versions.by_number[verdict.against]
+            earlier = None if other.pruned else read_glossary(output / other.origins.model)
+        data, model = Stage(output / version.origins.data), output / version.origins.model
+        own = model, version.number, verdict, earlier
+        return Subject(output, data, scores, self.glossary, kinds, *own)
 
     def _describe(self) -> Description:
         recipe, manifest = self.recipe, DataManifest.of(self.preparation.data)
@@ -149,6 +172,7 @@ class Plan:
             glossary=stages.glossary,
             checkpoints=self._training.folder,
             model=self.model.folder,
+            logs=self._logs.folder,
             description=self._describe(),
             network=recipe.model,
             tagging=recipe.tagging,

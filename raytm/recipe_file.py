@@ -24,7 +24,7 @@ _PATH_KEY = re.compile(
 )
 _ENGINE = r"(model\.init|(corpora|valid|test|systems)\.\d+\.engine(\.\d+)?)"
 _ENGINE_KEY, _ENGINE_PATH_KEY = re.compile(_ENGINE), re.compile(rf"{_ENGINE}\.(path|folder)")
-_HUB_KEY = re.compile(rf"{_ENGINE}\.hf")
+_HUB_KEY = re.compile(rf"{_ENGINE}\.hf|evaluation\.comet")
 _MAX_VALUES = 100_000
 
 Key = tuple[str | int, ...]
@@ -211,6 +211,11 @@ def _read(path: Path, overrides: Mapping[str, Any]) -> _Draft:
 
 
 def _checked(draft: _Draft) -> Recipe:
+    if isinstance(version := draft.values.get("version"), int) and version > 1:
+        raise InputError(
+            f"{draft.origins['version',].place}: version {version} of the recipe is newer than "
+            "this raytm knows.\nUpgrade raytm."
+        )
     try:
         return Recipe.model_validate(draft.resolved(draft.values))
     except ValidationError as error:

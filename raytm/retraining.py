@@ -7,7 +7,8 @@ from typing import Literal
 from raytm.corpus.folder import DataManifest
 from raytm.corpus.sets import DEFAULT_VALID
 from raytm.corpus.shards import read_frame
-from raytm.evaluation.stage import SCORES_FILE, RunScores, evaluate, read_scores
+from raytm.evaluation.folder import SCORES_FILE, RunScores, read_scores
+from raytm.evaluation.stage import evaluate
 from raytm.glossary.glossary import Glossary
 from raytm.model.folder import find_model, read_glossary
 from raytm.model.versions import Verdict, Version
@@ -17,6 +18,7 @@ from raytm.recipe import Recipe
 from raytm.release.gate import check_glossary, judge
 from raytm.release.lease import Lease
 from raytm.release.registry import Registry
+from raytm.report.page import write_report
 from raytm.runtime.cluster import Cluster
 from raytm.runtime.errors import InputError
 from raytm.runtime.stages import Stage
@@ -57,10 +59,13 @@ def retrain(
 
         with open_cluster(plan, address) as cluster:
             candidate = _candidate(recipe, plan, registry, cluster)
-            verdict = live and _ask_gate(plan, live, candidate, cluster)
+            verdict = _ask_gate(plan, live, candidate, cluster) if live else None
             passed = not verdict or verdict.passed
             scores = passed and make_scores(plan.scoring_of(candidate.origins), cluster)
 
+        # A rejected candidate was scored by the gate alone.
+        gate = plan.gate_of(candidate.origins, Stage(output / candidate.origins.data), None)[0]
+        report = write_report(plan.subject(scores or gate.folder / SCORES_FILE, candidate, verdict))
         lease.check()
         registry = Registry(output)
         if (now := registry.versions.live) and (not live or now.number != live.number):
@@ -72,6 +77,7 @@ def retrain(
             "promote" if passed else "reject",
             candidate.number,
             scores=relative(scores, output) if scores else None,
+            report=relative(report, output),
             verdict=verdict,
             attempt=plan.attempt,
         )

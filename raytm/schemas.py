@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from raytm.corpus.coverage import Coverage
 from raytm.corpus.folder import REJECTED, ROWS, DataManifest
-from raytm.evaluation.stage import ScoresFile
+from raytm.evaluation.folder import ScoresFile
 from raytm.model.borrowed import PieceTable
 from raytm.model.folder import Description
 from raytm.model.versions import Record, RunRecord

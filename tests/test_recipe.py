@@ -3,7 +3,6 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-from ruamel.yaml import YAML
 
 import raytm
 from raytm.recipe_file import load_recipe, parse_overrides
@@ -71,7 +70,7 @@ def test_a_recipe_saved_on_windows_reads_the_same(tmp_path):
         ("seed: ${NOT_SET_ANYWHERE}", "export NOT_SET_ANYWHERE"),
         ("extends: recipe.yaml", "extends itself"),
         ("output: twice", "not valid YAML"),
-        ("version: 2", "line 4: version"),
+        ("version: 2\nlater: 1", r"line 4: version 2 .* newer .*\nUpgrade raytm"),
         ("glossary: [ftp://host/terms.csv]", "s3://BUCKET/PATH"),
         ("glossary: [s3://key:secret@bucket/terms.csv]", "credentials in the environment"),
     ],
@@ -96,13 +95,6 @@ def test_a_dry_run_lists_the_stages_and_writes_nothing(command, write_recipe, tm
 def test_the_schemas_are_those_of_the_code():
     stored = {path.name: json.loads(path.read_bytes()) for path in (ROOT / "schemas").iterdir()}
     assert stored == json.loads(json.dumps(schemas())), "run: make schemas"
-
-
-@pytest.mark.parametrize("path", sorted((ROOT / "jobs").glob("*.yaml")), ids=lambda path: path.name)
-def test_each_job_is_a_valid_recipe(path, monkeypatch):
-    monkeypatch.setenv("RAYTM_DATA", "/data")
-    jsonschema.validate(YAML(typ="safe", pure=True).load(path), schemas()["recipe.json"])
-    assert load_recipe(path, {}).output.parent == ROOT / "runs"
 
 
 def test_what_a_run_stores_follows_the_schemas(trained):

@@ -8,6 +8,7 @@ import sys
 import typer
 
 from raytm.cli import (
+    compare,
     demo,
     export,
     glossary,
@@ -30,7 +31,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in demo.demo, run.run, translate.translate, score.score, retrain.retrain, submit.submit:
+for command in (
+    demo.demo,
+    run.run,
+    translate.translate,
+    score.score,
+    compare.compare,
+    retrain.retrain,
+    submit.submit,
+):
     app.command()(command)
 app.add_typer(glossary.app, name="glossary")
 app.add_typer(models.app, name="models")

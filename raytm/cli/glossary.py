@@ -3,9 +3,8 @@
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -17,10 +16,6 @@ from raytm.cli.options import (
     load_glossary,
     parse_columns,
 )
-
-if TYPE_CHECKING:
-    from raytm.glossary.entries import Entry
-    from raytm.glossary.glossary import Glossary
 
 app = typer.Typer(help="Show, try, check and compare glossaries.", no_args_is_help=True)
 
@@ -130,30 +125,8 @@ def diff(
     encoding: Encoding = None,
 ) -> None:
     """Print the entries that were added, removed or changed, with their old and new targets."""
+    from raytm.glossary.review import describe_changes
+
     glossaries = [load_glossary([file], source, target, columns, encoding) for file in (old, new)]
     for row in describe_changes(*glossaries):
         print(*row, sep="\t")
-
-
-def describe_changes(old: "Glossary", new: "Glossary") -> Iterator[tuple[str, str, str, str]]:
-    from raytm.glossary.review import changes
-
-    for term, before, after in changes(old, new):
-        kind = "changed" if before and after else "removed" if before else "added"
-        yield kind, term, _describe(before), _describe(after)
-
-
-def _describe(entry: "Entry | None") -> str:
-    from raytm.glossary.merging import rows_of
-
-    if entry is None:
-        return ""
-    parts = [
-        row.target if row.status == "admitted" else f"{row.target} ({row.status})"
-        for row in rows_of(entry)
-    ]
-    if entry.case_sensitive is not None:
-        parts.append("[case-sensitive]" if entry.case_sensitive else "[any case]")
-    if entry.match:
-        parts.append(f"[{entry.match}]")
-    return " | ".join(parts)

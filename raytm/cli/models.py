@@ -23,7 +23,7 @@ def _open(run: str) -> "Registry":
 
 
 def _describe(registry: "Registry", version: "Version") -> dict[str, Any]:
-    from raytm.evaluation.stage import read_scores
+    from raytm.evaluation.folder import read_scores
 
     scored = version.scores and not version.pruned
     return {
@@ -34,6 +34,7 @@ def _describe(registry: "Registry", version: "Version") -> dict[str, Any]:
         "pruned": version.pruned,
         **version.origins.model_dump(),
         "verdict": version.verdict and version.verdict.model_dump(),
+        "report": None if version.pruned else version.report,
         "scores": read_scores(registry.output / str(version.scores)).scores if scored else [],
     }
 

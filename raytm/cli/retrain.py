@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from raytm.cli.glossary import describe_changes
 from raytm.cli.options import Address, Assignments, RecipePath
-from raytm.cli.summary import print_scores
+from raytm.cli.summary import print_paths, print_scores
 
 if TYPE_CHECKING:
     from raytm.glossary.glossary import Glossary
@@ -19,7 +18,7 @@ _SHOWN_CHANGES = 50
 def retrain(recipe: RecipePath, assignments: Assignments = None, address: Address = None) -> None:
     """Train again if the glossary, corpora or recipe changed. Exits with 4 if the gate rejects."""
     from raytm import retraining
-    from raytm.evaluation.stage import read_scores
+    from raytm.evaluation.folder import read_scores
     from raytm.recipe_file import load_recipe, parse_overrides
 
     settings = load_recipe(recipe, parse_overrides(assignments or []))
@@ -38,13 +37,16 @@ def retrain(recipe: RecipePath, assignments: Assignments = None, address: Addres
         print(f"  {reason}")
     if outcome.kind == "rejected":
         print(f"The gate rejected version {version.number}. Version {live} stays live.")
-        raise typer.Exit(REJECTED)
-    print(f"Version {live} is promoted, and now live.")
-    if version.scores:
-        print_scores(read_scores(settings.output / version.scores).scores)
+    else:
+        print(f"Version {live} is promoted, and now live.")
+        print_scores(read_scores(settings.output / str(version.scores)).scores)
+    print_paths(report=settings.output / str(version.report))
+    raise typer.Exit(REJECTED if outcome.kind == "rejected" else 0)
 
 
 def _show_changes(old: "Glossary", new: "Glossary") -> None:
+    from raytm.glossary.review import describe_changes
+
     rows = list(describe_changes(old, new))
     counts = ", ".join(f"{n:,} {kind}" for kind, n in sorted(Counter(r[0] for r in rows).items()))
     print(

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from raytm.evaluation.stage import RunScores
+    from raytm.evaluation.folder import RunScores
     from raytm.pipeline import Run
 
 _NAMED_TERMS = 5
@@ -20,9 +20,14 @@ def summarise(result: "Run") -> None:
     if result.model:
         _print_losses(result.model)
     print_scores(result.scores)
+    print_paths(
+        data=result.data, model=result.model, scores=result.scores_file, report=result.report
+    )
+
+
+def print_paths(**paths: Path | None) -> None:
     # Not the system's own answer, since Ray may have replaced a job's folder meanwhile.
     here = os.environ.get("PWD", "\0") + os.sep
-    paths = {"data": result.data, "model": result.model, "scores": result.scores_file}
     print_table([(name, str(path).removeprefix(here)) for name, path in paths.items() if path], 2)
 
 
@@ -55,9 +60,9 @@ def _print_coverage(data: Path) -> None:
 
 
 def _print_losses(model: Path) -> None:
-    from raytm.training.history import HISTORY_FILE, History
+    from raytm.training.history import History
 
-    history = History.model_validate_json((model / HISTORY_FILE).read_bytes())
+    history = History.of(model)
     parts = min(history.validations, key=lambda validation: validation.valid_loss).parts
     if history.before or len(parts) > 1:
         rows = [("validation set", "loss before", "after")]
@@ -68,6 +73,12 @@ def _print_losses(model: Path) -> None:
 
 
 def print_scores(scores: Sequence["RunScores"]) -> None:
+    if scores:
+        columns = score_columns(scores)
+        print_columns(columns, list(columns).index("BLEU"))
+
+
+def score_columns(scores: Sequence["RunScores"]) -> dict[str, list[str]]:
     from raytm.evaluation.settings import OWN_SYSTEM
 
     def share(found: int, total: int) -> str:
@@ -79,6 +90,7 @@ def print_scores(scores: Sequence["RunScores"]) -> None:
         "mode": [each["terms"] for each in scores],
         "BLEU": [f"{each['bleu']:.1f}" for each in scores],
         "chrF": [f"{each['chrf']:.1f}" for each in scores],
+        "COMET": [f"{each['comet']:.3f}" if "comet" in each else "-" for each in scores],
         "strict match": [
             f"{e['strict_match']:.1%}" if "strict_match" in e else "-" for e in scores
         ],
@@ -87,13 +99,12 @@ def print_scores(scores: Sequence["RunScores"]) -> None:
         "exact form": [f"{e['exact_match']:.1%}" if e["terms_total"] else "-" for e in scores],
         "flagged lines": [f"{each['flagged']:,} of {each['segments']:,}" for each in scores],
     }
-    for name, empty in ("system", OWN_SYSTEM), ("strict match", "-"):
-        if set(columns[name]) == {empty}:
-            del columns[name]
-    if scores:
-        print_table(
-            [list(columns), *zip(*columns.values(), strict=True)], 2 + ("system" in columns)
-        )
+    empty = {"system": OWN_SYSTEM}
+    return {n: cells for n, cells in columns.items() if set(cells) != {empty.get(n, "-")}}
+
+
+def print_columns(columns: dict[str, list[str]], labels: int) -> None:
+    print_table([list(columns), *zip(*columns.values(), strict=True)], labels)
 
 
 def print_table(rows: Sequence[Sequence[str]], labels: int) -> None:

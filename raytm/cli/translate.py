@@ -105,7 +105,8 @@ def _translate(
 ) -> Generator[list[Translation], None, None]:
     if workers:
         from raytm.runtime.cluster import Cluster
-        from raytm.translation.pool import check_workers, translate_on_actors
+        from raytm.runtime.pool import check_workers
+        from raytm.translation.pool import translate_on_actors
 
         with Cluster() as cluster:
             check_workers(cluster, workers)

@@ -47,6 +47,16 @@ class NamedFiles(CorpusFiles):
         reads = self.engine[0].source if self.engine else None
         return reads is not None and Language.of(reads).code == target.code
 
+    def provenance(self, target: Language) -> str:
+        """How its pairs come about, once it is pinned."""
+        if not self.engine or self.is_copied:
+            return "copied" if self.engine else "parallel"
+        return (
+            "back-translated"
+            if self.back_translates(target)
+            else "translated from a third language"
+        )
+
     def written_in(self, source: Language, target: Language) -> tuple[str, str]:
         """The languages of its files."""
         if not self.engine or self.back_translates(target):

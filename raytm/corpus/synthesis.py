@@ -19,12 +19,13 @@ from raytm.corpus.shards import in_parts, read_frame, read_frames, shard_path, w
 from raytm.corpus.snapshot import target_matcher
 from raytm.glossary.glossary import Glossary
 from raytm.runtime.cluster import Cluster
+from raytm.runtime.pool import fitting_workers
 from raytm.runtime.progress import progress_bar
 from raytm.runtime.tasks import Task, run_tasks
 from raytm.text.columns import tidy_column
 from raytm.text.language import Language
 from raytm.translation.engines import languages_of
-from raytm.translation.pool import fitting_workers, translate_on_actors
+from raytm.translation.pool import translate_on_actors
 
 
 @dataclass(frozen=True)

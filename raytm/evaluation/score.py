@@ -1,19 +1,19 @@
 """BLEU, chrF and the terminology metrics of a translation."""
 
 from collections.abc import Callable, Sequence
-from itertools import compress
 from statistics import fmean
 from typing import NamedTuple
 
 from pydantic import ConfigDict, with_config
-from sacrebleu.metrics import BLEU, CHRF
+from sacrebleu.metrics import CHRF
 from typing_extensions import TypedDict
 
+from raytm.evaluation.bleu import Bleu
 from raytm.evaluation.edit_rate import term_edit_rate
 from raytm.evaluation.settings import TOKENIZERS
 from raytm.evaluation.terms import Hypothesis, Occurrence, Outcome, Token, window_overlap
 from raytm.evaluation.texts import TextInput, align, read_text
-from raytm.glossary.entries import Entry
+from raytm.glossary.entries import Entry, Match
 from raytm.glossary.glossary import Glossary, GlossarySource
 from raytm.runtime.errors import InputError
 from raytm.text import moses
@@ -106,7 +106,7 @@ def score(
                 overlaps[size] += window_overlap(occurrences, searched, ours, theirs, size)
 
     counts, with_terms = _count(outcomes), sum(map(bool, terms))
-    bleu, signature = _bleu(gold.lines, hypotheses, language, tokenize)
+    bleu, signature = Bleu(tokenize, language).score(hypotheses, gold.lines)
 
     def rate(amount: float, whole: int) -> float | None:
         return amount / whole if counts.total else None
@@ -138,23 +138,32 @@ def count_terms(
     only: Callable[[Entry], bool],
 ) -> TermCounts:
     """The share of `score`'s term counts that falls to the entries which `only` accepts."""
-    source_language, language = Language.of(glossary.source), Language.of(glossary.target)
+    languages = Language.of(glossary.source), Language.of(glossary.target)
     outcomes: list[Outcome] = []
-    for source, reference, hypothesis in zip(sources, references, hypotheses, strict=True):
-        grounded = _ground(glossary, source_language.convert(source), language.convert(reference))
-        chosen = [only(entry) for entry, _ in grounded]
-        if any(chosen):
-            # All terms claim their places, so that none is credited with another's.
-            searched = Hypothesis(language.convert(hypothesis), language)
-            outcomes += compress(searched.outcomes([term for _, term in grounded]), chosen)
+    for *pair, hypothesis in zip(sources, references, hypotheses, strict=True):
+        source, reference = map(Language.convert, languages, pair)
+        judged = judge_terms(source, reference, [hypothesis], glossary)
+        outcomes += [outcome for match, _, (outcome,) in judged if only(match.entry)]
     return _count(outcomes)
 
 
-def _ground(glossary: Glossary, source: str, reference: str) -> list[tuple[Entry, Occurrence]]:
+def judge_terms(
+    source: str, reference: str, hypotheses: Sequence[str], glossary: Glossary
+) -> list[tuple[Match, Occurrence, list[Outcome]]]:
+    """Each term that the reference follows, with what became of it in each hypothesis."""
+    language, grounded = Language.of(glossary.target), _ground(glossary, source, reference)
+    terms = [term for _, term in grounded]
+    outcomes = [
+        Hypothesis(language.convert(h), language).outcomes(terms) for h in hypotheses if terms
+    ]
+    return [(*each, [own[index] for own in outcomes]) for index, each in enumerate(grounded)]
+
+
+def _ground(glossary: Glossary, source: str, reference: str) -> list[tuple[Match, Occurrence]]:
     """The entries that stand on both sides, in the reference's order."""
     pairs = sorted(glossary.matcher.ground(source, reference), key=lambda pair: pair[1].start)
     return [
-        (m.entry, Occurrence(f.start, f.end, (reference[f.start : f.end], *m.entry.targets)))
+        (m, Occurrence(f.start, f.end, (reference[f.start : f.end], *m.entry.targets)))
         for m, f in pairs
     ]
 
@@ -175,16 +184,3 @@ def _tokens(text: str, language: Language, tokenized: bool) -> list[Token]:
 def _count(outcomes: Sequence[Outcome]) -> TermCounts:
     exact = outcomes.count("exact")
     return TermCounts(len(outcomes), exact, exact + outcomes.count("inflected"))
-
-
-def _bleu(
-    references: list[str], hypotheses: list[str], language: Language, tokenize: str
-) -> tuple[float, str]:
-    if tokenize == "moses":
-        references = [moses.tokenize(line, language) for line in references]
-        hypotheses = [moses.tokenize(line, language) for line in hypotheses]
-    # `force` stops the warning about tokenised input, which WMT21's is by design.
-    metric = BLEU(tokenize="none" if tokenize == "moses" else tokenize, force=True)
-    bleu = metric.corpus_score(hypotheses, [references]).score
-    # Rounding error puts a perfect score just above 100.
-    return min(bleu, 100.0), str(metric.get_signature()).replace("tok:none", f"tok:{tokenize}")

@@ -21,6 +21,9 @@ class EvaluationSettings(Section):
     beam: int = Field(5, ge=1, le=MAX_BEAM)
     tokenize: Tokenizer | None = None
     """BLEU's tokeniser. By default 13a, or zh for Chinese."""
+    # Left out of every fingerprint but its own, so that adding it translates nothing again.
+    comet: str | None = Field(None, min_length=1, exclude=True)
+    """A COMET model: its name on Hugging Face, or a folder that starts with / or a dot."""
 
 
 class System(Section):

@@ -2,65 +2,33 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Literal, NotRequired
 
 import polars as pl
-from pydantic import BaseModel
 
 from raytm.corpus.folder import DataManifest
 from raytm.corpus.shards import read_frame
 from raytm.evaluation.bare_terms import score_terms
-from raytm.evaluation.score import Scores, count_terms, score
-from raytm.evaluation.settings import OWN_SYSTEM, EvaluationSettings, System
+from raytm.evaluation.estimator import estimate
+from raytm.evaluation.folder import (
+    SCORES_FILE,
+    ScoresFile,
+    read_scores,
+    translation_file,
+    with_sentences,
+)
+from raytm.evaluation.score import count_terms, score
+from raytm.evaluation.settings import EvaluationSettings, System
 from raytm.glossary.glossary import Glossary
 from raytm.runtime.cluster import Cluster
+from raytm.runtime.pool import fitting_workers
 from raytm.runtime.progress import progress_bar
-from raytm.runtime.records import read_record
 from raytm.runtime.stages import Stage
 from raytm.runtime.storage import copy_file, write_bytes, write_json
 from raytm.text.language import Language
 from raytm.translation.engines import Step
 from raytm.translation.modes import Mode
-from raytm.translation.pool import fitting_workers, translate_on_actors
+from raytm.translation.pool import translate_on_actors
 from raytm.translation.results import Translation
-
-SCORES_FILE = "scores.json"
-
-
-class RunScores(Scores):
-    """The scores of one test set in one mode."""
-
-    system: NotRequired[str]
-    """A name from `systems`. The run's own model is `model`, also where this is absent."""
-    test: str
-    terms: Mode
-    unseen_total: int
-    """The share of terms_total whose entries are on both sides of no training row."""
-    unseen_found: int
-    unseen_found_inflected: int
-    flagged: int
-    """The lines that the translator flagged."""
-    strict_match: NotRequired[float]
-    """For a set of terms: the share that equal their reference, capitals aside."""
-    sentence_bleu: NotRequired[float]
-    """For a set of terms: the mean of NLTK's sentence BLEU, from 0 to 1."""
-
-
-class ScoresFile(BaseModel):
-    """scores.json. Beside it, TEST.MODE.txt holds each translation, a system's in its folder."""
-
-    format: Literal[1] = 1
-    on: Literal["test", "valid"]
-    """A recipe without test sets is scored on its validation sets."""
-    scores: list[RunScores]
-
-
-def read_scores(path: Path) -> ScoresFile:
-    file = read_record(ScoresFile, path)
-    for row in file.scores:
-        row.setdefault("system", OWN_SYSTEM)
-    return file
 
 
 @dataclass(frozen=True)
@@ -108,18 +76,21 @@ def evaluate(stage: Stage, system: System, exam: Exam, cluster: Cluster) -> None
     stage.finish({})
 
 
-def translation_file(system: str, test: str, mode: Mode) -> str:
-    return ("" if system == OWN_SYSTEM else f"{system}/") + f"{test}.{mode}.txt"
-
-
-def gather(stage: Stage, parts: Sequence[Stage]) -> None:
-    """Put several systems' scores and translations in one folder."""
+def gather(stage: Stage, parts: Sequence[Stage], exam: Exam, cluster: Cluster) -> None:
+    """Put several systems' scores and translations in one folder, and add COMET's."""
     files = [read_scores(part.folder / SCORES_FILE) for part in parts]
     for part, file in zip(parts, files, strict=True):
         for row in file.scores:
             name = translation_file(row["system"], row["test"], row["terms"])
             copy_file(part.folder / name, stage.folder / name)
     whole = ScoresFile(on=files[0].on, scores=[row for file in files for row in file.scores])
+    if exam.settings.comet:
+        scored = with_sentences(whole, stage.folder, exam.data)
+        texts = [(each.sources, each.translations, each.references) for each in scored]
+        for row, mean in zip(
+            whole.scores, estimate(exam.settings.comet, texts, cluster), strict=True
+        ):
+            row["comet"] = mean
     write_json(stage.folder / SCORES_FILE, whole.model_dump())
     stage.finish({})
 

@@ -11,7 +11,7 @@ import simplemma
 from raytm.formats.rows import Row
 from raytm.glossary.entries import Entry
 from raytm.glossary.glossary import Glossary
-from raytm.glossary.merging import group, key_of
+from raytm.glossary.merging import group, key_of, rows_of
 from raytm.text.language import Language
 
 
@@ -123,3 +123,23 @@ def changes(old: Glossary, new: Glossary) -> Iterator[tuple[str, Entry | None, E
         # Capitals that do not matter to matching are no change.
         if not (was and now and replace(was, source=now.source) == now):
             yield (after.get(key) or before[key]).source, was, now
+
+
+def describe_changes(old: Glossary, new: Glossary) -> Iterator[tuple[str, str, str, str]]:
+    for term, before, after in changes(old, new):
+        kind = "changed" if before and after else "removed" if before else "added"
+        yield kind, term, _describe(before), _describe(after)
+
+
+def _describe(entry: Entry | None) -> str:
+    if entry is None:
+        return ""
+    parts = [
+        row.target if row.status == "admitted" else f"{row.target} ({row.status})"
+        for row in rows_of(entry)
+    ]
+    if entry.case_sensitive is not None:
+        parts.append("[case-sensitive]" if entry.case_sensitive else "[any case]")
+    if entry.match:
+        parts.append(f"[{entry.match}]")
+    return " | ".join(parts)

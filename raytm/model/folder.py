@@ -71,14 +71,20 @@ def save_model(
     write_json(folder / DESCRIPTION_FILE, description.model_dump() | written)
 
 
-def find_model(path: Path) -> tuple[Path, Description]:
-    """The model folder that `path` is, or that is live in the run at `path`. RUN@3 is version 3."""
-    check_bucket(path)
+def split_version(path: Path) -> tuple[Path, int | None]:
+    """RUN@3 is version 3 of RUN, unless a folder has that very name."""
     if (numbered := re.fullmatch(r"(.+)@(\d{1,9})", path.name)) and not path.exists():
-        path, number = path.with_name(numbered[1]), int(numbered[2])
-        # A run from before the registry has one version, which run.json names.
-        if (versions := Versions.read(path)).records or number != 1:
-            path = path / versions.get(number).origins.model
+        return path.with_name(numbered[1]), int(numbered[2])
+    return path, None
+
+
+def find_model(path: Path) -> tuple[Path, Description]:
+    """The model folder that `path` is, or that is live in the run at `path`, or RUN@3."""
+    check_bucket(path)
+    path, number = split_version(path)
+    # A run from before the registry has one version, which run.json names.
+    if number is not None and ((versions := Versions.read(path)).records or number != 1):
+        path = path / versions.get(number).origins.model
     if (path / RUN_FILE).is_file():
         model = read_record(RunRecord, path / RUN_FILE).model
         if model is None:
@@ -92,10 +98,10 @@ def find_model(path: Path) -> tuple[Path, Description]:
     return path, read_record(Description, path / DESCRIPTION_FILE)
 
 
-def _verified(folder: Path, description: Description, name: str) -> Path:
+def _verified(folder: Path, description: Description, name: str, copy: Path | None = None) -> Path:
     if not (folder / name).is_file():
         raise InputError(f"{folder / name} is missing.\n{_RESTORE}")
-    if digest(folder / name) != description.digests.get(name):
+    if digest((copy or folder) / name) != description.digests.get(name):
         raise InputError(f"{folder / name} has changed since it was saved.\n{_RESTORE}")
     return folder / name
 
@@ -132,9 +138,9 @@ class ModelFolder(Model):
             model.path = Path(tempfile.mkdtemp(prefix="raytm-"))
             weakref.finalize(model, shutil.rmtree, model.path, ignore_errors=True)
         for name in description.digests:
-            _verified(path, description, name)
-            if is_remote(path):
+            if is_remote(path) and (path / name).is_file():
                 copy_file(path / name, model.path / name)
+            _verified(path, description, name, model.path)
         return model
 
     @cached_property

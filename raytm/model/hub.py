@@ -18,18 +18,18 @@ from raytm.text.language import Language
 FAMILIES = {"t5": "T5", "mt5": "mT5", "marian": "Marian (OPUS-MT)", "m2m_100": "M2M-100 or NLLB"}
 
 
-def require_transformers() -> None:
+def require_transformers(extra: str = "hf") -> None:
     if not find_spec("transformers"):
         raise InputError(
             "a Hugging Face model needs transformers, which is not installed.\n"
-            "Run: pip install 'raytm[hf]'"
+            f"Run: pip install 'raytm[{extra}]'"
         )
 
 
 @contextmanager
-def loading(name: object) -> Iterator[None]:
+def loading(name: object, extra: str = "hf", folder: str = "hf:./FOLDER") -> Iterator[None]:
     """Turn whatever Hugging Face's libraries raise into a message."""
-    require_transformers()
+    require_transformers(extra)
     try:
         yield
     except InputError:
@@ -43,7 +43,7 @@ def loading(name: object) -> Iterator[None]:
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise InputError(
             f"{name} cannot be loaded: {cause}.\nCheck the name, the network and, for a gated "
-            "model, HF_TOKEN. Or download it elsewhere, and give its folder as hf:./FOLDER."
+            f"model, HF_TOKEN. Or download it elsewhere, and give its folder as {folder}."
         ) from None
 
 
@@ -51,7 +51,7 @@ def local_folder(origin: Origin) -> Path | None:
     return Path(origin.hf).absolute() if origin.hf and origin.hf[0] in "./" else None
 
 
-def _fetch(origin: Origin, name: str) -> Path:
+def fetch(origin: Origin, name: str) -> Path:
     if folder := local_folder(origin):
         return folder / name
     from huggingface_hub import hf_hub_download
@@ -61,7 +61,7 @@ def _fetch(origin: Origin, name: str) -> Path:
 
 def _read(origin: Origin, name: str) -> dict[str, Any]:
     with loading(origin):
-        settings = read_json(_fetch(origin, name))
+        settings = read_json(fetch(origin, name))
         if "auto_map" in settings:
             raise InputError(
                 f"{origin} is refused: its {name} asks to run code that comes with the model.\n"
@@ -72,7 +72,7 @@ def _read(origin: Origin, name: str) -> dict[str, Any]:
 
 def find_commit(origin: Origin) -> str | None:
     with loading(origin):
-        return None if local_folder(origin) else _fetch(origin, "config.json").parent.name
+        return None if local_folder(origin) else fetch(origin, "config.json").parent.name
 
 
 def read_config(origin: Origin) -> dict[str, Any]:

@@ -36,15 +36,19 @@ def _split_heads(states: Tensor, parts: int, heads: int) -> tuple[Tensor, ...]:
     )
 
 
-def _attend(
-    query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None = None, causal: bool = False
-) -> Tensor:
+def _attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None = None) -> Tensor:
+    """Without a mask, each place attends to itself and to those before it."""
     mask = None if mask is None else mask.view(len(mask), 1, -1, mask.size(-1))
-    # On a CPU, the fused kernel takes twice as long in bfloat16.
-    parts = (each.float() if each.is_cpu else each for each in (query, key, value))
-    with torch.autocast("cpu", enabled=False):
-        mixed = functional.scaled_dot_product_attention(*parts, mask, is_causal=causal)
-    return mixed.to(query.dtype).transpose(1, 2).flatten(2)
+    if query.is_cpu and query.dtype == torch.bfloat16:
+        # Here the fused kernel takes three times as long.
+        seen = torch.ones(key.size(2), key.size(2)).tril_().bool() if mask is None else mask
+        bias = torch.where(seen, 0.0, -torch.inf).bfloat16()
+        mixed = torch.add(bias, query @ key.mT, alpha=key.size(3) ** -0.5).softmax(-1) @ value
+    else:
+        mixed = functional.scaled_dot_product_attention(
+            query, key, value, mask, is_causal=mask is None
+        )
+    return mixed.transpose(1, 2).flatten(2)
 
 
 class Block(nn.Module):
@@ -72,7 +76,7 @@ class SelfAttention(Block):
     def forward(self, states: Tensor, batch: Packed, causal: bool, dropout: float) -> Tensor:
         projected = batch.pad(self.query_key_value(self.enter(states)))
         query, key, value = _split_heads(projected, 3, self.heads)
-        mixed = _attend(query, key, value, None if causal else batch.mask, causal)
+        mixed = _attend(query, key, value, None if causal else batch.mask)
         return self.add(states, self.output(batch.pack(mixed)), dropout)
 
     def step(self, states: Tensor, past: list[Tensor], seen: Tensor) -> Tensor:

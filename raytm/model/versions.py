@@ -70,6 +70,7 @@ class Record(BaseModel):
     """For rollback, the version that is live again."""
     origins: Origins | None = None
     scores: str | None = None
+    report: str | None = None
     verdict: Verdict | None = None
     attempt: str | None = None
     """A fingerprint of the inputs and the gate, if run or retrain decided this."""
@@ -82,6 +83,7 @@ class Version:
     origins: Origins
     status: Status = "candidate"
     scores: str | None = None
+    report: str | None = None
     verdict: Verdict | None = None
     pruned: bool = False
 
@@ -117,6 +119,7 @@ class Versions:
             self.by_number[record.version] = Version(record.version, record.time, record.origins)
         version = self.by_number[record.version]
         version.scores = record.scores or version.scores
+        version.report = record.report or version.report
         version.verdict = record.verdict or version.verdict
         version.pruned |= record.action == "prune"
         if record.action == "reject":

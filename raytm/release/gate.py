@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from raytm.evaluation.stage import RunScores
+from raytm.evaluation.folder import RunScores
 from raytm.glossary.glossary import Glossary
 from raytm.glossary.review import changes
 from raytm.model.versions import Verdict

@@ -7,6 +7,7 @@ from raytm.release.registry import Registry
 from raytm.release.settings import ReleaseSettings
 from raytm.runtime.storage import children, relative, remove_tree
 
+_RESULTS = ("data", "models", "scores", "reports", "tensorboard")
 # An engine's translations cost the most to make again, and a later glossary may select them.
 _NEVER_PRUNED = ("translations", "digests.json")
 
@@ -32,13 +33,13 @@ def prune(output: Path, keep: int, dry_run: bool = False) -> tuple[list[int], li
                 or version.origins.model in needed
             ):
                 needed |= {version.origins.model, version.origins.data, version.scores}
-                needed |= set(version.origins.stages)
+                needed |= {version.report, *version.origins.stages}
             else:
                 old.append(version.number)
         kept = {
             folder for path in filter(None, needed) for folder in (path, path.rpartition("/")[0])
         }
-        parents = [output / name for name in ("data", "models", "scores", "reports")]
+        parents = [output / name for name in _RESULTS]
         parents += [path for path in children(output / "stages") if path.name not in _NEVER_PRUNED]
         folders = [f for parent in parents for f in children(parent) if f.is_dir()]
         folders = [folder for folder in folders if relative(folder, output) not in kept]

@@ -81,9 +81,10 @@ class Registry:
     def settle(self) -> None:
         """Make run.json name the live version."""
         while live := self.versions.live:
-            run, paths = self.run_record(), {"model": live.origins.model, "scores": live.scores}
+            run = self.run_record()
+            paths = {"model": live.origins.model, "scores": live.scores, "report": live.report}
             if not run or run.model != live.origins.model:
-                paths |= {"data": live.origins.data, "report": None}
+                paths["data"] = live.origins.data
             self.point(**paths)
             if not self.versions.path_of(self._stored + 1).exists():
                 return

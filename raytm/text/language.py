@@ -11,9 +11,7 @@ from pydantic import AfterValidator
 
 from raytm.runtime.errors import InputError
 from raytm.text import inflection
-from raytm.text.words import TOKEN, UNSPACED_TOKEN, WORD, caseless, is_word_character
-
-__all__ = ["Language", "LanguageTag", "is_word_character"]
+from raytm.text.words import TOKEN, UNSPACED_TOKEN, WORD, caseless
 
 _TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8})*")
 _UNSPACED = {"zh", "yue", "ja", "th", "lo", "km", "my", "bo"}

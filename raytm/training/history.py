@@ -1,7 +1,11 @@
 """How far a training run has come, and how its validation loss went."""
 
+from pathlib import Path
+from typing import Self
+
 from pydantic import BaseModel
 
+from raytm.runtime.records import read_record
 from raytm.training.settings import TrainingSettings
 
 HISTORY_FILE = "training.json"
@@ -40,6 +44,10 @@ class History(BaseModel):
     validations: list[Validation] = []
     curve: list[Point] = []
     finished: bool = False
+
+    @classmethod
+    def of(cls, model: Path) -> Self:
+        return read_record(cls, model / HISTORY_FILE)
 
     def status(self, progress: float) -> dict[str, float | str]:
         """What the progress bar shows."""

@@ -17,6 +17,8 @@ class Job:
     checkpoints: Path
     model: Path
     """The model folder to write."""
+    logs: Path
+    """The folder for TensorBoard."""
     description: Description
     network: ModelSettings
     tagging: TaggingSettings

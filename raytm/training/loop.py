@@ -16,6 +16,7 @@ from raytm.model.transformer import Transformer
 from raytm.runtime.errors import InputError
 from raytm.runtime.storage import write_json
 from raytm.training.checkpoints import Checkpoints
+from raytm.training.events import write_events
 from raytm.training.feed import Feed, Update
 from raytm.training.history import HISTORY_FILE, Point, Validation
 from raytm.training.job import Job
@@ -106,7 +107,7 @@ def train(job: Job, ranks: Ranks, report: Callable[[object], object] = lambda st
     if job.network.init and not history.step:
         history.before = learner.validate()[1]
     started, saved = time.monotonic() - history.seconds, history.seconds
-    updates = learner.feed.resume(history.epoch, history.batch)
+    updates, logged = learner.feed.resume(history.epoch, history.batch), history.step
 
     while not history.finished:
         update, passes = next(updates)
@@ -150,7 +151,9 @@ def train(job: Job, ranks: Ranks, report: Callable[[object], object] = lambda st
             saved = history.seconds
         if ranks.leads:
             if saving:
+                write_events(job.logs, history, logged)
                 checkpoints.save(history, settings.average_best)
+                logged = history.step
             report(history.status(1 if history.finished else progress))
 
     if ranks.leads:

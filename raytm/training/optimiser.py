@@ -71,9 +71,10 @@ class Optimiser:
         by_muon = set(matrices)
         rest = [each for each in network.parameters() if each.requires_grad and each not in by_muon]
         # All gradients lie in one tensor, so that an update needs a single all-reduce.
-        groups: list[list[Tensor]] = [*by_shape.values(), *([each] for each in rest)]
+        groups: list[list[Any]] = [*by_shape.values(), *([each] for each in rest)]
         sizes = [len(group) * group[0].numel() for group in groups]
-        self.gradient, self._stacks, momenta = rest[0].new_zeros(sum(sizes)), [], {}
+        self.gradient, self._stacks = rest[0].new_zeros(sum(sizes)), []
+        momenta: dict[Tensor, Tensor] = {}
         for group, flat in zip(groups, self.gradient.split(sizes), strict=True):
             gradients = flat.view(len(group), *group[0].shape)
             for weights, gradient in zip(group, gradients, strict=True):

@@ -20,6 +20,7 @@ from raytm.glossary.merging import trim
 from raytm.runtime.errors import InputError
 
 MAX_LINE_CHARACTERS, MAX_LINE_TERMS = 20_000, 1_000
+NOT_UTF8 = "this is not UTF-8 text.\nSave the input as UTF-8."
 _EXAMPLE = '{"text": "a fever", "terms": [{"source": "fever", "targets": ["fièvre"]}]}'
 
 
@@ -72,7 +73,7 @@ class Line(BaseModel):
             line = cls.model_validate({"text": given} if isinstance(given, str) else given)
             line.text.encode()
         except UnicodeError:
-            raise InputError("this is not UTF-8 text.\nSave the input as UTF-8.") from None
+            raise InputError(NOT_UTF8) from None
         except ValidationError as error:
             problem = error.errors()[0]
             place = ".".join(map(str, problem["loc"])) or "the line"

@@ -4,13 +4,14 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic_core import from_json
 
 from raytm.formats.lines import decode_blocks, open_bytes
+from raytm.translation.lines import NOT_UTF8
 from raytm.translation.results import Translation
 
 Format = Literal["text", "jsonl"]
@@ -27,8 +28,6 @@ class Request:
     """A line as it was read."""
 
     line: str | dict[str, Any]
-    others: dict[str, Any] = field(default_factory=dict)
-    """The user's own keys, such as an id."""
     error: str | None = None
 
 
@@ -38,14 +37,13 @@ def read_request(line: str, kind: Format) -> Request:
     try:
         value = from_json(line.encode(), allow_inf_nan=False)
     except UnicodeError:
-        return Request("", error="this is not UTF-8 text.\nSave the input as UTF-8.")
+        return Request("", error=NOT_UTF8)
     except ValueError as error:
         cause = str(error).replace("line 1 ", "")
         return Request("", error=f"this is not JSON: {cause}.\nWrite one object on each line.")
     if not isinstance(value, dict):
         return Request("", error='this is not a JSON object.\nWrite it as {"text": "…"}.')
-    others = {k: v for k, v in value.items() if k not in ("text", "terms", "flags", "error")}
-    return Request(value, others)
+    return Request(value)
 
 
 def read_batches(path: Path | None, kind: Format) -> Iterator[list[Request]]:
@@ -62,4 +60,7 @@ def write_translation(request: Request, translation: Translation, kind: Format) 
     if kind == "text":
         return translation.text
     fields = {key: value for key, value in asdict(translation).items() if value is not None}
-    return json.dumps(request.others | fields, ensure_ascii=False).translate(_AS_ESCAPES)
+    # The user's own keys, such as an id, go through.
+    given = request.line if isinstance(request.line, dict) else {}
+    others = {k: v for k, v in given.items() if k not in ("text", "terms", "flags", "error")}
+    return json.dumps(others | fields, ensure_ascii=False).translate(_AS_ESCAPES)

@@ -11,6 +11,8 @@ import raytm
 from raytm.corpus.export import export_data
 from raytm.model.versions import Origins
 from raytm.release.registry import Registry
+from raytm.report.comparison import compare
+from raytm.runtime.errors import InputError
 
 
 @pytest.fixture
@@ -36,6 +38,34 @@ def test_its_recipe_prepares_the_same_rows_today(cluster, stored):
     for kind in "train", "rejected", "valid", "test":
         old, new = (folder / data.name / kind for folder in (stored / "run" / "data", data.parent))
         assert pl.read_parquet(new / "*.parquet").equals(pl.read_parquet(old / "*.parquet")), kind
+
+
+def test_a_registry_opens_with_its_versions_verdicts_and_reports(command, tmp_path):
+    folder = shutil.copytree(Path(__file__).with_name("0.2"), tmp_path / "0.2")
+    run = folder / "run"
+    versions = json.loads(command("models", "list", run, "--json").stdout)
+    assert [version["status"] for version in versions] == ["retired", "live", "rejected"]
+    assert [version["verdict"]["passed"] for version in versions[1:]] == [True, False]
+    assert all((run / version["report"]).is_file() for version in versions)
+    assert {row["run"] for row in compare([f"{run}@1", str(run)])} == {f"{run}@1", str(run)}
+    assert "infirmière" in raytm.Translator(run).translate("The nurse is here.").text.lower()
+    done = command("retrain", folder / "recipe.yaml", "--address", "nowhere")
+    assert done.stdout.startswith("Nothing changed. Version 2 is live.")
+    export_data(run, tmp_path / "data")
+    assert Registry(run).roll_back().number == 1
+    assert json.loads((run / "run.json").read_text())["report"] == versions[0]["report"]
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    ["run.json", "registry/*", "data/*/manifest.json", "scores/*/*s.json", "models/*/model.json"],
+)
+def test_a_newer_format_is_refused(pattern, tmp_path):
+    run = shutil.copytree(Path(__file__).with_name("0.2") / "run", tmp_path / "run")
+    for path in run.glob(pattern):
+        path.write_text(json.dumps({"later": True, "format": 99}))
+    with pytest.raises(InputError, match=r"has format 99, .*\nUpgrade raytm"):
+        compare([str(run)]), raytm.Translator(run)
 
 
 def test_its_model_is_version_1_and_can_be_rolled_back_to(stored, command, untrained):

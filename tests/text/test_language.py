@@ -3,7 +3,8 @@ import pickle
 import pytest
 
 from raytm.runtime.errors import InputError
-from raytm.text.language import Language, is_word_character
+from raytm.text.language import Language
+from raytm.text.words import is_word_character
 
 
 @pytest.mark.parametrize(

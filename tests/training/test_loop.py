@@ -10,6 +10,7 @@ import pytest
 import ray
 import torch
 from safetensors.torch import load_file
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import raytm
 from raytm.model.subwords import TARGET_START
@@ -34,7 +35,8 @@ def job(cluster, write_recipe, tmp_path_factory):
 
 def varied(job, folder, **keys):
     settings = TrainingSettings(precision="float32", **keys)
-    return replace(job, settings=settings, checkpoints=folder / "steps", model=folder / "model")
+    folders = {name: folder / name for name in ("checkpoints", "model", "logs")}
+    return replace(job, settings=settings, **folders)
 
 
 def backward(learner, rows):
@@ -153,6 +155,18 @@ def test_a_step_on_a_gpu_never_waits_for_it(job, tmp_path):
             learner.optimiser.step(1e-3)
     finally:
         torch.cuda.set_sync_debug_mode("default")
+
+
+def test_tensorboard_reads_each_validation_once(job, tmp_path):
+    job = varied(job, tmp_path, max_steps=6, validate_every=2, batch_tokens=200)
+    train(job, Ranks())
+    events = EventAccumulator(str(job.logs)).Reload()
+    history = json.loads((job.model / "training.json").read_text())
+    logged = events.Scalars("valid/loss")
+    assert [event.step for event in logged] == [2, 4, 6]
+    expected = [each["valid_loss"] for each in history["validations"]]
+    assert [event.value for event in logged] == pytest.approx(expected)
+    assert len(events.Scalars("train/learning_rate")) == 3
 
 
 def test_max_minutes_ends_a_run_that_would_go_on(job, tmp_path):

@@ -33,7 +33,7 @@ _UNSUPPORTED = [
     "no_cross_attention",
     "no_decoder_final_norm",
 ]
-_AS_COMMAND = "Run it as an engine instead: {command: [PROGRAM, ARGUMENT]}."
+AS_COMMAND = "Run it as an engine instead: {command: [PROGRAM, ARGUMENT]}."
 
 
 class _Meter:
@@ -98,7 +98,7 @@ def _shape(path: Path, settings: Mapping[str, Any], weights: Mapping[str, Tensor
             odd.append(f"decoder_{key} unlike its encoder's")
     if odd:
         option = odd[0].replace("_", "-")
-        raise InputError(f"{path} has --{option}, which raytm's Transformer lacks.\n{_AS_COMMAND}")
+        raise InputError(f"{path} has --{option}, which raytm's Transformer lacks.\n{AS_COMMAND}")
     return Shape(
         encoder_layers=settings["encoder_layers"],
         decoder_layers=settings["decoder_layers"],

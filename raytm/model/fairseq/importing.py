@@ -10,7 +10,7 @@ from torch import Tensor
 from raytm.formats.lines import open_bytes, read_lines
 from raytm.glossary.glossary import Glossary
 from raytm.model.borrowed import MOSES_ESCAPES, MOSES_HYPHEN, PieceTable
-from raytm.model.fairseq.checkpoint import read_checkpoint
+from raytm.model.fairseq.checkpoint import AS_COMMAND, read_checkpoint
 from raytm.model.fairseq.dictionaries import read_dictionary
 from raytm.model.fairseq.weights import PROJECTION, SOURCE_EMBEDDING, TARGET_EMBEDDING, layer_names
 from raytm.model.folder import Description, save_model
@@ -148,7 +148,6 @@ def _ours(
     if odd := rest.keys() ^ {name for parts in names.values() for name in parts}:
         raise InputError(
             f"{path} is not a plain Transformer: {min(odd)} is "
-            f"{'unknown' if min(odd) in rest else 'missing'}.\n"
-            "Run it as an engine instead: {command: [PROGRAM, ARGUMENT]}."
+            f"{'unknown' if min(odd) in rest else 'missing'}.\n{AS_COMMAND}"
         )
     return ours | {name: torch.cat([rest[part] for part in parts]) for name, parts in names.items()}

@@ -1,0 +1,115 @@
+"""A run's report: one HTML file that loads nothing."""
+
+import base64
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import groupby, islice
+from pathlib import Path
+
+import jinja2
+
+from raytm.corpus.folder import DataManifest
+from raytm.corpus.shards import read_frame
+from raytm.evaluation.folder import read_scores, with_sentences
+from raytm.evaluation.settings import OWN_SYSTEM
+from raytm.glossary.glossary import Glossary
+from raytm.glossary.review import describe_changes
+from raytm.model.versions import Verdict
+from raytm.report import terms
+from raytm.report.charts import Chart, plot
+from raytm.runtime.stages import Stage, fingerprint_of
+from raytm.runtime.storage import relative, write_bytes
+from raytm.training.history import History
+
+_SEARCHED_SHARDS, _REJECTED_EXAMPLES, _MOST_CHANGES = 20, 3, 500
+_HERE = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a report is about."""
+
+    output: Path
+    data: Stage
+    scores: Path
+    glossary: Glossary
+    kinds: Mapping[str, str]
+    """How each corpus was made."""
+    model: Path | None = None
+    version: int | None = None
+    verdict: Verdict | None = None
+    earlier: Glossary | None = None
+    """The glossary of the version that the gate judged this one against."""
+
+
+def write_report(subject: Subject) -> Path:
+    output, verdict = subject.output, subject.verdict
+    name = fingerprint_of(relative(subject.scores, output), subject.version, verdict)
+    path = output / "reports" / name / "report.html"
+    if not path.exists():
+        write_bytes(path, _render(subject).encode())
+    return path
+
+
+def _render(subject: Subject) -> str:
+    data, manifest = subject.data, DataManifest.of(subject.data)
+    file = read_scores(subject.scores)
+    scored = with_sentences(file, subject.scores.parent, data)
+    history = History.of(subject.model) if subject.model else None
+    examples = dict(read_frame(data.folder / manifest.terms).iter_rows())
+    earlier = subject.earlier
+    changes = [] if earlier is None else list(describe_changes(earlier, subject.glossary))
+    script = (_HERE / "report.js").read_text(encoding="utf-8")
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_HERE),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.filters["number"] = "{:,}".format
+    return pages.get_template("report.html").render(
+        **vars(subject),
+        corpora=manifest.corpora,
+        rejected=_rejected(data, manifest),
+        history=history,
+        charts=_charts(history) if history else [],
+        on=file.on,
+        rows=[each.scores for each in scored],
+        own=OWN_SYSTEM,
+        columns=terms.columns_of(scored),
+        terms=terms.tabulate(subject.glossary, examples, scored),
+        most_terms=terms.MOST_TERMS,
+        most_sentences=terms.MOST_SENTENCES,
+        changes=changes[:_MOST_CHANGES],
+        changed=Counter(kind for kind, *_ in changes),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _rejected(data: Stage, manifest: DataManifest) -> list[tuple[str, int, list[dict[str, str]]]]:
+    """Each reason with its count, and a few rows of each corpus's first shards."""
+    counts = sum((Counter(each.rejected) for each in manifest.corpora.values()), Counter[str]())
+    examples = defaultdict(list)
+    for _, paths in groupby(manifest.rejected, lambda path: path.rpartition("-")[0]):
+        found = Counter[str]()
+        for path in islice(paths, _SEARCHED_SHARDS):
+            rows = read_frame(data.folder / path).group_by("reason").head(_REJECTED_EXAMPLES)
+            for row in rows.sort("line").iter_rows(named=True):
+                found[row["reason"]] += 1
+                if found[row["reason"]] <= _REJECTED_EXAMPLES:
+                    examples[row["reason"]].append(row)
+    return [(reason, count, examples[reason]) for reason, count in counts.most_common()]
+
+
+def _charts(history: History) -> list[Chart]:
+    sets = defaultdict(list, {name: [(0, loss)] for name, loss in history.before.items()})
+    for each in history.validations:
+        for name, loss in (each.parts or {"validation": each.valid_loss}).items():
+            sets[name].append((each.step, loss))
+    steps = [(point.step, point.loss) for point in history.curve]
+    steps = steps or [(each.step, each.train_loss) for each in history.validations]
+    return [plot("Validation loss", sets), plot("Training loss", {"one batch": steps})]
