@@ -12,7 +12,7 @@ from raytm.glossary.entries import Entry, Match
 from raytm.glossary.glossary import Glossary
 from raytm.text.language import Language
 
-MOST_TERMS, MOST_SENTENCES = 5000, 3
+MOST_TERMS, MOST_SENTENCES = 5000, 10
 Column = tuple[str, str]
 """A system and a mode."""
 
