@@ -17,6 +17,12 @@ from raytm.formats.lines import read_lines
 
 JOBS = Path(__file__).parents[1] / "jobs" / "biomedical"
 MOST_WORDS = 30
+AVERAGED = "{extends: c.yaml, output: ../../runs/biomedical/averaged, training: {average_best: 3}}"
+FROM_SCRATCH = "en-es", "es-en", "es-fr", "baseline3", "baseline4", "fr-en"
+ORDER = (
+    "en-es es-en es-fr baseline3 baseline4 en-es-tuned baseline1 baseline2 "
+    "a1 a2 a3 a4 fr-en b1 b2 c averaged"
+)
 
 
 def rows_of(path: Path) -> list[list[str]]:
@@ -64,8 +70,8 @@ def main() -> None:
     options.add_argument("--data", type=Path, default=os.environ.get("RAYTM_DATA"))
     options.add_argument("--work", type=Path, default="runs/ladder")
     options.add_argument("--size", default="tiny")
-    options.add_argument("--steps", type=int, default=1500, help="half as many to fine-tune")
-    options.add_argument("--only", nargs="+", help="recipes, by name")
+    options.add_argument("--steps", type=int, default=1000, help="half as many to fine-tune")
+    options.add_argument("--only", nargs="+", default=ORDER.split(), help="recipes, by name")
     given = options.parse_args()
     work, jobs = given.work.absolute(), given.work.absolute() / "jobs" / "biomedical"
     write_data(given.data, work / "biomedical")
@@ -73,10 +79,10 @@ def main() -> None:
     for path in JOBS.iterdir():
         text = re.sub(r"\beu\b", "fr", path.read_text("utf-8").replace("250000", "2500"))
         (jobs / re.sub(r"\beu\b", "fr", path.name)).write_text(text, encoding="utf-8")
+    (jobs / "averaged.yaml").write_text(AVERAGED, encoding="utf-8")
 
-    order = re.search(r"for name in ([^;]+);", (jobs / "README.md").read_text(encoding="utf-8"))
-    for name in given.only or order[1].replace("\\", "").split():
-        steps = given.steps // (2 if re.fullmatch(r"[ab]\d|c|.*tuned", name) else 1)
+    for name in given.only:
+        steps = given.steps // (1 if name in FROM_SCRATCH else 2)
         # Adam under Noam's schedule would still be warming up when these runs end.
         training = (
             f"{{gpu: false, optimizer: muon, schedule: linear, learning_rate: 0.004, "
