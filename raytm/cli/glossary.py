@@ -82,7 +82,7 @@ def check(
     columns: Columns = None,
     encoding: Encoding = None,
 ) -> None:
-    """Report duplicates, conflicts, empty targets and swapped columns."""
+    """Report duplicates, conflicts, empty targets, access keys and swapped columns."""
     from raytm.corpus.readers import CorpusFiles, read_pairs
     from raytm.formats.bilingual import counted_in
     from raytm.glossary.glossary import GlossaryFile

@@ -14,6 +14,8 @@ from raytm.glossary.glossary import Glossary
 from raytm.glossary.merging import group, key_of, rows_of
 from raytm.text.language import Language
 
+_ACCESS_KEY = re.compile(r"\w*[_~&][^\W\d_]+")
+
 
 class Finding(NamedTuple):
     line: int
@@ -30,7 +32,7 @@ class Usage(NamedTuple):
 
 
 def find_faults(rows: Sequence[Row], source: str, target: str) -> list[Finding]:
-    """Empty sides, duplicates, conflicts and swapped columns, in file order."""
+    """Empty sides, duplicates, conflicts, access keys and swapped columns, in file order."""
     findings = [
         Finding(row.line, "empty-target" if row.source else "empty-source", row.source, row.target)
         for row in rows
@@ -38,15 +40,30 @@ def find_faults(rows: Sequence[Row], source: str, target: str) -> list[Finding]:
     ]
     for same in group(rows).values():
         findings += _disagreements(same)
+    findings += [
+        Finding(row.line, "access-key", row.source, row.target)
+        for row in rows
+        if _has_access_key(row)
+    ]
     findings += _swapped(rows, Language.of(source).code, Language.of(target).code)
     return sorted(findings)
+
+
+def _has_access_key(row: Row) -> bool:
+    """Whether both sides mark a letter as menus do. A name such as R&D is the same on both."""
+    source, target = _ACCESS_KEY.findall(row.source), _ACCESS_KEY.findall(row.target)
+    return len(source) == len(target) == 1 and source != target
 
 
 def _disagreements(rows: list[Row]) -> Iterator[Finding]:
     seen: dict[str, Row] = {}
     best: Row | None = None
     for row in rows:
-        earlier = seen.setdefault(row.target, row)
+        # "Rose" for "Pink" says the same as "rose" for "pink".
+        capitalised = row.source[0].isupper()
+        earlier = seen.setdefault(
+            row.target[0].lower() + row.target[1:] if capitalised else row.target, row
+        )
         if earlier is not row and earlier.status == row.status:
             yield Finding(row.line, "duplicate", row.source, f"{row.target}, as in {earlier.line}")
         elif earlier is not row:

@@ -62,6 +62,22 @@ def test_check_accepts_ranked_synonyms_but_not_a_term_both_allowed_and_banned(ru
     ]
 
 
+def test_check_takes_a_capitalised_repeat_for_a_duplicate(run):
+    text = "pink,rose\nPink,Rose\nweb,toile\nweb,Toile\n"
+    assert run("check a.csv", {"a.csv": text}) == [
+        "duplicate\tline 2\tPink\tRose, as in 1",
+        "conflict\tline 4\tweb\tToile here and toile in 3",
+    ]
+
+
+def test_check_tells_access_keys_from_names(run):
+    text = "_File,_Fichier\nSave ~As,Enregistrer ~sous\nR&D costs,coûts de R&D\nR&D,recherche\n"
+    assert run("check a.csv", {"a.csv": text}) == [
+        "access-key\tline 1\t_File\t_Fichier",
+        "access-key\tline 2\tSave ~As\tEnregistrer ~sous",
+    ]
+
+
 def test_check_reports_swapped_columns_once(run):
     assert run("check a.csv", {"a.csv": "疫苗,vaccine\n咳嗽,cough\n"}, target="zh") == [
         "swapped-columns\tline 1\t疫苗\t2 rows read as zh to en, and 0 the other way"
