@@ -62,6 +62,8 @@ class Beam:
 
     def __init__(self, size: int, limit: int, controls: Controls) -> None:
         self.size = self.width = size
+        self.tried = 2 * size
+        """How many of each row's likeliest ids it looks at."""
         self._end = controls.end
         self.limit, self.length = limit, 0
         self.live = [Hypothesis(0.0, 0, controls.start[-1])]
@@ -118,11 +120,13 @@ class ConstrainedBeam(Beam):
         self._full_length = _FULL_LENGTH[alphabet.subwords.borrowed] * len(source)
         # With fewer places than banks, a term is rushed, or else stuck on at the end.
         self.width = size + min(automaton.size + 1, MAX_EXTRA_WIDTH)
+        self.tried = _TRIED_IN_EACH_ROW
 
     def _candidates(self, predictions: Predictions) -> Iterator[Hypothesis]:
         for row, earlier in enumerate(self.live):
             outlook, scores = self._automaton.outlook(earlier.state), predictions.scores[row]
-            best = predictions.best[row][:_TRIED_IN_EACH_ROW]
+            best = predictions.best[row][: self.tried]
+            stuck = STUCK_ON * (best[0] == self._end and not outlook.may_end)
             if self.length > self.limit:
                 pieces = [self._end] if outlook.may_end else outlook.advancing[:1]
             else:
@@ -134,8 +138,7 @@ class ConstrainedBeam(Beam):
             for piece in dict.fromkeys(pieces):
                 if piece != self._end or outlook.may_end:
                     state, cost = self._automaton.step(earlier.state, piece)
-                    cost += STUCK_ON * (best[0] == self._end and not outlook.may_end)
-                    score = earlier.score + scores.item(piece) - cost
+                    score = earlier.score + scores.item(piece) - (cost + stuck)
                     yield Hypothesis(score, row, piece, earlier, state)
 
     def _rank(self, predictions: Predictions) -> list[Hypothesis]:

@@ -2,8 +2,9 @@
 
 import tempfile
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 import ctranslate2
@@ -15,7 +16,7 @@ from raytm.translation.automaton import Alphabet, Automaton
 from raytm.translation.beams import ConstrainedBeam, Decoded, length_limit
 from raytm.translation.search import search
 
-_FAST_BATCH_TOKENS, _SEARCH_ROWS = 1024, 256
+_FAST_BATCH_TOKENS, _SEARCH_ROWS = 1024, {"cpu": 128, "cuda": 256}
 
 
 class Decoder:
@@ -86,11 +87,23 @@ class Decoder:
             for source, automaton in zip(sources, automata, strict=True)
         ]
         order = sorted(range(len(sources)), key=lambda i: (-beams[i].width, len(sources[i])))
-        decoded: dict[int, Decoded] = {}
+        batches = []
         while order:
-            count = max(1, _SEARCH_ROWS // beams[order[0]].width)
-            batch, order = order[:count], order[count:]
+            count = max(1, _SEARCH_ROWS[self._device] // beams[order[0]].width)
+            batches.append(order[:count])
+            order = order[count:]
+
+        def run(batch: list[int]) -> list[Decoded]:
             own = [sources[i] for i in batch], [beams[i] for i in batch]
-            results = search(self._network, self._model.vocabulary.controls, *own)
-            decoded.update(zip(batch, results, strict=True))
+            return search(self._network, self._model.vocabulary.controls, *own)
+
+        # One batch is ranked in Python while the network runs on another.
+        threads = torch.get_num_threads()
+        lanes = 2 if min(threads, len(batches)) > 1 else 1
+        pool = ThreadPoolExecutor(lanes, "search", torch.set_num_threads, (threads // lanes,))
+        try:
+            decoded = dict(zip(chain(*batches), chain(*pool.map(run, batches)), strict=True))
+        finally:
+            pool.shutdown(cancel_futures=True)
+            torch.set_num_threads(threads)
         return [decoded[index] for index in range(len(sources))]

@@ -22,7 +22,7 @@ def search(
         network.step(torch.tensor([piece] * len(beams), device=device), decoding)
     active, rows, pieces = list(beams), 1, [controls.start[-1]] * len(beams)
     silent = list(controls.never_written)
-    tried = max(3, 2 * max(beam.size for beam in beams))
+    tried = max(beam.tried for beam in beams)
     while True:
         logits = network.step(torch.tensor(pieces, device=device), decoding)
         logits[:, silent if active[0].length else [*silent, controls.end]] = -math.inf
