@@ -65,9 +65,11 @@ def _wait(process: psutil.Popen, timeout: float) -> str | None:
         return f"did not finish a batch in {timeout:g} seconds"
     finally:
         with suppress(psutil.Error):
-            for each in [process, *process.children(recursive=True)]:
+            children = process.children(recursive=True)
+            for each in process, *children:
                 each.kill()
             process.wait()
+            psutil.wait_procs(children, timeout=2)
     if status < 0:
         return f"was killed by signal {-status}"
     return f"exited with status {status}" if status else None
