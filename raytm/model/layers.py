@@ -1,6 +1,7 @@
 """The layers of a Transformer, over tokens packed without padding."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -39,15 +40,14 @@ def _split_heads(states: Tensor, parts: int, heads: int) -> tuple[Tensor, ...]:
 def _attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None = None) -> Tensor:
     """Without a mask, each place attends to itself and to those before it."""
     mask = None if mask is None else mask.view(len(mask), 1, -1, mask.size(-1))
+    attend = partial(functional.scaled_dot_product_attention, is_causal=mask is None)
     if query.is_cpu and query.dtype == torch.bfloat16:
-        # Here the fused kernel takes three times as long.
-        seen = torch.ones(key.size(2), key.size(2)).tril_().bool() if mask is None else mask
-        bias = torch.where(seen, 0.0, -torch.inf).bfloat16()
-        mixed = torch.add(bias, query @ key.mT, alpha=key.size(3) ** -0.5).softmax(-1) @ value
+        # In bfloat16 a CPU builds kernels for each new shape, so for nearly every batch. Their
+        # remains fragment the heap, until a fifth of a long run's time goes to malloc.
+        with torch.autocast("cpu", enabled=False):
+            mixed = attend(query.float(), key.float(), value.float(), mask).bfloat16()
     else:
-        mixed = functional.scaled_dot_product_attention(
-            query, key, value, mask, is_causal=mask is None
-        )
+        mixed = attend(query, key, value, mask)
     return mixed.transpose(1, 2).flatten(2)
 
 
