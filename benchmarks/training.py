@@ -173,8 +173,14 @@ def main() -> None:
         )
         print_ratio("an epoch, times as fast as fairseq", seconds["fairseq"], seconds["raytm"])
     if "eole" in given.only:
-        rates = take_turns(given.rounds, raytm=lambda: our_rate(work), eole=lambda: eole_rate(work))
+        rates = take_turns(
+            given.rounds,
+            raytm=lambda: our_rate(work),
+            eole=lambda: eole_rate(work),
+            adam=lambda: our_rate(work, "optimizer=adam"),
+        )
         print_ratio("target tokens a second, over Eole's", rates["raytm"], rates["eole"])
+        print_ratio("the same with Adam, as Eole has", rates["adam"], rates["eole"])
     if "workers" in given.only:
         rates = take_turns(
             given.rounds,
