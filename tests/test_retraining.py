@@ -153,6 +153,7 @@ def test_a_month_of_nights(month):
     for number, (printed, *_) in month.items():
         assert said.get(number, "Nothing changed") in printed, number
     assert "went on from version 1" in month[5][0]
+    assert "Translate with --glossary" in month[17][0]
     assert "clean" not in month[14][0]
 
 

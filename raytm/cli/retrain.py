@@ -37,6 +37,10 @@ def retrain(recipe: RecipePath, assignments: Assignments = None, address: Addres
         print(f"  {reason}")
     if outcome.kind == "rejected":
         print(f"The gate rejected version {version.number}. Version {live} stays live.")
+        print(
+            "It keeps the glossary that it was trained with. Translate with --glossary to use\n"
+            "today's, or overrule the gate with `raytm models promote`."
+        )
     else:
         print(f"Version {live} is promoted, and now live.")
         print_scores(read_scores(settings.output / str(version.scores)).scores)
