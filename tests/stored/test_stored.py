@@ -79,3 +79,35 @@ def test_its_model_is_version_1_and_can_be_rolled_back_to(stored, command, untra
     registry.promote(registry.add(Origins(model="models/next", data="data/x", inputs="x")).number)
     assert Registry(run).roll_back().number == 1
     assert (run / "run.json").read_bytes() == before
+
+
+def losses(model):
+    validations = json.loads((model / "training.json").read_text())["validations"]
+    return [each[key] for each in validations for key in ("train_loss", "valid_loss")]
+
+
+@pytest.fixture
+def released(tmp_path):
+    """One recipe's `run`, and the same run as it stood in the middle of training, `unfinished`."""
+    return shutil.copytree(Path(__file__).with_name("4015f59"), tmp_path / "4015f59")
+
+
+def test_the_released_run_is_whole_and_translates(released):
+    stages = raytm.run(released / "recipe.yaml", dry_run=True).stages
+    assert [stages[name] for name in ("data", "model", "scores")] == [True] * 3
+    assert "médecin" in raytm.Translator(released / "run").translate("Ask a doctor.").text.lower()
+
+
+def test_the_released_checkpoint_resumes_to_the_released_losses(cluster, released):
+    (finished,) = (released / "run" / "models").iterdir()
+    model = raytm.run(released / "recipe.yaml", until="model", overrides={"output": "unfinished"})
+    assert losses(model.model) == pytest.approx(losses(finished), rel=1e-4)
+    # A step that was trained again would have another time.
+    then, now = (json.loads((m / "training.json").read_text()) for m in (finished, model.model))
+    assert now["validations"][0] == then["validations"][0]
+
+
+def test_the_released_recipe_trains_to_the_same_losses_today(cluster, released):
+    (finished,) = (released / "run" / "models").iterdir()
+    model = raytm.run(released / "recipe.yaml", until="model", overrides={"output": "new"}).model
+    assert losses(model) == pytest.approx(losses(finished), rel=1e-4)
