@@ -65,4 +65,4 @@ lint: install
 	$(BIN)/lint-imports --no-cache --no-logo
 
 schemas: install
-	$(BIN)/python -m raytm.schemas schemas
+	$(BIN)/python -m raytm.pipeline.schemas schemas

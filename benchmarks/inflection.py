@@ -14,7 +14,7 @@ from raytm.formats.lines import read_lines
 from raytm.glossary.entries import Entry
 from raytm.glossary.glossary import Glossary
 from raytm.glossary.matching import Matcher, find_forms
-from raytm.text.language import Language
+from raytm.languages.language import Language
 
 ENGLISH = Language.of("en")
 SUFFIXES = {"ru": ("ru_RU", "ru"), "fr": ("fr_XX", "fr-FR"), "es": ("es_XX", "es-419")}

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from raytm.glossary.entries import Entry
 from raytm.glossary.matching import Matcher
-from raytm.text.language import Language
+from raytm.languages.language import Language
 
 SMALL, LARGE = 600, 500_000
 ENGLISH, FRENCH = Language.of("en"), Language.of("fr")

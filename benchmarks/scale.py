@@ -9,7 +9,7 @@ from harness import GLOSSARIES, measure, parser, raytm, real_pairs, recombined
 from preparing import print_steps
 
 from raytm.glossary.mining import mine_phrases
-from raytm.text.language import Language
+from raytm.languages.language import Language
 
 ENTRIES = 100_000
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from raytm.evaluation.score import score
     from raytm.glossary.glossary import Glossary
-    from raytm.pipeline import run
+    from raytm.pipeline.run import run
     from raytm.translation.translator import Translator
 
 __version__ = "0.2.0"
@@ -15,7 +15,7 @@ __all__ = ["Glossary", "Translator", "run", "score"]
 _MODULES = {
     "Glossary": "raytm.glossary.glossary",
     "Translator": "raytm.translation.translator",
-    "run": "raytm.pipeline",
+    "run": "raytm.pipeline.run",
     "score": "raytm.evaluation.score",
 }
 

@@ -21,7 +21,7 @@ def shared_data():
 @pytest.fixture(scope="session")
 def cluster():
     """One Ray for all the tests that run in this process. `raytm.run` finds it and uses it."""
-    from raytm.runtime.cluster import Cluster
+    from raytm.cluster.cluster import Cluster
 
     with Cluster() as started:
         started.start()
@@ -63,13 +63,13 @@ def untrained(tmp_path_factory):
     """Make a model folder with random weights, which meets no constraint of its own accord."""
     import torch
 
-    from raytm.demo.corpus import write_demo_data
     from raytm.glossary.glossary import Glossary
+    from raytm.languages.language import Language
     from raytm.model.folder import Description, save_model
     from raytm.model.settings import ModelSettings, SubwordSettings
     from raytm.model.transformer import Transformer
     from raytm.model.vocabulary import learn_vocabulary
-    from raytm.text.language import Language
+    from raytm.pipeline.demo.corpus import write_demo_data
 
     def make(target="fr", joint=True, moses=False, style="mask", choose="first", more=()):
         folder = tmp_path_factory.mktemp("untrained")
@@ -100,7 +100,7 @@ def untrained(tmp_path_factory):
 @pytest.fixture(scope="session")
 def write_recipe():
     """Write a recipe over the demo's corpus and glossary, with these keys changed."""
-    from raytm.demo.corpus import write_demo_data
+    from raytm.pipeline.demo.corpus import write_demo_data
 
     def write(folder, pairs=400, **keys):
         write_demo_data(folder, pairs)

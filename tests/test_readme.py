@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from raytm.demo.corpus import write_demo_data
+from raytm.pipeline.demo.corpus import write_demo_data
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text(encoding="utf-8")

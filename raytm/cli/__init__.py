@@ -21,8 +21,8 @@ from raytm.cli import (
     translate,
 )
 from raytm.cli.messages import complain
-from raytm.runtime.errors import Busy, InputError, storage_message
-from raytm.runtime.storage import is_storage_error
+from raytm.core.errors import Busy, InputError, storage_message
+from raytm.core.storage import is_storage_error
 
 app = typer.Typer(
     help="Machine translation that obeys a glossary.",

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from raytm.cli.summary import print_columns, score_columns
-from raytm.runtime.errors import InputError
+from raytm.core.errors import InputError
 from raytm.translation.modes import MODES
 
 

@@ -16,9 +16,9 @@ def demo(
 ) -> None:
     """Train a tiny model on synthetic data, and show what a glossary does. Needs no network."""
     from raytm import Glossary, Translator, run
-    from raytm.demo import write_demo
-    from raytm.demo.corpus import EXAMPLES, NEW_TERM
     from raytm.glossary.entries import Entry
+    from raytm.pipeline.demo import write_demo
+    from raytm.pipeline.demo.corpus import EXAMPLES, NEW_TERM
 
     recipe = write_demo(folder)
     print("The demo's data is synthetic, so its scores say nothing about real text.", flush=True)

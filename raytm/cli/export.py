@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from raytm.cli.options import NewFolder, filling
-from raytm.runtime.storage import locate
+from raytm.core.storage import locate
 
 app = typer.Typer(help="Write a model or its data in another format.", no_args_is_help=True)
 _Model = Annotated[str, typer.Argument(help="A run's output folder, or a model folder.")]

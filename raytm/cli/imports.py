@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from raytm.cli.options import NewFolder, SourceLanguage, TargetLanguage, filling
-from raytm.runtime.errors import InputError
+from raytm.core.errors import InputError
 
 app = typer.Typer(help="Make a model folder of another program's model.", no_args_is_help=True)
 
@@ -53,8 +53,8 @@ def fairseq(
         if not path.exists():
             raise InputError(f"{path}: no such file.\nName each dictionary with --dictionary.")
 
+    from raytm.languages.language import Language
     from raytm.model.fairseq.importing import FairseqModel, import_fairseq
-    from raytm.text.language import Language
 
     languages = Language.of(source).tag, Language.of(target).tag
     subwords = sentencepiece or (), bpe_codes or ()

@@ -16,8 +16,8 @@ _Run = Annotated[str, typer.Argument(help="A run's output folder.")]
 
 
 def _open(run: str) -> "Registry":
+    from raytm.core.storage import locate
     from raytm.release.registry import Registry
-    from raytm.runtime.storage import locate
 
     return Registry.of_run(locate(run))
 
@@ -89,8 +89,8 @@ def prune(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list what would go.")] = False,
 ) -> None:
     """Delete old versions and stages. The live version and the one before it always stay."""
+    from raytm.core.storage import locate
     from raytm.release import pruning
-    from raytm.runtime.storage import locate
 
     versions, folders = pruning.prune(locate(run), keep, dry_run)
     for folder in folders if dry_run else ():

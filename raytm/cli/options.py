@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from raytm.runtime.errors import InputError
-from raytm.runtime.storage import locate
+from raytm.core.errors import InputError
+from raytm.core.storage import locate
 
 if TYPE_CHECKING:
     from raytm.glossary.glossary import Glossary

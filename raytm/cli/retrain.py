@@ -17,9 +17,9 @@ _SHOWN_CHANGES = 50
 
 def retrain(recipe: RecipePath, assignments: Assignments = None, address: Address = None) -> None:
     """Train again if the glossary, corpora or recipe changed. Exits with 4 if the gate rejects."""
-    from raytm import retraining
     from raytm.evaluation.folder import read_scores
-    from raytm.recipe_file import load_recipe, parse_overrides
+    from raytm.pipeline import retrain as retraining
+    from raytm.pipeline.recipe_file import load_recipe, parse_overrides
 
     settings = load_recipe(recipe, parse_overrides(assignments or []))
     outcome = retraining.retrain(settings, address, _show_changes)

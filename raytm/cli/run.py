@@ -18,8 +18,8 @@ def run(
     ] = False,
 ) -> None:
     """Prepare the data, train a model and score it. Finished stages are not run again."""
-    from raytm import pipeline
-    from raytm.recipe_file import parse_overrides
+    from raytm.pipeline import run as pipeline
+    from raytm.pipeline.recipe_file import parse_overrides
 
     overrides = parse_overrides(assignments or [])
     result = pipeline.run(

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from raytm.cli.options import Assignments, RecipePath, Until
-from raytm.runtime.errors import InputError
+from raytm.core.errors import InputError
 
 
 def submit(
@@ -24,9 +24,9 @@ def submit(
     until: Until = None,
 ) -> None:
     """Send a recipe to a Ray cluster, follow its log, and exit with its status."""
-    from raytm.recipe_file import parse_overrides
-    from raytm.runtime.jobs import Dashboard
-    from raytm.shipping import RECIPE_FILE, pack
+    from raytm.cluster.jobs import Dashboard
+    from raytm.pipeline.recipe_file import parse_overrides
+    from raytm.pipeline.shipping import RECIPE_FILE, pack
 
     if until and command == "retrain":
         raise InputError("--until goes with run.\nLeave it out.")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from raytm.evaluation.folder import RunScores
-    from raytm.pipeline import Run
+    from raytm.pipeline.run import Run
 
 _NAMED_TERMS = 5
 
@@ -32,8 +32,8 @@ def print_paths(**paths: Path | None) -> None:
 
 
 def _print_counts(data: Path) -> None:
+    from raytm.core.stages import Stage
     from raytm.corpus.folder import DataManifest
-    from raytm.runtime.stages import Stage
 
     rows = [("corpus", "read", "kept", "with terms", "rows", "tagged", "rejected")]
     for name, counts in DataManifest.of(Stage(data)).corpora.items():

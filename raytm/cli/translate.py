@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TextIO
 
 import typer
 
+from raytm.checking.results import Translation
 from raytm.cli.messages import complain
 from raytm.cli.options import Columns, Encoding, GlossaryPaths, load_glossary
-from raytm.runtime.errors import InputError
+from raytm.core.errors import InputError
 from raytm.translation.modes import MAX_BEAM, Mode
-from raytm.translation.results import Translation
 
 if TYPE_CHECKING:
+    from raytm.cluster.translating import Batch
+    from raytm.engines.spec import EngineSpec
     from raytm.glossary.glossary import Glossary
-    from raytm.translation.engines import Step
-    from raytm.translation.pool import Batch
-    from raytm.translation.streams import Format, Request
+    from raytm.translation.streams import Format, InputLine
 
 
 def translate(
@@ -66,8 +66,8 @@ def translate(
     encoding: Encoding = None,
 ) -> None:
     """Translate line for line, with the model's own glossary unless given another."""
+    from raytm.engines.spec import languages_of, parse_engine, pin_engine, trained_glossary
     from raytm.glossary.glossary import Glossary
-    from raytm.translation.engines import languages_of, own_glossary, parse_engine, pin_engine
     from raytm.translation.streams import read_batches
 
     steps = pin_engine(parse_engine(_engine(engine), prefix), source_language, target_language)
@@ -77,7 +77,7 @@ def translate(
     elif glossary:
         entries = load_glossary(glossary, *languages, columns, encoding)
     else:
-        entries = own_glossary(steps)
+        entries = trained_glossary(steps)
     inputs = [source or Path("/dev/stdin"), *map(Path, glossary or [])]
     if output and output.is_file() and any(p.exists() and output.samefile(p) for p in inputs):
         raise InputError(f"{output} is both an input and the output.\nName another output file.")
@@ -97,16 +97,16 @@ def translate(
 
 
 def _translate(
-    engine: list["Step"],
+    engine: list["EngineSpec"],
     glossary: "Glossary",
     beam: int,
     workers: int | None,
     batches: Iterable["Batch"],
 ) -> Generator[list[Translation], None, None]:
     if workers:
-        from raytm.runtime.cluster import Cluster
-        from raytm.runtime.pool import check_workers
-        from raytm.translation.pool import translate_on_actors
+        from raytm.cluster.cluster import Cluster
+        from raytm.cluster.pool import check_workers
+        from raytm.cluster.translating import translate_on_actors
 
         with Cluster() as cluster:
             check_workers(cluster, workers)
@@ -123,13 +123,13 @@ def _engine(text: str) -> Any:
         return Path(text)
     if not text.startswith(("{", "[")):
         return text
-    from raytm.recipe_file import parse_yaml
+    from raytm.pipeline.recipe_file import parse_yaml
 
     return parse_yaml(text, "the engine")
 
 
 def _write(
-    batches: Iterable[tuple[list["Request"], list[Translation]]],
+    batches: Iterable[tuple[list["InputLine"], list[Translation]]],
     sink: TextIO,
     name: str,
     kind: "Format",

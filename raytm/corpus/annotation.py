@@ -10,10 +10,10 @@ from raytm.corpus.folder import SPAN, SPANS
 from raytm.glossary.entries import Found, Match
 from raytm.glossary.glossary import Glossary
 from raytm.glossary.mining import PhraseTable
-from raytm.text.capitals import follow_capitals
-from raytm.text.columns import map_distinct, map_where
-from raytm.text.language import Language
-from raytm.text.words import WORD
+from raytm.languages.capitals import follow_capitals
+from raytm.languages.columns import map_distinct, map_where
+from raytm.languages.language import Language
+from raytm.languages.words import WORD
 
 _Span = tuple[str, str, int, int, int, int]
 _FLAT = pl.Schema([("row", pl.UInt32), *SPAN.to_schema().items()])

@@ -4,8 +4,8 @@ import polars as pl
 import xxhash
 
 from raytm.corpus.settings import Cleaning
-from raytm.text.columns import tidy_column
-from raytm.text.language import Language
+from raytm.languages.columns import tidy_column
+from raytm.languages.language import Language
 
 _CHARACTERS_PER_WORD = 25
 

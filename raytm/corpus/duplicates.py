@@ -2,8 +2,8 @@
 
 import polars as pl
 
+from raytm.core.stages import Stage
 from raytm.corpus.shards import read_frame, read_frames, shard_path, write_frame
-from raytm.runtime.stages import Stage
 
 SHARDS_PER_BUCKET = 250
 """Bounds the hashes that one task holds, at five million."""

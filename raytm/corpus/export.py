@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+from raytm.core.errors import InputError
+from raytm.core.records import read_record
+from raytm.core.stages import Stage
 from raytm.corpus.folder import DataManifest
 from raytm.corpus.shards import read_frame
 from raytm.corpus.tagging import as_tags
@@ -9,9 +12,6 @@ from raytm.model.fairseq.dictionaries import symbol_of, write_vocabulary
 from raytm.model.folder import ModelFolder
 from raytm.model.versions import RUN_FILE, RunRecord
 from raytm.model.vocabulary import Vocabulary
-from raytm.runtime.errors import InputError
-from raytm.runtime.records import read_record
-from raytm.runtime.stages import Stage
 
 
 def export_data(run: Path, folder: Path) -> None:

@@ -5,9 +5,9 @@ from typing import Literal
 import polars as pl
 from pydantic import BaseModel
 
+from raytm.core.records import read_record
+from raytm.core.stages import Stage
 from raytm.model.settings import TagStyle
-from raytm.runtime.records import read_record
-from raytm.runtime.stages import Stage
 
 SPAN = pl.Struct(
     {

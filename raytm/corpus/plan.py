@@ -6,14 +6,14 @@ from pathlib import Path
 
 import xxhash
 
+from raytm.core.stages import Digests, Stage
 from raytm.corpus.settings import Cleaning, Corpus, Holdout, NamedFiles, Selection
+from raytm.engines.spec import fingerprint
+from raytm.languages.language import Language
 from raytm.model.folder import GLOSSARY_FILE
 from raytm.model.loading import vocabulary_fingerprint
-from raytm.model.origin import Origin
 from raytm.model.settings import SubwordSettings, TaggingSettings
-from raytm.runtime.stages import Digests, Stage
-from raytm.text.language import Language
-from raytm.translation.engines import fingerprint
+from raytm.model.spec import ModelSpec
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class DataSettings:
     cleaning: Cleaning
     subwords: SubwordSettings
     tagging: TaggingSettings
-    init: Origin | None
+    init: ModelSpec | None
 
     @property
     def sets(self) -> dict[str, Sequence[NamedFiles]]:

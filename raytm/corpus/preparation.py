@@ -3,6 +3,10 @@
 from collections import Counter
 from functools import partial
 
+from raytm.cluster.cluster import Cluster
+from raytm.cluster.tasks import Task, run_tasks
+from raytm.core.errors import InputError
+from raytm.core.storage import copy_file, write_bytes
 from raytm.corpus import duplicates, ranking, selection
 from raytm.corpus.coverage import COVERAGE_FILE
 from raytm.corpus.folder import CorpusCounts, DataManifest, Encoding
@@ -15,10 +19,6 @@ from raytm.corpus.steps import Steps
 from raytm.corpus.synthesis import synthesize
 from raytm.corpus.terms import plan_matching
 from raytm.model.vocabulary import VOCABULARY_FILES
-from raytm.runtime.cluster import Cluster
-from raytm.runtime.errors import InputError
-from raytm.runtime.storage import copy_file, write_bytes
-from raytm.runtime.tasks import Task, run_tasks
 
 Names = dict[str, list[str]]
 

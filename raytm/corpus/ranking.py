@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from raytm.cluster.cluster import Cluster
+from raytm.cluster.tasks import Task, run_tasks
+from raytm.core.stages import Stage
+from raytm.core.storage import write_bytes
 from raytm.corpus.draws import EVERY, limit_for
-from raytm.runtime.cluster import Cluster
-from raytm.runtime.stages import Stage
-from raytm.runtime.storage import write_bytes
-from raytm.runtime.tasks import Task, run_tasks
 
 Draws = dict[str, np.ndarray]
 """Some rows' draws, by the class of the rows."""

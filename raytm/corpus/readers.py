@@ -8,13 +8,13 @@ from typing import Self
 
 from pydantic import model_validator
 
+from raytm.core.errors import InputError
+from raytm.core.settings import Location, Section
+from raytm.core.storage import check_bucket, is_remote, relative
 from raytm.formats.bilingual import ColumnPair, read_rows
 from raytm.formats.cells import row_lines
 from raytm.formats.lines import format_suffix, read_lines
-from raytm.formats.rows import Request
-from raytm.runtime.errors import InputError
-from raytm.runtime.settings import Location, Section
-from raytm.runtime.storage import check_bucket, is_remote, relative
+from raytm.formats.rows import BilingualFile
 
 Pair = tuple[int, str, str]
 
@@ -63,7 +63,9 @@ def read_pairs(corpus: CorpusFiles, source_language: str, target_language: str) 
     else:
         parts = (
             _bilingual(
-                Request(path, source_language, target_language, corpus.columns, corpus.encoding)
+                BilingualFile(
+                    path, source_language, target_language, corpus.columns, corpus.encoding
+                )
             )
             for path in corpus.files()
         )
@@ -96,7 +98,7 @@ def expand(pattern: Path) -> list[Path]:
     return files
 
 
-def _bilingual(request: Request) -> Iterator[Pair]:
+def _bilingual(request: BilingualFile) -> Iterator[Pair]:
     if format_suffix(request.path) == ".tbx":
         raise InputError(f"{request.path} is a termbase.\nGive it as a glossary, not as a corpus.")
     return (row[:3] for row in read_rows(request))
@@ -105,7 +107,7 @@ def _bilingual(request: Request) -> Iterator[Pair]:
 def _monolingual(path: Path, encoding: str | None) -> Iterator[Pair]:
     return (
         (line, "", text)
-        for line, text in enumerate(row_lines(Request(path, "", "", encoding=encoding)), 1)
+        for line, text in enumerate(row_lines(BilingualFile(path, "", "", encoding=encoding)), 1)
     )
 
 

@@ -5,17 +5,17 @@ from itertools import islice
 
 import polars as pl
 
+from raytm.cluster.cluster import Cluster
+from raytm.cluster.tasks import Task, run_tasks
+from raytm.core.errors import InputError
+from raytm.core.stages import Stage
+from raytm.core.storage import write_json
 from raytm.corpus.folder import PAIRS
 from raytm.corpus.readers import Pair, read_pairs
 from raytm.corpus.settings import NamedFiles
 from raytm.corpus.shards import SHARDS_PER_PART, shard_path, write_frame
 from raytm.corpus.windows import Part, find_parts
-from raytm.runtime.cluster import Cluster
-from raytm.runtime.errors import InputError
-from raytm.runtime.stages import Stage
-from raytm.runtime.storage import write_json
-from raytm.runtime.tasks import Task, run_tasks
-from raytm.text.language import Language
+from raytm.languages.language import Language
 
 SHARD_PAIRS = 20_000
 

@@ -10,13 +10,13 @@ import numpy as np
 import polars as pl
 from pydantic import BaseModel
 
+from raytm.cluster.cluster import Cluster
+from raytm.cluster.tasks import Task, run_tasks
+from raytm.core.stages import Stage
 from raytm.corpus import ranking
 from raytm.corpus.draws import EVERY, draw, limit_for
 from raytm.corpus.ranking import Draws
 from raytm.corpus.settings import Selection
-from raytm.runtime.cluster import Cluster
-from raytm.runtime.stages import Stage
-from raytm.runtime.tasks import Task, run_tasks
 
 FLAGS = {"grounded": pl.col("terms").list.len() > 0, "minable": pl.col("mined").list.len() > 0}
 """What the functions here need of a row, beside its `pair_hash`."""

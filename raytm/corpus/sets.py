@@ -5,12 +5,12 @@ from pathlib import Path
 
 import polars as pl
 
+from raytm.core.errors import InputError
 from raytm.corpus.cleaning import normalise
 from raytm.corpus.draws import draw, limit_for
 from raytm.corpus.settings import Corpus
 from raytm.corpus.shards import read_frame
-from raytm.runtime.errors import InputError
-from raytm.text.language import Language
+from raytm.languages.language import Language
 
 DEFAULT_VALID = "held-out"
 _MOST_BY_DEFAULT, _SPARE = 1000, 5

@@ -4,11 +4,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
+from raytm.core.errors import InputError
+from raytm.core.settings import Section
 from raytm.corpus.readers import CorpusFiles
-from raytm.runtime.errors import InputError
-from raytm.runtime.settings import Section
-from raytm.text.language import Language
-from raytm.translation.engines import UNKNOWN_LANGUAGE, Engine, pin_engine
+from raytm.engines.spec import UNKNOWN_LANGUAGE, EngineChain, pin_engine
+from raytm.languages.language import Language
 from raytm.translation.modes import MAX_BEAM
 
 Name = Annotated[str, Field(pattern=r"^\w[\w.-]*$", max_length=100)]
@@ -17,7 +17,7 @@ Name = Annotated[str, Field(pattern=r"^\w[\w.-]*$", max_length=100)]
 class NamedFiles(CorpusFiles):
     name: Name
     """Letters, digits, dots and hyphens."""
-    engine: Engine | None = None
+    engine: EngineChain | None = None
     """Makes the source side: from `source`, which is then in a third language, or from `target`."""
     beam: int = Field(5, ge=1, le=MAX_BEAM)
     """The beam of `engine`."""

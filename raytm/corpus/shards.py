@@ -8,9 +8,9 @@ from typing import TypeVar
 import polars as pl
 import pyarrow
 
+from raytm.core.stages import Stage
+from raytm.core.storage import on_disk, write_bytes
 from raytm.corpus.settings import NamedFiles
-from raytm.runtime.stages import Stage
-from raytm.runtime.storage import on_disk, write_bytes
 
 SHARDS_PER_PART = 5
 Named = TypeVar("Named", bound=NamedFiles)

@@ -8,7 +8,7 @@ from pathlib import Path
 from raytm.glossary.entries import Entry
 from raytm.glossary.glossary import Glossary
 from raytm.glossary.matching import Matcher
-from raytm.text.language import Language
+from raytm.languages.language import Language
 
 
 @lru_cache(1)

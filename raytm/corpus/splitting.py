@@ -5,6 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
+from raytm.core.stages import Stage
 from raytm.corpus import duplicates, sets
 from raytm.corpus.cleaning import clean
 from raytm.corpus.folder import PAIRS, REJECTED
@@ -12,7 +13,6 @@ from raytm.corpus.plan import DataSettings, DataStages
 from raytm.corpus.reading import read_batches
 from raytm.corpus.settings import NamedFiles
 from raytm.corpus.shards import in_parts, read_frame, read_frames, shard_path, write_frame
-from raytm.runtime.stages import Stage
 
 
 @dataclass(frozen=True)

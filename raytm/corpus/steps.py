@@ -8,6 +8,7 @@ from pathlib import Path
 import polars as pl
 from pydantic_core import to_jsonable_python
 
+from raytm.core.storage import children, read_json, write_json
 from raytm.corpus import selection
 from raytm.corpus.annotation import find_mined, flatten
 from raytm.corpus.coverage import COVERAGE_FILE, Loss, find_losses, summarise
@@ -22,10 +23,9 @@ from raytm.corpus.snapshot import read_snapshot, target_matcher
 from raytm.corpus.tagging import tag_rows
 from raytm.corpus.terms import match_all
 from raytm.glossary.mining import PhraseTable, mine_phrases
+from raytm.languages.language import Language
 from raytm.model.loading import open_model
 from raytm.model.vocabulary import Vocabulary, learn_vocabulary
-from raytm.runtime.storage import children, read_json, write_json
-from raytm.text.language import Language
 
 VOCABULARY_SAMPLE, MINING_SAMPLE = 300_000, 100_000
 _TERM_COUNTS = pl.Schema({"source": pl.String, "rows": pl.UInt32})

@@ -9,6 +9,11 @@ from pathlib import Path
 
 import polars as pl
 
+from raytm.cluster.cluster import Cluster
+from raytm.cluster.pool import fitting_workers
+from raytm.cluster.tasks import Task, run_tasks
+from raytm.cluster.translating import translate_on_actors
+from raytm.core.progress import progress_bar
 from raytm.corpus import selection, translations
 from raytm.corpus.cleaning import hash_texts, is_too_long
 from raytm.corpus.folder import PAIRS
@@ -17,15 +22,10 @@ from raytm.corpus.selection import Limits
 from raytm.corpus.settings import Selection
 from raytm.corpus.shards import in_parts, read_frame, read_frames, shard_path, write_frame
 from raytm.corpus.snapshot import target_matcher
+from raytm.engines.spec import languages_of
 from raytm.glossary.glossary import Glossary
-from raytm.runtime.cluster import Cluster
-from raytm.runtime.pool import fitting_workers
-from raytm.runtime.progress import progress_bar
-from raytm.runtime.tasks import Task, run_tasks
-from raytm.text.columns import tidy_column
-from raytm.text.language import Language
-from raytm.translation.engines import languages_of
-from raytm.translation.pool import translate_on_actors
+from raytm.languages.columns import tidy_column
+from raytm.languages.language import Language
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ import polars as pl
 from raytm.corpus.annotation import flatten, nest
 from raytm.corpus.folder import ROWS
 from raytm.corpus.selection import Limits
+from raytm.languages.columns import WORD_PATTERN
+from raytm.languages.language import Language
 from raytm.model.settings import TagStyle
 from raytm.model.vocabulary import Tag
-from raytm.text.columns import WORD_PATTERN
-from raytm.text.language import Language
 
 Row = dict[str, Any]
 """A training row, or one of its spans, with the columns of the data folder."""

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import polars as pl
 
+from raytm.cluster.tasks import Task
+from raytm.core.stages import Stage
+from raytm.core.storage import copy_file, read_json, write_json
 from raytm.corpus.annotation import find_terms
 from raytm.corpus.plan import Group
 from raytm.corpus.shards import read_frame, shard_path, write_frame
 from raytm.corpus.snapshot import read_snapshot
 from raytm.glossary.glossary import Glossary
 from raytm.glossary.sieve import Sieve
+from raytm.languages.language import Language
 from raytm.model.folder import GLOSSARY_FILE
-from raytm.runtime.stages import Stage
-from raytm.runtime.storage import copy_file, read_json, write_json
-from raytm.runtime.tasks import Task
-from raytm.text.language import Language
 
 
 @lru_cache(1)

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
+from raytm.cluster.cluster import Cluster
+from raytm.cluster.tasks import Task, run_tasks
+from raytm.core.stages import Stage
 from raytm.corpus.readers import CorpusFiles, Pair, expand
 from raytm.formats.bilingual import is_tsv, read_rows
 from raytm.formats.lines import Window, is_compressed, read_lines
-from raytm.formats.rows import Request
-from raytm.runtime.cluster import Cluster
-from raytm.runtime.stages import Stage
-from raytm.runtime.tasks import Task, run_tasks
+from raytm.formats.rows import BilingualFile
 
 LARGE_BYTES, BLOCK_BYTES, _BLOCKS_PER_TASK = 1 << 25, 1 << 21, 64
 
@@ -29,7 +29,9 @@ class Part:
 
     def pairs(self, corpus: CorpusFiles, source: str, target: str) -> Iterator[Pair]:
         if corpus.path:
-            request = Request(self.paths[0], source, target, corpus.columns, window=self.windows[0])
+            request = BilingualFile(
+                self.paths[0], source, target, corpus.columns, window=self.windows[0]
+            )
             return ((self.offset + row.line, row.source, row.target) for row in read_rows(request))
         sides = [
             read_lines(path, None, at) for path, at in zip(self.paths, self.windows, strict=True)

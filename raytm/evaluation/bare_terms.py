@@ -5,8 +5,8 @@ from statistics import fmean
 
 from sacrebleu.metrics import BLEU
 
-from raytm.text.language import Language
-from raytm.text.words import caseless
+from raytm.languages.language import Language
+from raytm.languages.words import caseless
 
 
 def score_terms(

@@ -5,8 +5,8 @@ from typing import Self
 
 from sacrebleu.metrics import BLEU
 
-from raytm.text import moses
-from raytm.text.language import Language
+from raytm.languages import moses
+from raytm.languages.language import Language
 
 
 class Bleu:

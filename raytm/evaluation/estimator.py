@@ -7,13 +7,13 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
+from raytm.cluster.cluster import Cluster
+from raytm.cluster.pool import fitting_workers, run_on_actors
+from raytm.core.errors import InputError
+from raytm.core.progress import progress_bar
+from raytm.core.stages import Digests
 from raytm.model import hub
-from raytm.model.origin import Origin
-from raytm.runtime.cluster import Cluster
-from raytm.runtime.errors import InputError
-from raytm.runtime.pool import fitting_workers, run_on_actors
-from raytm.runtime.progress import progress_bar
-from raytm.runtime.stages import Digests
+from raytm.model.spec import ModelSpec
 
 _CHECKPOINT, _BATCH = "checkpoints/model.ckpt", 250
 # Each holds over 2 GB of weights.
@@ -28,7 +28,7 @@ _SUPPORTED = {
 
 def _settings(name: str) -> tuple[Path, dict[str, Any]]:
     with hub.loading(name, "comet", "./FOLDER"):
-        path = hub.fetch(Origin(hf=name), "hparams.yaml")
+        path = hub.fetch(ModelSpec(hf=name), "hparams.yaml")
         settings = dict(YAML().load(path))
     for key, wanted in _SUPPORTED.items():
         if settings.get(key) != wanted:
@@ -42,7 +42,7 @@ def _settings(name: str) -> tuple[Path, dict[str, Any]]:
 def fingerprint(name: str, digests: Digests) -> object:
     """Planning calls this, so a model that cannot be had stops the run before any training."""
     folder = _settings(name)[0].parent
-    return digests.of(folder / _CHECKPOINT) if hub.local_folder(Origin(hf=name)) else folder.name
+    return digests.of(folder / _CHECKPOINT) if hub.local_folder(ModelSpec(hf=name)) else folder.name
 
 
 def estimate(name: str, texts: Sequence[Sequence[Sequence[str]]], cluster: Cluster) -> list[float]:
@@ -52,7 +52,7 @@ def estimate(name: str, texts: Sequence[Sequence[Sequence[str]]], cluster: Clust
         from raytm.evaluation.comet import Comet
 
         with hub.loading(name, "comet", "./FOLDER"):
-            return Comet(hub.fetch(Origin(hf=name), _CHECKPOINT), _settings(name)[1]).score
+            return Comet(hub.fetch(ModelSpec(hf=name), _CHECKPOINT), _settings(name)[1]).score
 
     # Modes and systems agree on many lines, and each is scored once.
     triples = sorted({triple for text in texts for triple in zip(*text, strict=True)})

@@ -6,13 +6,13 @@ from typing import Literal, NotRequired
 
 from pydantic import BaseModel
 
+from raytm.core.errors import InputError
+from raytm.core.records import read_record
+from raytm.core.stages import Stage
 from raytm.corpus.folder import DataManifest
 from raytm.corpus.shards import read_frame
 from raytm.evaluation.score import Scores
 from raytm.evaluation.settings import OWN_SYSTEM
-from raytm.runtime.errors import InputError
-from raytm.runtime.records import read_record
-from raytm.runtime.stages import Stage
 from raytm.translation.modes import Mode
 
 SCORES_FILE = "scores.json"

@@ -8,17 +8,17 @@ from pydantic import ConfigDict, with_config
 from sacrebleu.metrics import CHRF
 from typing_extensions import TypedDict
 
+from raytm.core.errors import InputError
 from raytm.evaluation.bleu import Bleu
 from raytm.evaluation.edit_rate import term_edit_rate
 from raytm.evaluation.settings import TOKENIZERS
-from raytm.evaluation.terms import Hypothesis, Occurrence, Outcome, Token, window_overlap
+from raytm.evaluation.terms import Occurrence, SearchedTranslation, TermMatch, Token, window_overlap
 from raytm.evaluation.texts import TextInput, align, read_text
 from raytm.glossary.entries import Entry, Match
 from raytm.glossary.glossary import Glossary, GlossarySource
-from raytm.runtime.errors import InputError
-from raytm.text import moses
-from raytm.text.language import Language
-from raytm.text.words import plain
+from raytm.languages import moses
+from raytm.languages.language import Language
+from raytm.languages.words import plain
 
 
 @with_config(ConfigDict(use_attribute_docstrings=True))
@@ -92,7 +92,7 @@ def score(
         ]
 
     tokenized = gold.ids is not None
-    outcomes: list[Outcome] = []
+    outcomes: list[TermMatch] = []
     overlaps = {2: 0.0, 3: 0.0}
     edit_rates = []
     for wanted, given, occurrences in zip(gold.lines, hypotheses, terms, strict=True):
@@ -100,7 +100,7 @@ def score(
         in_term = [any(o.start < t.end and t.start < o.end for o in occurrences) for t in ours]
         edit_rates.append(term_edit_rate([t.text for t in ours], [t.text for t in theirs], in_term))
         if occurrences:
-            searched = Hypothesis(given, language, tokenized)
+            searched = SearchedTranslation(given, language, tokenized)
             outcomes += searched.outcomes(occurrences)
             for size in overlaps:
                 overlaps[size] += window_overlap(occurrences, searched, ours, theirs, size)
@@ -139,7 +139,7 @@ def count_terms(
 ) -> TermCounts:
     """The share of `score`'s term counts that falls to the entries which `only` accepts."""
     languages = Language.of(glossary.source), Language.of(glossary.target)
-    outcomes: list[Outcome] = []
+    outcomes: list[TermMatch] = []
     for *pair, hypothesis in zip(sources, references, hypotheses, strict=True):
         source, reference = map(Language.convert, languages, pair)
         judged = judge_terms(source, reference, [hypothesis], glossary)
@@ -149,12 +149,14 @@ def count_terms(
 
 def judge_terms(
     source: str, reference: str, hypotheses: Sequence[str], glossary: Glossary
-) -> list[tuple[Match, Occurrence, list[Outcome]]]:
+) -> list[tuple[Match, Occurrence, list[TermMatch]]]:
     """Each term that the reference follows, with what became of it in each hypothesis."""
     language, grounded = Language.of(glossary.target), _ground(glossary, source, reference)
     terms = [term for _, term in grounded]
     outcomes = [
-        Hypothesis(language.convert(h), language).outcomes(terms) for h in hypotheses if terms
+        SearchedTranslation(language.convert(h), language).outcomes(terms)
+        for h in hypotheses
+        if terms
     ]
     return [(*each, [own[index] for own in outcomes]) for index, each in enumerate(grounded)]
 
@@ -181,6 +183,6 @@ def _tokens(text: str, language: Language, tokenized: bool) -> list[Token]:
     return tokens
 
 
-def _count(outcomes: Sequence[Outcome]) -> TermCounts:
+def _count(outcomes: Sequence[TermMatch]) -> TermCounts:
     exact = outcomes.count("exact")
     return TermCounts(len(outcomes), exact, exact + outcomes.count("inflected"))

@@ -4,9 +4,9 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
+from raytm.core.settings import Section, listed
 from raytm.corpus.settings import Name
-from raytm.runtime.settings import Section, listed
-from raytm.translation.engines import Engine
+from raytm.engines.spec import EngineChain
 from raytm.translation.modes import MAX_BEAM, MODES, Mode
 
 Tokenizer = Literal["13a", "intl", "zh", "char", "none", "moses"]
@@ -30,6 +30,6 @@ class System(Section):
     """An engine that is scored beside the model."""
 
     name: Name
-    engine: Engine
+    engine: EngineChain
     terms: Annotated[list[Mode], BeforeValidator(listed)] = Field(["guarantee"], min_length=1)
     """One way of using the glossary, or several."""

@@ -5,8 +5,16 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from raytm.checking.results import Translation
+from raytm.cluster.cluster import Cluster
+from raytm.cluster.pool import fitting_workers
+from raytm.cluster.translating import translate_on_actors
+from raytm.core.progress import progress_bar
+from raytm.core.stages import Stage
+from raytm.core.storage import copy_file, write_bytes, write_json
 from raytm.corpus.folder import DataManifest
 from raytm.corpus.shards import read_frame
+from raytm.engines.spec import EngineSpec
 from raytm.evaluation.bare_terms import score_terms
 from raytm.evaluation.estimator import estimate
 from raytm.evaluation.folder import (
@@ -19,20 +27,12 @@ from raytm.evaluation.folder import (
 from raytm.evaluation.score import count_terms, score
 from raytm.evaluation.settings import EvaluationSettings, System
 from raytm.glossary.glossary import Glossary
-from raytm.runtime.cluster import Cluster
-from raytm.runtime.pool import fitting_workers
-from raytm.runtime.progress import progress_bar
-from raytm.runtime.stages import Stage
-from raytm.runtime.storage import copy_file, write_bytes, write_json
-from raytm.text.language import Language
-from raytm.translation.engines import Step
+from raytm.languages.language import Language
 from raytm.translation.modes import Mode
-from raytm.translation.pool import translate_on_actors
-from raytm.translation.results import Translation
 
 
 @dataclass(frozen=True)
-class Exam:
+class EvaluationSets:
     """What every system of a run is scored on."""
 
     data: Stage
@@ -44,15 +44,23 @@ class Exam:
     """Validation sets to use, in place of the test sets."""
 
 
-def evaluate(stage: Stage, system: System, exam: Exam, cluster: Cluster) -> None:
+def evaluate(
+    stage: Stage, system: System, evaluation_sets: EvaluationSets, cluster: Cluster
+) -> None:
     """Score a system. Its engine is pinned, or is a model folder."""
-    data, glossary, manifest = exam.data, exam.glossary, DataManifest.of(exam.data)
-    on = "test" if manifest.test and not exam.valid else "valid"
+    data, glossary, manifest = (
+        evaluation_sets.data,
+        evaluation_sets.glossary,
+        DataManifest.of(evaluation_sets.data),
+    )
+    on = "test" if manifest.test and not evaluation_sets.valid else "valid"
     paths = getattr(manifest, on)
-    sets = {name: read_frame(data.folder / paths[name]) for name in exam.valid or paths}
+    sets = {name: read_frame(data.folder / paths[name]) for name in evaluation_sets.valid or paths}
     modes = list(dict.fromkeys(system.terms))[: None if glossary else 1]
     seen = set(read_frame(data.folder / manifest.terms)["source"])
-    translations = _translate(sets, modes, system.engine, glossary, exam.settings.beam, cluster)
+    translations = _translate(
+        sets, modes, system.engine, glossary, evaluation_sets.settings.beam, cluster
+    )
     scores = []
     with progress_bar("score", len(translations)) as update:
         for (name, mode), lines in translations.items():
@@ -61,11 +69,11 @@ def evaluate(stage: Stage, system: System, exam: Exam, cluster: Cluster) -> None
             languages = glossary.source, glossary.target
             unseen = count_terms(*texts, glossary, lambda entry: entry.source not in seen)
             own = {
-                **score(*texts, *languages, glossary, tokenize=exam.settings.tokenize),
+                **score(*texts, *languages, glossary, tokenize=evaluation_sets.settings.tokenize),
                 **{f"unseen_{key}": count for key, count in unseen._asdict().items()},
                 "flagged": sum(bool(line.flags or line.error) for line in lines),
             }
-            if on == "test" and name in exam.term_sets:
+            if on == "test" and name in evaluation_sets.term_sets:
                 own |= score_terms(*texts[1:], Language.of(glossary.target))
             scores.append({"system": system.name, "test": name, "terms": mode, **own})
             content = "".join(f"{line}\n" for line in lines)
@@ -76,7 +84,9 @@ def evaluate(stage: Stage, system: System, exam: Exam, cluster: Cluster) -> None
     stage.finish({})
 
 
-def gather(stage: Stage, parts: Sequence[Stage], exam: Exam, cluster: Cluster) -> None:
+def gather(
+    stage: Stage, parts: Sequence[Stage], evaluation_sets: EvaluationSets, cluster: Cluster
+) -> None:
     """Put several systems' scores and translations in one folder, and add COMET's."""
     files = [read_scores(part.folder / SCORES_FILE) for part in parts]
     for part, file in zip(parts, files, strict=True):
@@ -84,11 +94,11 @@ def gather(stage: Stage, parts: Sequence[Stage], exam: Exam, cluster: Cluster) -
             name = translation_file(row["system"], row["test"], row["terms"])
             copy_file(part.folder / name, stage.folder / name)
     whole = ScoresFile(on=files[0].on, scores=[row for file in files for row in file.scores])
-    if exam.settings.comet:
-        scored = with_sentences(whole, stage.folder, exam.data)
+    if evaluation_sets.settings.comet:
+        scored = with_sentences(whole, stage.folder, evaluation_sets.data)
         texts = [(each.sources, each.translations, each.references) for each in scored]
         for row, mean in zip(
-            whole.scores, estimate(exam.settings.comet, texts, cluster), strict=True
+            whole.scores, estimate(evaluation_sets.settings.comet, texts, cluster), strict=True
         ):
             row["comet"] = mean
     write_json(stage.folder / SCORES_FILE, whole.model_dump())
@@ -98,7 +108,7 @@ def gather(stage: Stage, parts: Sequence[Stage], exam: Exam, cluster: Cluster) -
 def _translate(
     sets: Mapping[str, pl.DataFrame],
     modes: Sequence[Mode],
-    engine: Sequence[Step],
+    engine: Sequence[EngineSpec],
     glossary: Glossary,
     beam: int,
     cluster: Cluster,

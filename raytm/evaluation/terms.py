@@ -9,11 +9,11 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 
 from raytm.glossary.matching import find_forms
-from raytm.text.language import Language
-from raytm.text.words import plain
+from raytm.languages.language import Language
+from raytm.languages.words import plain
 
 Span = tuple[int, int]
-Outcome = Literal["exact", "inflected", "missed"]
+TermMatch = Literal["exact", "inflected", "missed"]
 
 # Guillemets count as words in the figures for WMT21, so only Chinese marks are added to ASCII's.
 _PUNCTUATION = string.punctuation + "，。、；：？！（）《》【】「」『』“”"
@@ -37,7 +37,7 @@ class Token(NamedTuple):
     end: int
 
 
-class Hypothesis:
+class SearchedTranslation:
     """A translation, in which terms are looked up.
 
     The search uses the matcher's word boundaries and not Moses tokens, which would hide the
@@ -63,7 +63,7 @@ class Hypothesis:
             return [(s, e) for s, e in spans if padded[s].isspace() and padded[e + 1].isspace()]
         return spans
 
-    def outcomes(self, occurrences: Sequence[Occurrence]) -> list[Outcome]:
+    def outcomes(self, occurrences: Sequence[Occurrence]) -> list[TermMatch]:
         """Let each occurrence in turn claim the leftmost free place where one of its forms starts.
 
         Inflected forms only get the places that are left, so they never cost an exact match.
@@ -75,7 +75,7 @@ class Hypothesis:
                 claimed.add(min(free))
             return bool(free)
 
-        outcomes: list[Outcome] = [
+        outcomes: list[TermMatch] = [
             "exact" if claim({s for form in term.forms for s, _ in self.places(form)}) else "missed"
             for term in occurrences
         ]
@@ -93,7 +93,7 @@ class Hypothesis:
 
 def window_overlap(
     occurrences: Sequence[Occurrence],
-    hypothesis: Hypothesis,
+    hypothesis: SearchedTranslation,
     reference_tokens: Sequence[Token],
     hypothesis_tokens: Sequence[Token],
     size: int,

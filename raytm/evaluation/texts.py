@@ -7,10 +7,10 @@ from os import PathLike
 from pathlib import Path
 from xml.sax.saxutils import unescape
 
+from raytm.core.errors import InputError
 from raytm.evaluation.terms import Occurrence
 from raytm.formats.lines import format_suffix, read_lines
-from raytm.runtime.errors import InputError
-from raytm.text.language import Language
+from raytm.languages.language import Language
 
 TextInput = str | Path | Sequence[str]
 """A file's path, or the lines themselves."""

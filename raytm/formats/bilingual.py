@@ -6,15 +6,15 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
+from raytm.core.errors import InputError
 from raytm.formats import cells
 from raytm.formats.lines import format_suffix
 from raytm.formats.po import po_rows
-from raytm.formats.rows import Columns, Request, Row
+from raytm.formats.rows import BilingualFile, Columns, Row
 from raytm.formats.tables import table_rows
 from raytm.formats.tbx import tbx_rows
 from raytm.formats.tmx import tmx_rows
 from raytm.formats.xliff import xliff_rows
-from raytm.runtime.errors import InputError
 
 MAX_COLUMNS = 16_384
 _TABLES = {
@@ -33,7 +33,7 @@ _UNITS = {
 }
 
 
-def read_rows(request: Request) -> Iterator[Row]:
+def read_rows(request: BilingualFile) -> Iterator[Row]:
     """The rows of a file, in the format that its suffix names, or else as TSV."""
     suffix = format_suffix(request.path)
     if suffix == ".xml":

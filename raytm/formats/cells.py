@@ -10,9 +10,9 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
+from raytm.core.errors import InputError
 from raytm.formats.lines import MAX_LINE_CHARACTERS, open_bytes, read_lines
-from raytm.formats.rows import Request
-from raytm.runtime.errors import InputError
+from raytm.formats.rows import BilingualFile
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ _SAMPLE_LINES = 100
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
-def tsv_cells(request: Request) -> Iterator[Cells]:
+def tsv_cells(request: BilingualFile) -> Iterator[Cells]:
     for number, line in enumerate(
         row_lines(request), 1 + (request.window.first if request.window else 0)
     ):
@@ -37,7 +37,7 @@ def tsv_cells(request: Request) -> Iterator[Cells]:
         yield number, cells
 
 
-def csv_cells(request: Request) -> Iterator[Cells]:
+def csv_cells(request: BilingualFile) -> Iterator[Cells]:
     csv.field_size_limit(MAX_LINE_CHARACTERS)
     lines = (line.replace("\r", " ") + "\n" for line in row_lines(request))
     sample = list(islice(lines, _SAMPLE_LINES))
@@ -58,7 +58,7 @@ def csv_cells(request: Request) -> Iterator[Cells]:
         ) from None
 
 
-def row_lines(request: Request) -> Iterator[str]:
+def row_lines(request: BilingualFile) -> Iterator[str]:
     lines = read_lines(request.path, request.encoding, request.window)
     first = list(islice(lines, 2))
     # Excel's Macintosh formats end every row with CR alone.
@@ -76,7 +76,7 @@ def _fit(sample: list[str], delimiter: str) -> tuple[int, int]:
     return max(widths.values(), default=0), -sum(cell.count('"') for row in rows for cell in row)
 
 
-def xlsx_cells(request: Request) -> Iterator[Cells]:
+def xlsx_cells(request: BilingualFile) -> Iterator[Cells]:
     import fastexcel
 
     with open_bytes(request.path) as stream:
@@ -103,7 +103,7 @@ def xlsx_cells(request: Request) -> Iterator[Cells]:
         yield number, margin + [cell or "" for cell in row]
 
 
-def parquet_cells(request: Request) -> Iterator[Cells]:
+def parquet_cells(request: BilingualFile) -> Iterator[Cells]:
     import pyarrow
     import pyarrow.parquet
 
@@ -117,11 +117,11 @@ def parquet_cells(request: Request) -> Iterator[Cells]:
             ) from None
 
 
-def jsonl_cells(request: Request) -> Iterator[Cells]:
+def jsonl_cells(request: BilingualFile) -> Iterator[Cells]:
     return _record_cells(_json_records(request))
 
 
-def _json_records(request: Request) -> Iterator[dict[str, Any]]:
+def _json_records(request: BilingualFile) -> Iterator[dict[str, Any]]:
     for number, line in enumerate(read_lines(request.path, request.encoding), 1):
         try:
             record = json.loads(line, strict=False) if line.strip() else {}

@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 from lxml import etree
 
+from raytm.core.errors import InputError
 from raytm.formats.lines import BYTE_ORDER_MARKS, NAME_THE_ENCODING, codec_name, open_bytes
-from raytm.formats.rows import Request
-from raytm.runtime.errors import InputError
+from raytm.formats.rows import BilingualFile
 
 Element: TypeAlias = etree._Element
 
@@ -17,7 +17,7 @@ Element: TypeAlias = etree._Element
 _NATIVE_CODES = {"bpt", "ept", "it", "ph", "ut"}
 
 
-def read_elements(request: Request, *names: str) -> Iterator[Element]:
+def read_elements(request: BilingualFile, *names: str) -> Iterator[Element]:
     """The elements with these names, in any namespace. Each is freed when the next is read."""
     with open_bytes(request.path) as stream:
         start = stream.read(200)

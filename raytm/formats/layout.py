@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from itertools import takewhile
 
+from raytm.core.errors import InputError
 from raytm.formats.cells import Cells
 from raytm.formats.languages import OTHER_SCRIPT, Tag, distance, parse_code, parse_name
-from raytm.formats.rows import Request, parse_status
-from raytm.runtime.errors import InputError
+from raytm.formats.rows import BilingualFile, parse_status
 
 _TITLE_ROWS = 10
 _LONGEST_LABEL = 60
@@ -50,7 +50,7 @@ class Layout:
     """The other columns that mean something, such as "status"."""
 
 
-def find_layout(sample: list[Cells], request: Request) -> Layout:
+def find_layout(sample: list[Cells], request: BilingualFile) -> Layout:
     """The layout of a table, from its first rows that are not blank."""
     named = sample[0][0] == 0
     roles = {} if named else _unlabelled_roles(sample)
@@ -88,7 +88,7 @@ def find_layout(sample: list[Cells], request: Request) -> Layout:
     return Layout(0, columns[:1], columns[1:2], roles)
 
 
-def _as_header(number: int, cells: list[str], request: Request) -> Layout | None:
+def _as_header(number: int, cells: list[str], request: BilingualFile) -> Layout | None:
     labels = [cell.strip() if len(cell) <= _LONGEST_LABEL else "" for cell in cells]
     roles: dict[str, int] = {}
     for index, label in enumerate(labels):
@@ -121,7 +121,7 @@ def _as_header(number: int, cells: list[str], request: Request) -> Layout | None
     return Layout(number, list(source), list(target), roles)
 
 
-def _language(label: str, request: Request) -> Tag | None:
+def _language(label: str, request: BilingualFile) -> Tag | None:
     """The language of a column headed `fr-FR`, `French_word` or `Term (fr)`."""
     core = _AROUND_A_LANGUAGE.sub("", label).strip(" _-.:()[]*#")
     pair = (request.source, request.target)
@@ -174,7 +174,7 @@ def _unlabelled_roles(sample: list[Cells]) -> dict[str, int]:
     return {"status": 2} if rows and all(parse_status(row[0]) for row in rows) else {}
 
 
-def _refuse_false_start(top: list[Cells], request: Request) -> None:
+def _refuse_false_start(top: list[Cells], request: BilingualFile) -> None:
     """A header that lacks the pair must not pass for the first entry of a bare table."""
     number, cells = next(
         (row for row in top if sum(bool(cell.strip()) for cell in row[1]) > 1), (0, [])

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from raytm.runtime.errors import InputError
+from raytm.core.errors import InputError
 
 MAX_LINE_CHARACTERS = 10_000_000
 NAME_THE_ENCODING = (

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import polib
 
+from raytm.core.errors import InputError
 from raytm.formats.languages import closest_pair, parse_code, parse_name
 from raytm.formats.lines import open_bytes, read_lines
-from raytm.formats.rows import Request, Row, weblate_status
-from raytm.runtime.errors import InputError
+from raytm.formats.rows import BilingualFile, Row, weblate_status
 
 
-def po_rows(request: Request) -> Iterator[Row]:
+def po_rows(request: BilingualFile) -> Iterator[Row]:
     """A row for each message, in the singular. A fuzzy translation is a guess, and is left out."""
     with open_bytes(request.path) as stream:
         charset = re.search(rb"Content-Type:.*charset=(?!CHARSET)([\w.:-]+)", stream.read(1 << 16))
@@ -35,7 +35,7 @@ def po_rows(request: Request) -> Iterator[Row]:
         yield Row(number, source, target, weblate_status(message.flags))
 
 
-def _is_backwards(header: dict[str, str], request: Request) -> bool:
+def _is_backwards(header: dict[str, str], request: BilingualFile) -> bool:
     """Whether the translations are in the source language. Few catalogues name both languages."""
     name = header.get("Language", "")
     tag = parse_code(name) or parse_name(name, (request.source, request.target))

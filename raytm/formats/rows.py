@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from raytm.core.errors import InputError
 from raytm.formats.lines import Window
-from raytm.runtime.errors import InputError
 
 Status = Literal["preferred", "admitted", "forbidden", "do-not-translate"]
 Columns = tuple[int | str, int | str]
@@ -30,7 +30,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class BilingualFile:
     """A file, and what to take from it."""
 
     path: Path

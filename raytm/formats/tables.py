@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import chain, dropwhile
 from typing import Any
 
+from raytm.core.errors import InputError
 from raytm.formats.cells import Cells
 from raytm.formats.languages import distance, parse_code
 from raytm.formats.layout import Layout, find_layout
-from raytm.formats.rows import Request, Row, parse_status
-from raytm.runtime.errors import InputError
+from raytm.formats.rows import BilingualFile, Row, parse_status
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +23,9 @@ _CASES = _FLAGS | {"sensitive": True, "insensitive": False}
 _MATCHES = {"exact": "exact", "inflected": "inflected"}
 
 
-def table_rows(read: Callable[[Request], Iterator[Cells]], request: Request) -> Iterator[Row]:
+def table_rows(
+    read: Callable[[BilingualFile], Iterator[Cells]], request: BilingualFile
+) -> Iterator[Row]:
     """A row for each row below the header, but for those that say they are in other languages."""
     table, head, sample = read(replace(request, window=None)), [], []
     for row in table:
@@ -44,7 +46,7 @@ def table_rows(read: Callable[[Request], Iterator[Cells]], request: Request) -> 
 
 
 def _pairs(
-    body: Iterator[Cells], layout: Layout, request: Request
+    body: Iterator[Cells], layout: Layout, request: BilingualFile
 ) -> Iterator[tuple[Row, list[str]]]:
     source_column, *other_sources = layout.source
     target_column, *other_targets = layout.target
@@ -84,7 +86,7 @@ def _pairs(
         )
 
 
-def _distance(codes: list[str], request: Request) -> int | None:
+def _distance(codes: list[str], request: BilingualFile) -> int | None:
     total = 0
     for code, wanted in zip(codes, (request.source, request.target), strict=True):
         far = distance(parse_code(code or wanted), wanted)
@@ -95,7 +97,7 @@ def _distance(codes: list[str], request: Request) -> int | None:
 
 
 def _with_term_columns(
-    rows: Iterator[tuple[Row, list[str]]], roles: dict[str, int], request: Request
+    rows: Iterator[tuple[Row, list[str]]], roles: dict[str, int], request: BilingualFile
 ) -> Iterator[Row]:
     statuses = {"": parse_status("admitted")}
 

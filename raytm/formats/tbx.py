@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from raytm.formats.elements import Element, language_of, name_of, read_elements, text_of
 from raytm.formats.languages import closest_pair
-from raytm.formats.rows import Request, Row, Status, parse_status, weblate_status
+from raytm.formats.rows import BilingualFile, Row, Status, parse_status, weblate_status
 
 _STATUS_FIELDS = {
     "administrativestatus",
@@ -17,7 +17,7 @@ _STATUS_FIELDS = {
 _parse_status = lru_cache(256)(parse_status)
 
 
-def tbx_rows(request: Request) -> Iterator[Row]:
+def tbx_rows(request: BilingualFile) -> Iterator[Row]:
     """A row for each source term and target term of a concept.
 
     A deprecated source term still needs translating, so only the target's status counts.

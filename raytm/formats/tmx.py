@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from raytm.formats.elements import language_of, read_elements, text_of
 from raytm.formats.languages import closest_pair
-from raytm.formats.rows import Request, Row
+from raytm.formats.rows import BilingualFile, Row
 
 
-def tmx_rows(request: Request) -> Iterator[Row]:
+def tmx_rows(request: BilingualFile) -> Iterator[Row]:
     languages: set[str] = set()
     found = False
     for number, unit in enumerate(read_elements(request, "tu"), 1):

@@ -5,17 +5,17 @@ from itertools import count
 
 from raytm.formats.elements import Element, name_of, read_elements, text_of
 from raytm.formats.languages import closest_pair
-from raytm.formats.rows import Request, Row, Status, weblate_status
+from raytm.formats.rows import BilingualFile, Row, Status, weblate_status
 
 
-def xliff_rows(request: Request) -> Iterator[Row]:
+def xliff_rows(request: BilingualFile) -> Iterator[Row]:
     """A row for each segment. As a glossary, a file with a glossary module gives only that."""
     if request.glossary and (terms := list(_rows(request, module=True))):
         return iter(terms)
     return _rows(request, module=False)
 
 
-def _rows(request: Request, module: bool) -> Iterator[Row]:
+def _rows(request: BilingualFile, module: bool) -> Iterator[Row]:
     languages: set[str] = set()
     numbers = count(1)
     found = False
@@ -33,7 +33,7 @@ def _rows(request: Request, module: bool) -> Iterator[Row]:
         raise request.lacks_pair(languages)
 
 
-def _languages(unit: Element, request: Request) -> tuple[str, str]:
+def _languages(unit: Element, request: BilingualFile) -> tuple[str, str]:
     """Version 1.2 puts them on <file> and version 2 on <xliff>. The target is optional."""
     for parent in unit.iterancestors("{*}file", "{*}xliff"):
         if source := parent.get("source-language") or parent.get("srcLang"):

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 MatchKind = Literal["exact", "inflected"]
+Choice = Literal["first", "random"]
+"""Which of an entry's targets a model is asked for."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,15 +12,15 @@ from typing import Any, Self
 from pydantic import model_validator
 from upath import UPath
 
+from raytm.core.errors import InputError
+from raytm.core.settings import Location, Section
+from raytm.core.storage import check_bucket
 from raytm.formats.bilingual import ColumnPair, counted_in, read_rows
-from raytm.formats.rows import Columns, Request, Row
+from raytm.formats.rows import BilingualFile, Columns, Row
 from raytm.glossary.entries import Entry, Match, MatchKind
 from raytm.glossary.matching import Matcher
 from raytm.glossary.merging import group, merge, rows_of, tidy
-from raytm.runtime.errors import InputError
-from raytm.runtime.settings import Location, Section
-from raytm.runtime.storage import check_bucket
-from raytm.text.language import Language
+from raytm.languages.language import Language
 
 MAX_FILE_BYTES = 2_000_000_000
 MAX_ROWS = 5_000_000
@@ -47,10 +47,12 @@ class GlossaryFile(Section):
 
     def rows(self, source: str, target: str) -> Iterator[Row]:
         """The file's rows for a language pair, tidied but not yet merged into entries."""
-        request = Request(self.path, source, target, self.columns, self.encoding, glossary=True)
+        request = BilingualFile(
+            self.path, source, target, self.columns, self.encoding, glossary=True
+        )
         return tidy(self._within_limits(request), source, target)
 
-    def _within_limits(self, request: Request) -> Iterator[Row]:
+    def _within_limits(self, request: BilingualFile) -> Iterator[Row]:
         remedy = "Export only the two languages and the subjects that you need."
         check_bucket(self.path)
         if self.path.is_file() and self.path.stat().st_size > MAX_FILE_BYTES:

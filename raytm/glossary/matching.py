@@ -15,9 +15,9 @@ from sys import intern
 from typing import Any
 
 from raytm.glossary.entries import Entry, Found, Match
-from raytm.text.capitals import capitalise, is_acronym
-from raytm.text.language import Language
-from raytm.text.words import plain
+from raytm.languages.capitals import capitalise, is_acronym
+from raytm.languages.language import Language
+from raytm.languages.words import plain
 
 _Node = dict[str, Any]
 

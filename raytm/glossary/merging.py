@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from raytm.formats.rows import Row, Status
 from raytm.glossary.entries import Entry
 from raytm.glossary.matching import is_case_sensitive
-from raytm.text import spacing
-from raytm.text.language import Language
+from raytm.languages import spacing
+from raytm.languages.language import Language
 
 # Word processors leave these in a term, where nobody sees them and no sentence has them.
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))

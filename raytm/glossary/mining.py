@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from raytm.text.columns import find_words
-from raytm.text.language import Language
-from raytm.text.words import WORD_CHARACTER
+from raytm.languages.columns import find_words
+from raytm.languages.language import Language
+from raytm.languages.words import WORD_CHARACTER
 
 MIN_ROWS, MIN_DICE, TARGETS_PER_PHRASE = 3, 0.4, 3
 _JOINERS = ["", " ", "-", "'", "’"]

@@ -12,7 +12,7 @@ from raytm.formats.rows import Row
 from raytm.glossary.entries import Entry
 from raytm.glossary.glossary import Glossary
 from raytm.glossary.merging import group, key_of, rows_of
-from raytm.text.language import Language
+from raytm.languages.language import Language
 
 _ACCESS_KEY = re.compile(r"\w*[_~&][^\W\d_]+")
 

@@ -6,8 +6,8 @@ import polars as pl
 
 from raytm.glossary.entries import Entry
 from raytm.glossary.matching import readings_of, token_key
-from raytm.text.columns import find_tokens
-from raytm.text.language import Language
+from raytm.languages.columns import find_tokens
+from raytm.languages.language import Language
 
 _DEPTH = 4
 """How many of a term's tokens are looked at."""

@@ -12,14 +12,15 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import BaseModel, Field
 
+from raytm.core.errors import InputError
+from raytm.core.records import read_record
+from raytm.core.stages import digest
+from raytm.core.storage import check_bucket, copy_file, is_remote, write_json
+from raytm.glossary.entries import Choice
 from raytm.glossary.glossary import Glossary
-from raytm.model.settings import Choice, Shape, TagStyle
+from raytm.model.settings import Shape, TagStyle
 from raytm.model.versions import RUN_FILE, RunRecord, Versions
 from raytm.model.vocabulary import Vocabulary
-from raytm.runtime.errors import InputError
-from raytm.runtime.records import read_record
-from raytm.runtime.stages import digest
-from raytm.runtime.storage import check_bucket, copy_file, is_remote, write_json
 
 if TYPE_CHECKING:
     from raytm.model.network import Network
@@ -39,7 +40,7 @@ class Description(BaseModel):
     network: Literal["raytm", "t5", "mt5", "marian", "m2m_100"] = "raytm"
     shape: Shape
     tokeniser: Literal["sentencepiece", "moses+sentencepiece", "borrowed"]
-    """pieces.json describes a borrowed one."""
+    """pieces.json describes a pretrained one."""
     tag_style: TagStyle
     """none if training tagged no row."""
     choose: Choice

@@ -8,12 +8,12 @@ from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
 
+from raytm.core.errors import InputError
+from raytm.core.storage import read_json
+from raytm.languages.language import Language
 from raytm.model.folder import Description
-from raytm.model.origin import Origin
 from raytm.model.settings import Shape
-from raytm.runtime.errors import InputError
-from raytm.runtime.storage import read_json
-from raytm.text.language import Language
+from raytm.model.spec import ModelSpec
 
 FAMILIES = {"t5": "T5", "mt5": "mT5", "marian": "Marian (OPUS-MT)", "m2m_100": "M2M-100 or NLLB"}
 
@@ -47,85 +47,85 @@ def loading(name: object, extra: str = "hf", folder: str = "hf:./FOLDER") -> Ite
         ) from None
 
 
-def local_folder(origin: Origin) -> Path | None:
-    return Path(origin.hf).absolute() if origin.hf and origin.hf[0] in "./" else None
+def local_folder(spec: ModelSpec) -> Path | None:
+    return Path(spec.hf).absolute() if spec.hf and spec.hf[0] in "./" else None
 
 
-def fetch(origin: Origin, name: str) -> Path:
-    if folder := local_folder(origin):
+def fetch(spec: ModelSpec, name: str) -> Path:
+    if folder := local_folder(spec):
         return folder / name
     from huggingface_hub import hf_hub_download
 
-    return Path(hf_hub_download(str(origin.hf), name, revision=origin.revision))
+    return Path(hf_hub_download(str(spec.hf), name, revision=spec.revision))
 
 
-def _read(origin: Origin, name: str) -> dict[str, Any]:
-    with loading(origin):
-        settings = read_json(fetch(origin, name))
+def _read(spec: ModelSpec, name: str) -> dict[str, Any]:
+    with loading(spec):
+        settings = read_json(fetch(spec, name))
         if "auto_map" in settings:
             raise InputError(
-                f"{origin} is refused: its {name} asks to run code that comes with the model.\n"
+                f"{spec} is refused: its {name} asks to run code that comes with the model.\n"
                 f"Use a plain model of one of these kinds: {', '.join(FAMILIES.values())}."
             )
     return settings
 
 
-def find_commit(origin: Origin) -> str | None:
-    with loading(origin):
-        return None if local_folder(origin) else fetch(origin, "config.json").parent.name
+def find_commit(spec: ModelSpec) -> str | None:
+    with loading(spec):
+        return None if local_folder(spec) else fetch(spec, "config.json").parent.name
 
 
-def read_config(origin: Origin) -> dict[str, Any]:
-    config = _read(origin, "config.json")
+def read_config(spec: ModelSpec) -> dict[str, Any]:
+    config = _read(spec, "config.json")
     if config.get("model_type") not in FAMILIES:
         raise InputError(
-            f"{origin} is a {config.get('model_type')} model, which raytm cannot translate with.\n"
+            f"{spec} is a {config.get('model_type')} model, which raytm cannot translate with.\n"
             f"Use one of these kinds: {', '.join(FAMILIES.values())}."
         )
     return config
 
 
-def read_languages(origin: Origin) -> tuple[str | None, str | None]:
+def read_languages(spec: ModelSpec) -> tuple[str | None, str | None]:
     """A Marian model's own languages, unless they are a group such as ROMANCE."""
-    if read_config(origin)["model_type"] != "marian":
+    if read_config(spec)["model_type"] != "marian":
         return None, None
-    settings = _read(origin, "tokenizer_config.json")
+    settings = _read(spec, "tokenizer_config.json")
     codes = [settings.get(key) or "" for key in ("source_lang", "target_lang")]
     source, target = (code if re.fullmatch("[a-z]{2}", code) else None for code in codes)
     return source, target
 
 
-def find_prompt(origin: Origin) -> str:
+def find_prompt(spec: ModelSpec) -> str:
     """The text before each sentence."""
-    config = read_config(origin)
-    if origin.prefix is not None or "t5" not in config["model_type"]:
-        return origin.prefix or ""
-    task = "translation_{}_to_{}".format(*(Language.of(tag).code for tag in _languages(origin)))
+    config = read_config(spec)
+    if spec.prefix is not None or "t5" not in config["model_type"]:
+        return spec.prefix or ""
+    task = "translation_{}_to_{}".format(*(Language.of(tag).code for tag in _languages(spec)))
     if prompt := (config.get("task_specific_params") or {}).get(task, {}).get("prefix"):
         return prompt
     raise InputError(
-        f"{origin} names no prompt for {origin.source} to {origin.target}.\n"
+        f"{spec} names no prompt for {spec.source} to {spec.target}.\n"
         'Give one with --prefix or `prefix`, such as "translate English to French: ".'
     )
 
 
-def _languages(origin: Origin) -> tuple[str, str]:
-    if not (origin.source and origin.target):
+def _languages(spec: ModelSpec) -> tuple[str, str]:
+    if not (spec.source and spec.target):
         raise InputError(
-            f"{origin} does not say which languages to translate.\n"
+            f"{spec} does not say which languages to translate.\n"
             "Give --from and --to or, beside `hf` in a recipe, `from` and `to`."
         )
-    return origin.source, origin.target
+    return spec.source, spec.target
 
 
-def describe(origin: Origin) -> Description:
-    config, (source, target) = read_config(origin), _languages(origin)
-    find_prompt(origin)
+def describe(spec: ModelSpec) -> Description:
+    config, (source, target) = read_config(spec), _languages(spec)
+    find_prompt(spec)
 
     def number(*keys: str) -> int:
         return next(config[key] for key in keys if config.get(key))
 
-    with loading(origin):
+    with loading(spec):
         shape = Shape(
             encoder_layers=number("encoder_layers", "num_layers"),
             decoder_layers=number("decoder_layers", "num_decoder_layers", "num_layers"),

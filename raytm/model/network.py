@@ -76,6 +76,6 @@ class Network(nn.Module, ABC):
             if isinstance(module, FeedForward):
                 module.compile(dynamic=True)
 
-    def learnt(self) -> dict[str, Tensor]:
+    def trainable_weights(self) -> dict[str, Tensor]:
         """The weights that training changes."""
         return {name: each.data for name, each in self.named_parameters() if each.requires_grad}

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 from babel.core import get_global
 from sentencepiece import sentencepiece_model_pb2
 
+from raytm.core.errors import InputError
+from raytm.languages.language import Language
 from raytm.model import hub
-from raytm.model.borrowed import PieceTable
 from raytm.model.folder import Model
-from raytm.model.origin import Origin
+from raytm.model.pretrained_vocabulary import PieceTable
+from raytm.model.spec import ModelSpec
 from raytm.model.subwords import TAG_PIECES, Controls
 from raytm.model.vocabulary import Vocabulary
-from raytm.runtime.errors import InputError
-from raytm.text.language import Language
 
 if TYPE_CHECKING:
     from raytm.model.network import Network
@@ -26,29 +26,29 @@ _LANGUAGE_TOKEN = re.compile(r"__(\w+)__|>>(\w+)<<|([a-z]{3}_[A-Z][a-z]{3})")
 
 
 class Pretrained(Model):
-    def __init__(self, origin: Origin) -> None:
-        self._origin, self.description = origin, hub.describe(origin)
-        self._name = str(hub.local_folder(origin) or origin.hf)
+    def __init__(self, spec: ModelSpec) -> None:
+        self._spec, self.description = spec, hub.describe(spec)
+        self._name = str(hub.local_folder(spec) or spec.hf)
 
     @cached_property
     def network(self) -> "Network":
         from raytm.model.seq2seq import Seq2Seq
 
-        network = Seq2Seq.load(self._name, self._origin.revision)
+        network = Seq2Seq.load(self._name, self._spec.revision)
         network.add_tags(self.vocabulary.controls.tags)
         return network
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        origin, source, target = self._origin, self.description.source, self.description.target
-        with hub.loading(origin):
+        spec, source, target = self._spec, self.description.source, self.description.target
+        with hub.loading(spec):
             from transformers import AutoTokenizer
 
             tokenizer: Any = AutoTokenizer.from_pretrained(
-                self._name, revision=origin.revision, trust_remote_code=False
+                self._name, revision=spec.revision, trust_remote_code=False
             )
-            models = _splitters(tokenizer, origin)
-        config = hub.read_config(origin)
+            models = _splitters(tokenizer, spec)
+        config = hub.read_config(spec)
         ids: dict[str, int] = tokenizer.get_vocab() | getattr(tokenizer, "lang_token_to_id", {})
         names, size = {index: piece for piece, index in ids.items()}, config["vocab_size"]
         pieces = [names.get(index, f"<unused{index}>") for index in range(size)]
@@ -66,17 +66,17 @@ class Pretrained(Model):
             splitter="sentencepiece", source=pieces, target=pieces, controls=controls
         )
 
-        prompt, start = hub.find_prompt(origin), [config.get("decoder_start_token_id") or 0]
-        prefix = Vocabulary.borrowed(table, models, source, target).source.encode(prompt)
+        prompt, start = hub.find_prompt(spec), [config.get("decoder_start_token_id") or 0]
+        prefix = Vocabulary.pretrained(table, models, source, target).source.encode(prompt)
         if self.description.network == "m2m_100":
-            prefix.insert(0, codes[find_code(source, codes, origin)])
-            start.append(codes[find_code(target, codes, origin)])
+            prefix.insert(0, codes[find_code(source, codes, spec)])
+            start.append(codes[find_code(target, codes, spec)])
         elif prompt.strip() in codes:
             prefix = [codes[prompt.strip()]]
-        elif self.description.network == "marian" and codes and origin.prefix is None:
-            prefix = [codes[find_code(target, codes, origin)]]
+        elif self.description.network == "marian" and codes and spec.prefix is None:
+            prefix = [codes[find_code(target, codes, spec)]]
         table.controls = controls._replace(prefix=tuple(prefix), start=tuple(start))
-        return Vocabulary.borrowed(table, models, source, target)
+        return Vocabulary.pretrained(table, models, source, target)
 
 
 def _language_and_script(tag: str) -> tuple[str, str | None]:
@@ -88,7 +88,7 @@ def _language_and_script(tag: str) -> tuple[str, str | None]:
     return code, next((part for part in (*rest, *usual.split("_")) if len(part) == 4), None)
 
 
-def find_code(tag: str, codes: Collection[str], origin: Origin) -> str:
+def find_code(tag: str, codes: Collection[str], spec: ModelSpec) -> str:
     """The model's token for a language: __fr__, fra_Latn or >>fra<<."""
     wanted, own = _language_and_script(tag), Language.of(tag).tag.replace("-", "_")
     names = {code: code.strip("_<>") for code in sorted(codes, key=len)}
@@ -97,13 +97,13 @@ def find_code(tag: str, codes: Collection[str], origin: Origin) -> str:
     ]
     if not fitting:
         raise InputError(
-            f"{origin} has no code for the language {tag}.\n"
+            f"{spec} has no code for the language {tag}.\n"
             f"Use another model. This one knows {', '.join(sorted(names.values()))}."
         )
     return fitting[0]
 
 
-def _splitters(tokenizer: Any, origin: Origin) -> list[bytes]:
+def _splitters(tokenizer: Any, spec: ModelSpec) -> list[bytes]:
     """The SentencePiece models. Hugging Face's own splitting would let text spell </s>."""
     if not getattr(tokenizer, "separate_vocabs", False):
         for names in ("spm_source", "spm_target"), ("sp_model",):
@@ -113,7 +113,7 @@ def _splitters(tokenizer: Any, origin: Origin) -> list[bytes]:
         if "Metaspace" in json.dumps(state["pre_tokenizer"]):
             return [_as_sentencepiece(state)]
     raise InputError(
-        f"{origin} does not have one SentencePiece vocabulary for both languages.\n"
+        f"{spec} does not have one SentencePiece vocabulary for both languages.\n"
         "Use another model, or run this one as a command."
     )
 

@@ -4,12 +4,12 @@ from typing import Literal
 
 from pydantic import Field, PositiveInt
 
-from raytm.model.origin import Origin
-from raytm.runtime.errors import InputError
-from raytm.runtime.settings import Section
+from raytm.core.errors import InputError
+from raytm.core.settings import Section
+from raytm.glossary.entries import Choice
+from raytm.model.spec import ModelSpec
 
 TagStyle = Literal["none", "tada", "mask"]
-Choice = Literal["first", "random"]
 Size = Literal["tiny", "small", "base", "big"]
 
 _SIZES: dict[Size, tuple[int, int, int, int]] = {
@@ -66,7 +66,7 @@ class Shape(Section):
 
 
 class ModelSettings(Section):
-    init: Origin | None = None
+    init: ModelSpec | None = None
     """The model to fine-tune. It brings its own shape and vocabulary."""
     size: Size | None = None
     """By default small, or base from a million training rows."""

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from raytm.text.language import Language
-from raytm.text.spacing import tidy
-from raytm.text.words import plain
+from raytm.languages.language import Language
+from raytm.languages.spacing import tidy
+from raytm.languages.words import plain
 
 if TYPE_CHECKING:
     import polars as pl
@@ -41,7 +41,7 @@ class Subwords(ABC):
     """What each id writes, with ▁ for a space. A byte of a rare character is a lone surrogate."""
     model: bytes
     """The file that splits words."""
-    borrowed: bool
+    pretrained: bool
     """Whether another program made it. A word then has other pieces after l' than after a space."""
     _VISIBLE = re.compile(rf"[^\s{SPACE}]")
 

@@ -10,9 +10,9 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from raytm.runtime.errors import InputError
-from raytm.runtime.records import read_record
-from raytm.runtime.storage import children
+from raytm.core.errors import InputError
+from raytm.core.records import read_record
+from raytm.core.storage import children
 
 RUN_FILE = "run.json"
 Status = Literal["candidate", "live", "retired", "rejected", "rolled back"]
@@ -28,7 +28,7 @@ class RunRecord(BaseModel):
     report: str | None = None
 
 
-class Origins(BaseModel):
+class Provenance(BaseModel):
     """What a version was made of. Paths are relative to the output folder."""
 
     model_config = ConfigDict(use_attribute_docstrings=True)
@@ -68,7 +68,7 @@ class Record(BaseModel):
     action: Literal["add", "score", "promote", "reject", "rollback", "prune"]
     version: int
     """For rollback, the version that is live again."""
-    origins: Origins | None = None
+    origins: Provenance | None = None
     scores: str | None = None
     report: str | None = None
     verdict: Verdict | None = None
@@ -80,7 +80,7 @@ class Record(BaseModel):
 class Version:
     number: int
     created: datetime
-    origins: Origins
+    origins: Provenance
     status: Status = "candidate"
     scores: str | None = None
     report: str | None = None

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from raytm.model.borrowed import PieceTable, borrow
-from raytm.model.learnt import LearntSubwords, learn_subwords
+from raytm.core.storage import write_bytes
+from raytm.languages.language import Language
+from raytm.languages.moses import tokenize
+from raytm.model.pretrained_vocabulary import PieceTable, pretrained_subwords
 from raytm.model.settings import SubwordSettings, TagStyle
 from raytm.model.subwords import Subwords
-from raytm.runtime.storage import write_bytes
-from raytm.text.language import Language
-from raytm.text.moses import tokenize
+from raytm.model.trained_vocabulary import TrainedSubwords, learn_subwords
 
 SOURCE_FILE, TARGET_FILE, TABLE_FILE = "source.spm", "target.spm", "pieces.json"
 _MODEL_FILES = {"sentencepiece": (SOURCE_FILE, TARGET_FILE), "bpe": ("source.bpe", "target.bpe")}
@@ -42,11 +42,13 @@ class Vocabulary:
         self.sizes = len(self.input_pieces), len(target.pieces)
 
     @classmethod
-    def borrowed(cls, table: PieceTable, models: Sequence[bytes], source: str, target: str) -> Self:
+    def pretrained(
+        cls, table: PieceTable, models: Sequence[bytes], source: str, target: str
+    ) -> Self:
         """Another program's vocabulary, with one model for both languages or one for each."""
         return cls(
-            borrow(table, table.source, models[0], Language.of(source)),
-            borrow(table, table.target, models[-1], Language.of(target)),
+            pretrained_subwords(table, table.source, models[0], Language.of(source)),
+            pretrained_subwords(table, table.target, models[-1], Language.of(target)),
             table,
         )
 
@@ -55,10 +57,10 @@ class Vocabulary:
         if (folder / TABLE_FILE).exists():
             table = PieceTable.model_validate_json((folder / TABLE_FILE).read_bytes())
             models = [(folder / name).read_bytes() for name in _MODEL_FILES[table.splitter]]
-            return cls.borrowed(table, models, source, target)
+            return cls.pretrained(table, models, source, target)
         return cls(
-            LearntSubwords((folder / SOURCE_FILE).read_bytes(), Language.of(source), moses),
-            LearntSubwords((folder / TARGET_FILE).read_bytes(), Language.of(target), moses),
+            TrainedSubwords((folder / SOURCE_FILE).read_bytes(), Language.of(source), moses),
+            TrainedSubwords((folder / TARGET_FILE).read_bytes(), Language.of(target), moses),
         )
 
     def save(self, folder: Path) -> None:
@@ -104,6 +106,6 @@ def learn_vocabulary(
     sides = [sources + targets] if settings.joint else [sources, targets]
     models = [learn_subwords(sentences, size, settings) for sentences in sides]
     return Vocabulary(
-        LearntSubwords(models[0], source, settings.moses),
-        LearntSubwords(models[-1], target, settings.moses),
+        TrainedSubwords(models[0], source, settings.moses),
+        TrainedSubwords(models[-1], target, settings.moses),
     )

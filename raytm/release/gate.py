@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from raytm.core.errors import InputError
 from raytm.evaluation.folder import RunScores
 from raytm.glossary.glossary import Glossary
 from raytm.glossary.review import changes
 from raytm.model.versions import Verdict
 from raytm.release.settings import ReleaseSettings
-from raytm.runtime.errors import InputError
 
 _FEW_REMOVED = 5
 

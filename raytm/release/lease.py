@@ -12,8 +12,8 @@ from threading import Event, Thread
 import psutil
 from pydantic import BaseModel
 
-from raytm.runtime.errors import Busy
-from raytm.runtime.storage import children, create, write_bytes
+from raytm.core.errors import Busy
+from raytm.core.storage import children, create, write_bytes
 
 _SHARED = "run-"
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from raytm.core.storage import children, relative, remove_tree
 from raytm.release.lease import Lease
 from raytm.release.registry import Registry
 from raytm.release.settings import ReleaseSettings
-from raytm.runtime.storage import children, relative, remove_tree
 
 _RESULTS = ("data", "models", "scores", "reports", "tensorboard")
 # An engine's translations cost the most to make again, and a later glossary may select them.

@@ -11,11 +11,11 @@ from platform import python_version
 from typing import Any
 
 import raytm
+from raytm.core.errors import InputError
+from raytm.core.records import read_record
+from raytm.core.storage import check_bucket, create, write_json
 from raytm.model.folder import ModelFolder
-from raytm.model.versions import RUN_FILE, Origins, Record, RunRecord, Version, Versions
-from raytm.runtime.errors import InputError
-from raytm.runtime.records import read_record
-from raytm.runtime.storage import check_bucket, create, write_json
+from raytm.model.versions import RUN_FILE, Provenance, Record, RunRecord, Version, Versions
 
 _LIBRARIES = "ray torch ctranslate2 sentencepiece polars pyarrow sacrebleu transformers"
 
@@ -50,7 +50,9 @@ class Registry:
         self._stored = len(self.versions.records)
         if self._stored < 2 and run and run.model:
             # A run from before the registry. Its model is version 1, on paper until a change.
-            origins = Origins(model=run.model, data=run.data, inputs=run.model.rpartition("/")[2])
+            origins = Provenance(
+                model=run.model, data=run.data, inputs=run.model.rpartition("/")[2]
+            )
             adopted = [
                 Record(action="add", version=1, origins=origins, scores=run.scores),
                 Record(action="promote", version=1),
@@ -90,7 +92,7 @@ class Registry:
                 return
             self._read()
 
-    def add(self, origins: Origins) -> Version:
+    def add(self, origins: Provenance) -> Version:
         """The version of this model, which is new unless the model has one."""
         while True:
             for version in self.versions.by_number.values():

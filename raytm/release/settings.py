@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field, PositiveFloat
 
-from raytm.runtime.settings import Section
+from raytm.core.settings import Section
 from raytm.training.settings import TrainingSettings
 from raytm.translation.modes import Mode
 

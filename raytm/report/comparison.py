@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 from sacrebleu.metrics import CHRF
 from sacrebleu.significance import PairedTest
 
+from raytm.core.errors import InputError
+from raytm.core.stages import Stage
+from raytm.core.storage import check_bucket, locate
 from raytm.corpus.folder import DataManifest
 from raytm.evaluation.bleu import Bleu
 from raytm.evaluation.folder import Scored, read_scores, with_sentences
+from raytm.languages.language import Language
 from raytm.model.folder import split_version
 from raytm.release.registry import Registry
-from raytm.runtime.errors import InputError
-from raytm.runtime.stages import Stage
-from raytm.runtime.storage import check_bucket, locate
-from raytm.text.language import Language
 
 
 class _Entry(NamedTuple):

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import jinja2
 
+from raytm.core.stages import Stage, fingerprint_of
+from raytm.core.storage import relative, write_bytes
 from raytm.corpus.folder import DataManifest
 from raytm.corpus.shards import read_frame
 from raytm.evaluation.folder import read_scores, with_sentences
@@ -19,8 +21,6 @@ from raytm.glossary.review import describe_changes
 from raytm.model.versions import Verdict
 from raytm.report import terms
 from raytm.report.charts import Chart, plot
-from raytm.runtime.stages import Stage, fingerprint_of
-from raytm.runtime.storage import relative, write_bytes
 from raytm.training.history import History
 
 _SEARCHED_SHARDS, _REJECTED_EXAMPLES, _MOST_CHANGES = 20, 3, 500
@@ -28,7 +28,7 @@ _HERE = Path(__file__).parent
 
 
 @dataclass(frozen=True)
-class Subject:
+class ReportInputs:
     """What a report is about."""
 
     output: Path
@@ -44,7 +44,7 @@ class Subject:
     """The glossary of the version that the gate judged this one against."""
 
 
-def write_report(subject: Subject) -> Path:
+def write_report(subject: ReportInputs) -> Path:
     output, verdict = subject.output, subject.verdict
     name = fingerprint_of(relative(subject.scores, output), subject.version, verdict)
     path = output / "reports" / name / "report.html"
@@ -53,7 +53,7 @@ def write_report(subject: Subject) -> Path:
     return path
 
 
-def _render(subject: Subject) -> str:
+def _render(subject: ReportInputs) -> str:
     data, manifest = subject.data, DataManifest.of(subject.data)
     file = read_scores(subject.scores)
     scored = with_sentences(file, subject.scores.parent, data)

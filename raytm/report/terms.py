@@ -10,7 +10,7 @@ from raytm.evaluation.folder import Scored
 from raytm.evaluation.score import judge_terms
 from raytm.glossary.entries import Entry, Match
 from raytm.glossary.glossary import Glossary
-from raytm.text.language import Language
+from raytm.languages.language import Language
 
 MOST_TERMS, MOST_SENTENCES = 5000, 10
 Column = tuple[str, str]

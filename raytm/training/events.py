@@ -4,7 +4,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from raytm.runtime.storage import copy_file
+from raytm.core.storage import copy_file
 from raytm.training.history import History
 
 

@@ -5,7 +5,7 @@ from typing import Self
 
 from pydantic import BaseModel
 
-from raytm.runtime.records import read_record
+from raytm.core.records import read_record
 from raytm.training.settings import TrainingSettings
 
 HISTORY_FILE = "training.json"

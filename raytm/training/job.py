@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from raytm.core.stages import Stage
 from raytm.model.folder import Description
 from raytm.model.settings import ModelSettings, TaggingSettings
-from raytm.runtime.stages import Stage
 from raytm.training.settings import TrainingSettings
 
 

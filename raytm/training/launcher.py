@@ -10,12 +10,12 @@ from functools import partial
 from threading import Thread
 from typing import Any
 
-from raytm.runtime.cluster import RETRIES, Cluster, Resources
-from raytm.runtime.errors import InputError, storage_message
-from raytm.runtime.progress import progress_bar
-from raytm.runtime.storage import filesystem, is_remote, is_storage_error
-from raytm.training.board import as_store, start_board
+from raytm.cluster.cluster import RETRIES, Cluster, Resources
+from raytm.core.errors import InputError, storage_message
+from raytm.core.progress import progress_bar
+from raytm.core.storage import filesystem, is_remote, is_storage_error
 from raytm.training.job import Job
+from raytm.training.rendezvous import as_store, start_store
 from raytm.training.settings import TrainingSettings
 
 # glibc would return every large tensor to the kernel, and fault it in again at the next step.
@@ -126,7 +126,7 @@ def _attempt(job: Job, placement: Placement) -> BaseException | None:
     """Train until the end, or until something fails that another try may get past."""
     import ray
 
-    board, outcome = start_board(), Future[None]()
+    board, outcome = start_store(), Future[None]()
 
     def fit() -> None:
         try:

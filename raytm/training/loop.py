@@ -9,12 +9,12 @@ from functools import cache
 import torch
 from torch import Tensor
 
+from raytm.core.errors import InputError
+from raytm.core.storage import write_json
 from raytm.model.folder import save_model
 from raytm.model.loading import open_model
 from raytm.model.network import Batch
 from raytm.model.transformer import Transformer
-from raytm.runtime.errors import InputError
-from raytm.runtime.storage import write_json
 from raytm.training.checkpoints import Checkpoints
 from raytm.training.events import write_events
 from raytm.training.feed import Feed, Update
@@ -76,7 +76,9 @@ class Learner:
 
     def check_finite(self, loss: float, step: int) -> None:
         # The weights too, or a bad last update would replace the last good checkpoint.
-        if not math.isfinite(loss + sum(w.square().sum() for w in self.network.learnt().values())):
+        if not math.isfinite(
+            loss + sum(w.square().sum() for w in self.network.trainable_weights().values())
+        ):
             raise InputError(
                 f"training diverged by step {step:,}: its loss is not finite, and "
                 "the last good checkpoint is kept.\n"

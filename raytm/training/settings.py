@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
-from raytm.runtime.settings import Section
+from raytm.core.settings import Section
 
 
 class TrainingSettings(Section):

@@ -1,1 +1,1 @@
-"""Translating: beam search, the term check and its repair, and actor pools."""
+"""The Translator: lines in, a first pass, repairs, and checked translations out."""

@@ -14,10 +14,10 @@ from pydantic import (
     model_validator,
 )
 
+from raytm.core.errors import InputError
 from raytm.glossary.entries import Entry, Match, MatchKind
 from raytm.glossary.glossary import MAX_TERM_CHARACTERS, Glossary
 from raytm.glossary.merging import trim
-from raytm.runtime.errors import InputError
 
 MAX_LINE_CHARACTERS, MAX_LINE_TERMS = 20_000, 1_000
 NOT_UTF8 = "this is not UTF-8 text.\nSave the input as UTF-8."

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from raytm.checking.check import check
+from raytm.checking.reporting import Attempt, report
+from raytm.checking.results import Translation
+from raytm.checking.segments import Segment
+from raytm.checking.typesetting import set_capitals, set_spaces
+from raytm.decoding.automaton import Automaton
+from raytm.decoding.beams import Decoded
+from raytm.decoding.decoder import Decoder
+from raytm.engines.unknown_words import UnknownWordMask
 from raytm.model.folder import Model
 from raytm.model.vocabulary import Tag
-from raytm.translation.automaton import Automaton
-from raytm.translation.beams import Decoded
-from raytm.translation.check import check
-from raytm.translation.decoder import Decoder
 from raytm.translation.modes import Mode
-from raytm.translation.outcome import Attempt, report
 from raytm.translation.relay import Pivot
-from raytm.translation.results import Translation
-from raytm.translation.segments import Segment
-from raytm.translation.stand_ins import Disguise
-from raytm.translation.typesetting import set_capitals, set_spaces
 
 MAX_SOURCE_IDS = 256
 _REPAIRS = 3
@@ -26,7 +26,7 @@ class _Draft:
     """A segment on its way through the passes."""
 
     segment: Segment
-    shown: Disguise
+    shown: UnknownWordMask
     source: list[int]
     first: Attempt | None = None
     """What the model wrote with no constraint."""
@@ -57,7 +57,7 @@ class Passes:
     def _draft(self, segments: Sequence[Segment], mode: Mode) -> list[_Draft]:
         tagged = mode in ("tag", "guarantee") and self._style != "none"
         obeying = tagged or mode in ("force", "guarantee")
-        shown = [Disguise(segment, self._vocabulary, obeying) for segment in segments]
+        shown = [UnknownWordMask(segment, self._vocabulary, obeying) for segment in segments]
         inputs = [each.segment for each in shown]
         if self._pivot:
             # Where a term went in the pivot language is not known, so it can only be forced.

@@ -2,21 +2,21 @@
 
 from collections.abc import Callable, Sequence
 
-from raytm.text.language import Language
-from raytm.translation.check import check
-from raytm.translation.command import run_command
-from raytm.translation.engines import Step
+from raytm.checking.check import check
+from raytm.checking.reporting import Attempt, report
+from raytm.checking.results import Translation
+from raytm.checking.segments import Segment
+from raytm.engines.command import run_command
+from raytm.engines.spec import EngineSpec
+from raytm.languages.language import Language
 from raytm.translation.modes import Mode
-from raytm.translation.outcome import Attempt, report
-from raytm.translation.results import Translation
-from raytm.translation.segments import Segment
 
 Pivot = Callable[[list[str]], list[str]]
 """What the earlier steps of a chain make of some sentences."""
 
 
 class Relay:
-    def __init__(self, step: Step, language: Language, pivot: Pivot | None) -> None:
+    def __init__(self, step: EngineSpec, language: Language, pivot: Pivot | None) -> None:
         self._step, self._language, self._pivot = step, language, pivot
 
     def fits(self, segment: Segment) -> bool:

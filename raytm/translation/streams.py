@@ -10,9 +10,9 @@ from typing import Any, Literal
 
 from pydantic_core import from_json
 
+from raytm.checking.results import Translation
 from raytm.formats.lines import decode_blocks, open_bytes
 from raytm.translation.lines import NOT_UTF8
-from raytm.translation.results import Translation
 
 Format = Literal["text", "jsonl"]
 _BATCH_LINES = 500
@@ -24,29 +24,29 @@ _AS_ESCAPES = str.maketrans({character: f"\\u{ord(character):04x}" for character
 
 
 @dataclass(frozen=True)
-class Request:
+class InputLine:
     """A line as it was read."""
 
     line: str | dict[str, Any]
     error: str | None = None
 
 
-def read_request(line: str, kind: Format) -> Request:
+def read_request(line: str, kind: Format) -> InputLine:
     if kind == "text" or not line.strip():
-        return Request(line.translate(_AS_SPACES))
+        return InputLine(line.translate(_AS_SPACES))
     try:
         value = from_json(line.encode(), allow_inf_nan=False)
     except UnicodeError:
-        return Request("", error=NOT_UTF8)
+        return InputLine("", error=NOT_UTF8)
     except ValueError as error:
         cause = str(error).replace("line 1 ", "")
-        return Request("", error=f"this is not JSON: {cause}.\nWrite one object on each line.")
+        return InputLine("", error=f"this is not JSON: {cause}.\nWrite one object on each line.")
     if not isinstance(value, dict):
-        return Request("", error='this is not a JSON object.\nWrite it as {"text": "…"}.')
-    return Request(value)
+        return InputLine("", error='this is not a JSON object.\nWrite it as {"text": "…"}.')
+    return InputLine(value)
 
 
-def read_batches(path: Path | None, kind: Format) -> Iterator[list[Request]]:
+def read_batches(path: Path | None, kind: Format) -> Iterator[list[InputLine]]:
     """The lines of a file or of standard input, a batch at a time."""
     stream: Any
     with open_bytes(path) if path else nullcontext(sys.stdin.buffer) as stream:
@@ -56,7 +56,7 @@ def read_batches(path: Path | None, kind: Format) -> Iterator[list[Request]]:
                 yield [read_request(line, kind) for line in lines[start : start + _BATCH_LINES]]
 
 
-def write_translation(request: Request, translation: Translation, kind: Format) -> str:
+def write_translation(request: InputLine, translation: Translation, kind: Format) -> str:
     if kind == "text":
         return translation.text
     fields = {key: value for key, value in asdict(translation).items() if value is not None}

@@ -4,25 +4,25 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import TYPE_CHECKING, Any, overload
 
-from raytm.glossary.glossary import Glossary, GlossarySource
-from raytm.model.loading import open_model
-from raytm.model.settings import Choice
-from raytm.runtime.errors import InputError
-from raytm.text.language import Language
-from raytm.text.numbers import changed_numbers
-from raytm.translation.constraints import find_constraints
-from raytm.translation.engines import (
+from raytm.checking.constraints import find_constraints
+from raytm.checking.results import Flag, Translation
+from raytm.checking.segments import Segment, cut_line, find_sentences, join_line
+from raytm.core.errors import InputError
+from raytm.engines.spec import (
     EngineSource,
     languages_of,
-    own_glossary,
     parse_engine,
     pin_engine,
+    trained_glossary,
 )
+from raytm.glossary.entries import Choice
+from raytm.glossary.glossary import Glossary, GlossarySource
+from raytm.languages.language import Language
+from raytm.languages.numbers import changed_numbers
+from raytm.model.loading import open_model
 from raytm.translation.lines import Line
 from raytm.translation.modes import MAX_BEAM, MODES, Mode
 from raytm.translation.relay import Relay
-from raytm.translation.results import Flag, Translation
-from raytm.translation.segments import Segment, cut_line, find_sentences, join_line
 
 if TYPE_CHECKING:
     from raytm.translation.passes import Passes
@@ -58,7 +58,7 @@ class Translator:
         *earlier, last = steps = pin_engine(parse_engine(model, prefix), source, target)
         self.source, self.target = languages_of(steps, needed=bool(glossary))
         self._languages = Language.of(self.source), Language.of(self.target)
-        self.glossary = own_glossary(steps) if glossary is None else glossary
+        self.glossary = trained_glossary(steps) if glossary is None else glossary
         pivot = Translator(earlier, {}, terms="off", beam=beam)._texts if earlier else None
         self._choose: Choice = "first"
         self._passes: Passes | Relay = Relay(last, self._languages[1], pivot)

@@ -2,7 +2,7 @@ import json
 import subprocess
 import sys
 
-from raytm.demo.corpus import EXAMPLES, NEW_TERM
+from raytm.pipeline.demo.corpus import EXAMPLES, NEW_TERM
 
 
 def test_the_demo_shows_a_term_that_training_never_saw(demo):

@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from raytm.cli.glossary import app
-from raytm.runtime.errors import InputError
+from raytm.core.errors import InputError
 
 
 @pytest.fixture

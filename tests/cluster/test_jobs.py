@@ -12,10 +12,10 @@ import psutil
 import pytest
 
 import raytm
+from raytm.core.errors import InputError
+from raytm.core.storage import children, create, locate, read_json, write_bytes
 from raytm.corpus.shards import read_frames
 from raytm.model.folder import ModelFolder
-from raytm.runtime.errors import InputError
-from raytm.runtime.storage import children, create, locate, read_json, write_bytes
 
 pytestmark = pytest.mark.slow
 

@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from raytm import Glossary
+from raytm.core.errors import InputError
+from raytm.core.stages import Stage
 from raytm.corpus import windows
 from raytm.corpus.annotation import find_mined
 from raytm.corpus.draws import limit_for
@@ -15,12 +17,10 @@ from raytm.corpus.readers import CorpusFiles, read_pairs
 from raytm.corpus.tagging import show_tags
 from raytm.glossary.mining import PhraseTable
 from raytm.glossary.sieve import Sieve
+from raytm.languages.columns import find_words, tidy_column
+from raytm.languages.language import Language
+from raytm.languages.spacing import tidy
 from raytm.model.folder import ModelFolder
-from raytm.runtime.errors import InputError
-from raytm.runtime.stages import Stage
-from raytm.text.columns import find_words, tidy_column
-from raytm.text.language import Language
-from raytm.text.spacing import tidy
 
 ENGLISH, FRENCH = Language.of("en"), Language.of("fr")
 BITS = [

@@ -6,8 +6,8 @@ import pyarrow.parquet
 import pytest
 from pydantic import ValidationError
 
+from raytm.core.errors import InputError
 from raytm.corpus.readers import CorpusFiles, read_pairs
-from raytm.runtime.errors import InputError
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import raytm
-from raytm.runtime.errors import InputError
+from raytm.core.errors import InputError
 
 pytestmark = pytest.mark.usefixtures("cluster")
 

@@ -9,8 +9,8 @@ import pytest
 from ruamel.yaml import YAML
 
 import raytm
+from raytm.core.errors import InputError
 from raytm.evaluation.comet import Comet
-from raytm.runtime.errors import InputError
 
 MODELS = Path(__file__).with_name("comet")
 THEIRS = json.loads((MODELS / "scores.json").read_text(encoding="utf-8"))

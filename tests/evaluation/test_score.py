@@ -3,9 +3,9 @@ import gzip
 import pytest
 from pydantic import TypeAdapter
 
+from raytm.core.errors import InputError
 from raytm.evaluation.score import Scores, count_terms, score
 from raytm.glossary.glossary import Glossary
-from raytm.runtime.errors import InputError
 
 GLOSSARY = Glossary(
     {

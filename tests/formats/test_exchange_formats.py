@@ -2,16 +2,16 @@
 
 import pytest
 
+from raytm.core.errors import InputError
 from raytm.formats.bilingual import read_rows
-from raytm.formats.rows import Request
-from raytm.runtime.errors import InputError
+from raytm.formats.rows import BilingualFile
 
 
 @pytest.fixture
 def read(tmp_path):
     def read(name, text, source="en", target="fr", saved_as="utf-8", **options):
         (tmp_path / name).write_bytes(text.encode(saved_as))
-        request = Request(tmp_path / name, source, target, **{"glossary": True} | options)
+        request = BilingualFile(tmp_path / name, source, target, **{"glossary": True} | options)
         return [(row.source, row.target, row.status) for row in read_rows(request)]
 
     return read

@@ -5,8 +5,8 @@ import lzma
 import pyarrow
 import pytest
 
+from raytm.core.errors import InputError
 from raytm.formats.lines import read_lines
-from raytm.runtime.errors import InputError
 
 COMPRESSORS = {
     "gz": gzip.compress,

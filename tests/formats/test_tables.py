@@ -2,9 +2,9 @@ import zipfile
 
 import pytest
 
+from raytm.core.errors import InputError
 from raytm.formats.bilingual import read_rows
-from raytm.formats.rows import Request
-from raytm.runtime.errors import InputError
+from raytm.formats.rows import BilingualFile
 
 FEVER = [("fever", "fièvre")]
 
@@ -14,7 +14,7 @@ def read(tmp_path):
     def read(text, name="terms.csv", source="en", target="fr", columns=None):
         if text is not None:
             (tmp_path / name).write_bytes(text.encode())
-        rows = read_rows(Request(tmp_path / name, source, target, columns, glossary=True))
+        rows = read_rows(BilingualFile(tmp_path / name, source, target, columns, glossary=True))
         return [(row.source, row.target) for row in rows if row.source and row.target]
 
     return read

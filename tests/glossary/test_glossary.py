@@ -2,10 +2,10 @@ import pickle
 
 import pytest
 
+from raytm.core.errors import InputError
 from raytm.glossary import glossary as module
 from raytm.glossary.entries import Entry
 from raytm.glossary.glossary import Glossary, GlossaryFile
-from raytm.runtime.errors import InputError
 
 
 @pytest.fixture

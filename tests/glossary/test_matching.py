@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from raytm.glossary.entries import Entry, Found
 from raytm.glossary.matching import Matcher, find_forms, find_targets, is_case_sensitive
-from raytm.text.language import Language
+from raytm.languages.language import Language
 
 EN, FR, RU, EU, ZH = map(Language.of, ["en", "fr", "ru", "eu", "zh"])
 

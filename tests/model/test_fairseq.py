@@ -14,16 +14,16 @@ from subword_nmt.apply_bpe import BPE
 from subword_nmt.learn_bpe import learn_bpe
 
 import raytm
-from raytm.demo.corpus import write_demo_data
+from raytm.core.errors import InputError
+from raytm.decoding.beams import Beam, length_limit
+from raytm.decoding.decoder import Decoder
+from raytm.decoding.search import search
 from raytm.model.fairseq.dictionaries import symbol_of
 from raytm.model.fairseq.exporting import export_fairseq
 from raytm.model.fairseq.importing import FairseqModel, import_fairseq
 from raytm.model.folder import ModelFolder
 from raytm.model.packing import Packed
-from raytm.runtime.errors import InputError
-from raytm.translation.beams import Beam, length_limit
-from raytm.translation.decoder import Decoder
-from raytm.translation.search import search
+from raytm.pipeline.demo.corpus import write_demo_data
 
 # fairseq-generate prints four decimals, in base 2.
 SCORE = """

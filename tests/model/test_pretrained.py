@@ -10,14 +10,14 @@ import torch
 import transformers
 
 import raytm
-from raytm.demo.corpus import write_demo_data
+from raytm.core.errors import InputError
+from raytm.decoding.beams import Beam, length_limit
+from raytm.decoding.decoder import Decoder
+from raytm.decoding.search import search
 from raytm.model.folder import ModelFolder
 from raytm.model.loading import open_model, pin
-from raytm.model.origin import Origin
-from raytm.runtime.errors import InputError
-from raytm.translation.beams import Beam, length_limit
-from raytm.translation.decoder import Decoder
-from raytm.translation.search import search
+from raytm.model.spec import ModelSpec
+from raytm.pipeline.demo.corpus import write_demo_data
 
 T5 = "google-t5/t5-small"
 LINES = ["She has a fever.", "The doctor examined the heart and the lungs today."]
@@ -77,13 +77,13 @@ def small(request, tmp_path_factory):
 
 
 def opened(name):
-    return open_model(pin(Origin(hf=name), "en", "fr"))
+    return open_model(pin(ModelSpec(hf=name), "en", "fr"))
 
 
 @pytest.fixture(scope="module")
 def t5():
     try:
-        pin(Origin(hf=T5), "en", "fr")
+        pin(ModelSpec(hf=T5), "en", "fr")
     except InputError:
         pytest.skip(f"{T5} cannot be downloaded")
     terms = {"fever": "pyrexie", "hospital": "hôpital Ωμέγα"}

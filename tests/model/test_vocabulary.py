@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from raytm.languages.spacing import tidy
 from raytm.model.folder import ModelFolder
 from raytm.model.subwords import EOS, MASK, NEVER_WRITTEN, SPACE, TARGET_START, TERM_END, TERM_START
 from raytm.model.vocabulary import Tag
-from raytm.text.spacing import tidy
 
 
 @pytest.fixture(scope="module")

@@ -10,14 +10,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from raytm import Glossary
+from raytm.core.errors import Busy, InputError
 from raytm.model.folder import find_model
-from raytm.model.versions import Origins
+from raytm.model.versions import Provenance
 from raytm.release.gate import check_glossary, judge
 from raytm.release.lease import Lease
 from raytm.release.pruning import prune
 from raytm.release.registry import Registry
 from raytm.release.settings import ReleaseSettings
-from raytm.runtime.errors import Busy, InputError
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +35,9 @@ def run(model, tmp_path):
         shutil.copytree(model, tmp_path / paths["model"])
         for path in paths["data"], *stages, "stages/translations/engine":
             (tmp_path / path).mkdir(parents=True, exist_ok=True)
-        registry.promote(registry.add(Origins(**paths, inputs=str(number), stages=stages)).number)
+        registry.promote(
+            registry.add(Provenance(**paths, inputs=str(number), stages=stages)).number
+        )
     return tmp_path
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from raytm.core.errors import InputError
 from raytm.report.comparison import compare
-from raytm.runtime.errors import InputError
 
 STORED = Path(__file__).parents[1] / "stored"
 

@@ -8,11 +8,11 @@ import polars as pl
 import pytest
 
 import raytm
+from raytm.core.errors import InputError
 from raytm.corpus.export import export_data
-from raytm.model.versions import Origins
+from raytm.model.versions import Provenance
 from raytm.release.registry import Registry
 from raytm.report.comparison import compare
-from raytm.runtime.errors import InputError
 
 
 @pytest.fixture
@@ -76,7 +76,9 @@ def test_its_model_is_version_1_and_can_be_rolled_back_to(stored, command, untra
     assert raytm.Translator(f"{run}@1").target == "fr"
     shutil.copytree(untrained(), run / "models" / "next")
     registry = Registry(run)
-    registry.promote(registry.add(Origins(model="models/next", data="data/x", inputs="x")).number)
+    registry.promote(
+        registry.add(Provenance(model="models/next", data="data/x", inputs="x")).number
+    )
     assert Registry(run).roll_back().number == 1
     assert (run / "run.json").read_bytes() == before
 

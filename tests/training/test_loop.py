@@ -13,10 +13,10 @@ from safetensors.torch import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import raytm
+from raytm.core.errors import InputError
 from raytm.model.subwords import TARGET_START
-from raytm.plan import Plan
-from raytm.recipe_file import load_recipe
-from raytm.runtime.errors import InputError
+from raytm.pipeline.plan import Plan
+from raytm.pipeline.recipe_file import load_recipe
 from raytm.training.feed import Update
 from raytm.training.loop import Learner, train
 from raytm.training.ranks import Ranks

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import torch
 
-from raytm.runtime.cluster import Resources
-from raytm.runtime.errors import InputError
+from raytm.cluster.cluster import Resources
+from raytm.core.errors import InputError
 from raytm.training.batches import batch_by_tokens
 from raytm.training.history import History, Validation
 from raytm.training.launcher import Placement, place

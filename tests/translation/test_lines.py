@@ -3,9 +3,9 @@ import json
 import pytest
 
 from raytm import Glossary
-from raytm.runtime.errors import InputError
+from raytm.checking.results import Translation
+from raytm.core.errors import InputError
 from raytm.translation.lines import Line
-from raytm.translation.results import Translation
 from raytm.translation.streams import read_request, write_translation
 
 GLOSSARY = Glossary({"pane": "volet"}, "en", "fr")

@@ -8,13 +8,13 @@ import pytest
 import sentencepiece
 
 from raytm import Glossary, Translator
+from raytm.core.errors import InputError
+from raytm.decoding.beams import Beam, length_limit
+from raytm.decoding.decoder import Decoder
+from raytm.decoding.search import search
 from raytm.glossary.entries import Entry
 from raytm.model.folder import ModelFolder
 from raytm.model.subwords import Controls
-from raytm.runtime.errors import InputError
-from raytm.translation.beams import Beam, length_limit
-from raytm.translation.decoder import Decoder
-from raytm.translation.search import search
 
 
 @pytest.fixture(scope="module")

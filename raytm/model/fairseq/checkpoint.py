@@ -11,9 +11,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from raytm.core.errors import InputError
 from raytm.model.fairseq.weights import PROJECTION, TARGET_EMBEDDING
 from raytm.model.settings import Shape
-from raytm.runtime.errors import InputError
 
 # Older checkpoints keep their progress in these.
 _METERS = [

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from raytm.core.errors import InputError
+from raytm.core.storage import write_bytes
 from raytm.formats.lines import read_lines
 from raytm.model.vocabulary import Vocabulary
-from raytm.runtime.errors import InputError
-from raytm.runtime.storage import write_bytes
 
 SPECIALS = ["<s>", "<pad>", "</s>", "<unk>"]
 # fairseq would split a piece at a no-break space.

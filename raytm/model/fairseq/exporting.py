@@ -5,11 +5,11 @@ from pathlib import Path
 
 import torch
 
+from raytm.core.errors import InputError
 from raytm.model.fairseq.dictionaries import write_vocabulary
 from raytm.model.fairseq.weights import PROJECTION, SOURCE_EMBEDDING, TARGET_EMBEDDING, layer_names
 from raytm.model.folder import ModelFolder
 from raytm.model.transformer import Transformer
-from raytm.runtime.errors import InputError
 
 
 def export_fairseq(model: ModelFolder, folder: Path) -> None:

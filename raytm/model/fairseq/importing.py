@@ -7,19 +7,19 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
+from raytm.core.errors import InputError
 from raytm.formats.lines import open_bytes, read_lines
 from raytm.glossary.glossary import Glossary
-from raytm.model.borrowed import MOSES_ESCAPES, MOSES_HYPHEN, PieceTable
 from raytm.model.fairseq.checkpoint import AS_COMMAND, read_checkpoint
 from raytm.model.fairseq.dictionaries import read_dictionary
 from raytm.model.fairseq.weights import PROJECTION, SOURCE_EMBEDDING, TARGET_EMBEDDING, layer_names
 from raytm.model.folder import Description, save_model
-from raytm.model.learnt import SentencePieces
+from raytm.model.pretrained_vocabulary import MOSES_ESCAPES, MOSES_HYPHEN, PieceTable
 from raytm.model.settings import Shape, TagStyle
 from raytm.model.subwords import BOS, PAD, SPACE, TAG_PIECES, UNK, Controls
+from raytm.model.trained_vocabulary import SentencePieces
 from raytm.model.transformer import Transformer
 from raytm.model.vocabulary import Vocabulary
-from raytm.runtime.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ def _vocabulary(model: FairseqModel, source: list[str], target: list[str]) -> Vo
         escapes=escapes,
         hyphens=hyphens,
     )
-    return Vocabulary.borrowed(table, splitters, model.source, model.target)
+    return Vocabulary.pretrained(table, splitters, model.source, model.target)
 
 
 def _ours(

@@ -1,0 +1,1 @@
+"""Starting Ray, its tasks and actor pools, and the Jobs API."""

@@ -1,0 +1,1 @@
+"""What every part stands on: errors, storage, fingerprints and records. No Ray, no PyTorch."""

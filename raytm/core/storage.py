@@ -1,0 +1,174 @@
+"""Files, on a disk or in a bucket. No reader, and no rerun after a crash, sees half of one.
+
+A place in a bucket is a UPath, which has Path's methods and is annotated as one.
+"""
+
+import json
+import os
+import shutil
+import tempfile
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from os import PathLike
+from pathlib import Path
+from typing import Any, cast
+
+from upath import UPath
+
+from raytm.core.errors import InputError
+
+_BUCKET_LIBRARIES = {"s3": "s3fs", "gs": "gcsfs"}
+_CLIENTS = ("botocore", "aiobotocore", "aiohttp", "gcsfs", "google")
+
+
+def locate(place: str | PathLike[str]) -> Path:
+    """A local path, or the place that an s3:// or gs:// URL names."""
+    if not isinstance(place, str):
+        return place if isinstance(place, Path | UPath) else Path(place)
+    scheme, mark, rest = place.partition("://")
+    if not mark:
+        return Path(place)
+    bucket = rest.partition("/")[0]
+    if scheme not in _BUCKET_LIBRARIES or not bucket or "@" in bucket:
+        raise InputError(
+            "this kind of URL is not supported.\n"
+            "Write s3://BUCKET/PATH or gs://BUCKET/PATH, and keep credentials in the environment."
+        )
+    if not find_spec(_BUCKET_LIBRARIES[scheme]):
+        raise InputError(
+            f"{scheme}:// needs {_BUCKET_LIBRARIES[scheme]}, which is not installed.\n"
+            f"Run: pip install 'raytm[{scheme}]'"
+        )
+    # Other machines write there too, so no listing may be remembered.
+    return cast(Path, UPath(place.rstrip("/"), use_listings_cache=False))
+
+
+def is_remote(path: Path) -> bool:
+    return not isinstance(path, Path)
+
+
+def filesystem(path: Path) -> tuple[Any, str]:
+    """The fsspec file system of a remote path, and its name there."""
+    remote = cast(UPath, path)
+    return remote.fs, remote.path
+
+
+def is_storage_error(error: BaseException) -> bool:
+    return isinstance(error, OSError) or type(error).__module__.startswith(_CLIENTS)
+
+
+def check_bucket(path: Path) -> None:
+    """Refuse a bucket that does not answer, where each file would only seem to be missing."""
+    if not is_remote(path):
+        return
+    system, name = filesystem(path)
+    bucket = name.partition("/")[0]
+    try:
+        try:
+            system.info(name)
+        except FileNotFoundError:
+            system.info(bucket)
+    except Exception as error:
+        cause = "there is no such bucket" if isinstance(error, FileNotFoundError) else error
+        raise InputError(
+            f"{path} cannot be reached: {cause}.\nCheck that the bucket {bucket} exists, and the "
+            "credentials and endpoint in the environment, such as AWS_ENDPOINT_URL."
+        ) from None
+
+
+def stamp(path: Path) -> str:
+    """Something that changes whenever the file does."""
+    if is_remote(path):
+        system, name = filesystem(path)
+        return system.ukey(name)
+    status = path.stat()
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+@contextmanager
+def _scratch_beside(path: Path) -> Iterator[Path]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
+    try:
+        yield scratch
+    except OSError as error:
+        # A full disk names no file.
+        raise type(error)(error.errno, error.strerror, str(path)) from None
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    if is_remote(path):
+        # An object appears whole or not at all.
+        system, name = filesystem(path)
+        system.pipe_file(name, content)
+        return
+    with _scratch_beside(path) as scratch:
+        scratch.write_bytes(content)
+        scratch.replace(path)
+
+
+def create(path: Path, content: bytes) -> bool:
+    """Write a file unless it exists. Of several who try at once, exactly one is told True."""
+    try:
+        if is_remote(path):
+            system, name = filesystem(path)
+            system.pipe_file(name, content, mode="create")
+        else:
+            with _scratch_beside(path) as scratch:
+                scratch.write_bytes(content)
+                os.link(scratch, path)
+    except OSError:
+        # Servers word the refusal differently, and a request sent twice refuses itself.
+        if not path.exists():
+            raise
+        return path.read_bytes() == content
+    return True
+
+
+def copy_file(source: Path, target: Path) -> None:
+    write_bytes(target, source.read_bytes())
+
+
+@contextmanager
+def on_disk(path: Path) -> Iterator[Path]:
+    """The file itself or, for a library that cannot read a bucket, a passing copy."""
+    if not is_remote(path):
+        yield path
+        return
+    with tempfile.TemporaryDirectory(prefix="raytm-") as folder:
+        system, name = filesystem(path)
+        system.get_file(name, str(Path(folder, path.name)))
+        yield Path(folder, path.name)
+
+
+def children(folder: Path) -> list[Path]:
+    """What a folder holds, in order. One that is not there holds nothing."""
+    try:
+        return sorted(folder.iterdir())
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def remove_tree(folder: Path) -> None:
+    if is_remote(folder):
+        system, name = filesystem(folder)
+        if files := system.find(name):
+            system.rm(files)
+    else:
+        shutil.rmtree(folder)
+
+
+def relative(path: Path, folder: Path) -> str:
+    return "/".join(path.relative_to(folder).parts)
+
+
+def write_json(path: Path, value: object) -> None:
+    write_bytes(path, (json.dumps(value, ensure_ascii=False, indent=2) + "\n").encode())
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())

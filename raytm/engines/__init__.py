@@ -1,0 +1,1 @@
+"""What turns sentences into sentences, with one module for each kind."""

@@ -1,0 +1,1 @@
+"""What differs by language: tags, words, sentences, numbers, inflection, Moses and OpenCC."""

@@ -1,0 +1,120 @@
+"""What differs from one language to the next."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated
+
+import opencc
+from pydantic import AfterValidator
+
+from raytm.core.errors import InputError
+from raytm.languages import inflection
+from raytm.languages.words import TOKEN, UNSPACED_TOKEN, WORD, caseless
+
+_TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8})*")
+_UNSPACED = {"zh", "yue", "ja", "th", "lo", "km", "my", "bo"}
+_DECLINING = {"ru", "eu"}
+_CONVERSIONS = {"Hans": "t2s", "CN": "t2s", "SG": "t2s", "Hant": "s2t", "TW": "s2tw", "HK": "s2hk"}
+
+
+@cache
+def _converter(name: str) -> opencc.OpenCC:
+    return opencc.OpenCC(name)
+
+
+@dataclass(frozen=True)
+class Language:
+    """A language, named by its BCP 47 tag. Get one from `Language.of`."""
+
+    tag: str
+    code: str
+    """The primary subtag: `pt` for `pt-BR`."""
+
+    @staticmethod
+    @cache
+    def of(tag: str) -> "Language":
+        lowered = tag.lower().replace("_", "-")
+        if not _TAG.fullmatch(lowered):
+            raise InputError(
+                f"{tag!r} is not a language tag.\nUse a BCP 47 tag, such as fr, pt-BR or zh-Hans."
+            )
+        code, *subtags = lowered.split("-")
+        cased = [{2: part.upper(), 4: part.title()}.get(len(part), part) for part in subtags]
+        return Language("-".join([code, *cased]), code)
+
+    def __str__(self) -> str:
+        return self.tag
+
+    @property
+    def spaced(self) -> bool:
+        """Whether spaces separate words."""
+        return self.code not in _UNSPACED
+
+    @property
+    def declines(self) -> bool:
+        """Whether nouns have cases, so that a term rarely stands in its dictionary form."""
+        return self.code in _DECLINING
+
+    def words(self, text: str) -> list[tuple[int, int]]:
+        """The spans of words. In a script without spaces, each character is one."""
+        return [word.span() for word in WORD.finditer(text)]
+
+    def tokens(self, text: str) -> list[str]:
+        """Words and punctuation, each with the space before it if that space tells terms apart."""
+        # The search would start again at each trailing space, in quadratic time.
+        return (TOKEN if self.spaced else UNSPACED_TOKEN).findall(text.rstrip())
+
+    def convert(self, text: str) -> str:
+        """The text with composed accents, and Chinese in the script that the tag names."""
+        text = unicodedata.normalize("NFC", text)
+        if self.code == "zh":
+            for subtag in self.tag.split("-"):
+                if subtag in _CONVERSIONS:
+                    return _converter(_CONVERSIONS[subtag]).convert(text)
+        return text
+
+    def fold(self, word: str) -> str:
+        """One spelling for all that differ only in case, typography or Chinese script."""
+        word = caseless(word)
+        if self.code == "zh" and word.isalpha():
+            # Both regions' variants. That also settles 麼 and 么, of which 么 is traditional too.
+            return _converter("tw2s").convert(_converter("hk2s").convert(word))
+        return word.replace("ё", "е") if self.code == "ru" else word
+
+    def readings(self, word: str) -> tuple[str, ...]:
+        """The folded word, and then every dictionary form that it could be an inflection of."""
+        folded = self.fold(word)
+        rule = inflection.RULES.get(self.code)
+        # No language has words this long, and the rules try every cut.
+        if rule is None or len(folded) > 64:
+            return (folded,)
+        return tuple(dict.fromkeys([folded, *rule(folded)]))
+
+    def lemma(self, word: str) -> str:
+        """The dictionary form, with the word's capitals; the word itself if it is unknown."""
+        if self.code not in inflection.RULES or not word.isalpha() or word.isupper():
+            return word
+        lower = word.lower()
+        if self.code == "eu":
+            lemma = inflection.basque_lemma(lower)
+        else:
+            import simplemma  # Slow to import, and only training needs it.
+
+            lemma = simplemma.lemmatize(lower, lang=self.code).lower()
+        # Dictionaries also lead from a participle to its verb, which the check would not accept.
+        if self.fold(lemma) not in self.readings(word)[1:]:
+            return word
+        capitals = {index for index, letter in enumerate(word) if letter.isupper()}
+        return "".join(c.upper() if i in capitals else c for i, c in enumerate(lemma))
+
+
+def _canonical(tag: str) -> str:
+    try:
+        return Language.of(tag).tag
+    except InputError as error:
+        raise ValueError(str(error)) from None
+
+
+LanguageTag = Annotated[str, AfterValidator(_canonical)]

@@ -1,0 +1,147 @@
+"""The subwords that raytm learns: a SentencePiece model that spells any text, and changes none."""
+
+import io
+import re
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import sentencepiece
+from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
+
+from raytm.core.errors import InputError
+from raytm.languages import moses
+from raytm.languages.language import Language
+from raytm.languages.spacing import tidy
+from raytm.model.settings import SubwordSettings
+from raytm.model.subwords import BOS, EOS, PAD, SPACE, TAG_PIECES, UNK, Controls, Subwords
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_GLUED_TO_WORDS = "'’([“-/"
+
+
+def _write_rules(path: Path, rules: dict[str, str]) -> Path:
+    def codes(text: str) -> str:
+        return " ".join(f"{ord(character):X}" for character in text)
+
+    path.write_text("".join(f"{codes(old)}\t{codes(new)}\n" for old, new in rules.items()))
+    return path
+
+
+def learn_subwords(sentences: Iterable[str], size: int, settings: SubwordSettings) -> bytes:
+    """Train a SentencePiece model that gives back exactly the text it was given."""
+    # A word must have the same pieces after l' or ( as after a space, or a tag cannot be copied.
+    # So the space after such a mark is added if absent and dropped if present. Doing so twice
+    # restores the text, and the rules travel inside the model file.
+    rules: dict[str, str] = {}
+    for mark in "" if settings.moses else _GLUED_TO_WORDS:
+        rules |= {mark: f"{mark} ", f"{mark} ": mark}
+    model = io.BytesIO()
+    with tempfile.TemporaryDirectory() as folder:
+        # SentencePiece would read a user's own ▁ as a space, so it travels as a noncharacter.
+        forth = _write_rules(Path(folder, "forth.tsv"), rules | {SPACE: "\ufdd0"})
+        back = _write_rules(Path(folder, "back.tsv"), rules | {"\ufdd0": SPACE})
+        try:
+            sentencepiece.SentencePieceTrainer.Train(
+                sentence_iterator=iter(sentences),
+                model_writer=model,
+                model_type=settings.kind,
+                vocab_size=size,
+                hard_vocab_limit=False,
+                byte_fallback=True,
+                character_coverage=0.9999,
+                split_digits=True,
+                normalization_rule_tsv=forth,
+                denormalization_rule_tsv=back,
+                bos_id=BOS,
+                pad_id=PAD,
+                eos_id=EOS,
+                unk_id=UNK,
+                control_symbols=list(TAG_PIECES),
+                max_sentence_length=1 << 16,
+                num_threads=1,
+                minloglevel=2,
+            )
+        except (RuntimeError, ValueError) as error:
+            needed = re.search(r"required_chars\. \d+ vs (\d+)", str(error))
+            if not needed:
+                raise
+            raise InputError(
+                f"the corpus has too many different characters for {size:,} subwords.\n"
+                f"Set subwords.size to more than {needed[1]}."
+            ) from None
+    proto = ModelProto.FromString(model.getvalue())
+    # The scratch paths would make two runs' models differ.
+    proto.normalizer_spec.ClearField("normalization_rule_tsv")
+    proto.denormalizer_spec.ClearField("normalization_rule_tsv")
+    return proto.SerializeToString()
+
+
+class SentencePieces:
+    """A SentencePiece model, as the two steps that a sentence may be cut between."""
+
+    def __init__(self, model: bytes) -> None:
+        self.whole = sentencepiece.SentencePieceProcessor(model_proto=model)
+        proto = ModelProto.FromString(model)
+        proto.normalizer_spec.precompiled_charsmap = b""
+        proto.normalizer_spec.add_dummy_prefix = False
+        proto.normalizer_spec.remove_extra_whitespaces = False
+        self.bare = sentencepiece.SentencePieceProcessor(model_proto=proto.SerializeToString())
+        """The same pieces without the normaliser."""
+        self.pieces: list[str] = [piece.piece for piece in proto.pieces]
+
+    def spell(self, piece: str) -> str:
+        if piece.startswith("<0x") and self.whole.IsByte(self.whole.PieceToId(piece)):
+            return bytes.fromhex(piece[3:5]).decode(errors="surrogateescape")
+        return piece
+
+
+class TrainedSubwords(Subwords):
+    controls, pretrained = Controls(), False
+
+    def __init__(self, model: bytes, language: Language, use_moses: bool) -> None:
+        self.model, self.language, self._moses = model, language, use_moses
+        self._splitter = SentencePieces(model)
+        self.pieces, self._counts = self._splitter.pieces, dict[str, int]()
+        self.spellings = list(map(self._splitter.spell, self.pieces))
+
+    def _normalise(self, text: str) -> str:
+        text = tidy(text)
+        return self._splitter.whole.Normalize(
+            moses.tokenize(text, self.language) if self._moses else text
+        )
+
+    def _split(self, spelled: str) -> list[int]:
+        return self._splitter.bare.Encode(spelled)
+
+    def count(self, texts: "pl.Series") -> "pl.Series":
+        import polars as pl
+
+        from raytm.languages.columns import map_distinct
+
+        if self._moses or not self.language.spaced:
+            return super().count(texts)
+        # No piece spans a space that the normaliser keeps, so each word is split only once.
+        words = texts.str.extract_all(f"(?:[{re.escape(_GLUED_TO_WORDS)}] |[^ ])+")
+        rows = words.to_frame("word").with_row_index("row").explode("word")
+        if len(self._counts) > 1_000_000:
+            self._counts.clear()
+        counts = map_distinct(rows["word"], self._count_word, pl.Int32())
+        totals = np.bincount(rows["row"].to_numpy(), counts.to_numpy(), len(texts))
+        return pl.Series(totals, dtype=pl.Int32)
+
+    def _count_word(self, word: str) -> int:
+        if word not in self._counts:
+            self._counts[word] = len(self._splitter.whole.Encode(word))
+        return self._counts[word]
+
+    def can_spell(self, term: str) -> bool:
+        return True
+
+    def decode(self, ids: Sequence[int], keep: Sequence[str] = ()) -> str:
+        text = tidy(self._splitter.whole.Decode(list(ids)))
+        return moses.detokenize(text, self.language, keep) if self._moses else text

@@ -1,0 +1,1 @@
+"""The recipe, the plan that follows from it, and running and retraining it."""

@@ -1,0 +1,189 @@
+"""A recipe's stages, each named by a fingerprint of what it depends on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from raytm.core.stages import Digests, Stage, fingerprint_of
+from raytm.core.storage import check_bucket, relative
+from raytm.corpus.folder import DataManifest
+from raytm.corpus.plan import DataStages
+from raytm.engines.spec import EngineSpec, fingerprint
+from raytm.evaluation import estimator
+from raytm.evaluation.settings import OWN_SYSTEM, System
+from raytm.evaluation.stage import EvaluationSets
+from raytm.glossary.glossary import Glossary
+from raytm.languages.language import Language
+from raytm.model import loading
+from raytm.model.folder import GLOSSARY_FILE, Description, read_glossary
+from raytm.model.versions import Provenance, Verdict, Version
+from raytm.pipeline.recipe import Recipe
+from raytm.release.registry import Registry, library_versions
+from raytm.report.page import ReportInputs
+from raytm.training.job import Job
+from raytm.translation.modes import Mode
+
+
+@dataclass(frozen=True)
+class Scoring:
+    evaluation_sets: EvaluationSets
+    parts: Sequence[tuple[Stage, System]]
+    """Each system's own scores, so that a new system does not redo the others."""
+    whole: Stage
+
+
+class Plan:
+    """Making a plan reads the glossary and finds every input file, and writes nothing."""
+
+    def __init__(self, recipe: Recipe, glossary: Glossary | None = None) -> None:
+        output, languages = recipe.output, recipe.languages
+        check_bucket(output)
+        self.recipe = recipe = recipe.pinned()
+        if glossary is None:
+            glossary = Glossary.load(recipe.glossary, languages.source, languages.target)
+        self.glossary, self.snapshot = glossary, glossary.to_json().encode()
+        self.digests = digests = Digests(output)
+        self.preparation = DataStages(recipe.data_settings(), self.snapshot, output, digests)
+        start = [loading.fingerprint(recipe.model.init, digests)] if recipe.model.init else []
+        network = recipe.model.model_dump(exclude_defaults=True, exclude={"init"})
+        self._training = Stage.of(
+            output / "stages" / "train",
+            self.preparation.data,
+            network,
+            recipe.training.without_resources(),
+            *start,
+        )
+        self.model = Stage.of(output / "models", self._training, recipe.tagging.choose)
+        self._logs = Stage(output / "tensorboard" / self.model.fingerprint)
+        self.scoring = self._scoring(self.model, self.preparation.data)
+
+        self.inputs = self.model.fingerprint
+        """Changes with the glossary, the corpora, and the keys that decide the model."""
+        shape = {key: value for key, value in network.items() if key != "dropout"}
+        self.design = fingerprint_of(languages, recipe.subwords, shape, start)
+        self.attempt = fingerprint_of(self.inputs, recipe.release.gate())
+
+    def stages(self, until: str | None) -> dict[str, Stage]:
+        named = self.preparation.named()
+        if until != "data" and self.recipe.corpora:
+            named["model"] = self.model
+        return named if until else named | {"scores": self.scoring.whole}
+
+    def files(self) -> list[Path]:
+        """The corpora's and the sets' files."""
+        recipe = self.recipe
+        return [p for each in (*recipe.corpora, *recipe.valid, *recipe.test) for p in each.files()]
+
+    def _scoring(self, model: Stage, data: Stage) -> Scoring:
+        recipe, output = self.recipe, self.recipe.output
+        term_sets = [each.name for each in recipe.test if each.kind == "terms"]
+        parts = []
+        if recipe.corpora:
+            stage = Stage.of(output / "scores", model, recipe.evaluation, *term_sets)
+            parts.append((stage, _own_system(model, recipe.evaluation.terms)))
+        for system in recipe.systems:
+            stage = Stage.of(
+                output / "stages" / "systems",
+                data,
+                fingerprint(system.engine, self.digests),
+                system.model_dump(exclude={"engine"}),
+                recipe.evaluation.model_dump(exclude={"terms"}),
+                term_sets,
+            )
+            parts.append((stage, system))
+        comet = recipe.evaluation.comet
+        judges = [estimator.fingerprint(comet, self.digests)] if comet else []
+        whole = Stage.of(output / "scores", *dict(parts), *judges)
+        evaluation_sets = EvaluationSets(data, self.glossary, recipe.evaluation, term_sets)
+        return Scoring(evaluation_sets, parts, whole if recipe.systems or comet else parts[0][0])
+
+    def scoring_of(self, version: Provenance) -> Scoring:
+        output = self.recipe.output
+        return self._scoring(Stage(output / version.model), Stage(output / version.data))
+
+    def gate_of(
+        self, version: Provenance, data: Stage, names: Sequence[str] | None
+    ) -> tuple[Stage, System, EvaluationSets]:
+        """The scoring of a version on some of `data`'s validation sets, with today's glossary."""
+        recipe, model = self.recipe, Stage(self.recipe.output / version.model)
+        mode, settings = recipe.release.terms, recipe.evaluation
+        stage = Stage.of(
+            recipe.output / "stages" / "gate", model, data, names, self.inputs, mode, settings
+        )
+        names = names or list(DataManifest.of(data).valid)
+        return (
+            stage,
+            _own_system(model, [mode]),
+            EvaluationSets(data, self.glossary, settings, valid=names),
+        )
+
+    def origins(self) -> Provenance:
+        output, stages = self.recipe.output, self.preparation
+        model = relative(self.model.folder, output)
+        needed = [*stages.named().values(), self._logs, *(stage for stage, _ in self.scoring.parts)]
+        needed += [stage for each in stages.synthetic.values() for stage in (each.read, each.sift)]
+        return Provenance(
+            model=model,
+            data=relative(stages.data.folder, output),
+            inputs=self.inputs,
+            design=self.design,
+            glossary={"path": f"{model}/{GLOSSARY_FILE}", "entries": len(self.glossary)},
+            recipe=self.recipe.as_written,
+            files={str(path): self.digests.of(path) for path in self.files()},
+            stages=[relative(stage.folder, output) for stage in needed],
+            libraries=library_versions(),
+        )
+
+    def subject(
+        self, scores: Path, version: Version | None, verdict: Verdict | None = None
+    ) -> ReportInputs:
+        """What the report on these scores is about. A version keeps the gate's last verdict."""
+        output, target = self.recipe.output, Language.of(self.recipe.languages.target)
+        kinds = {corpus.name: corpus.provenance(target) for corpus in self.recipe.corpora}
+        if not version:
+            return ReportInputs(output, self.preparation.data, scores, self.glossary, kinds)
+        earlier = None
+        if verdict := verdict or version.verdict:
+            other = Registry(output).versions.by_number[verdict.against]
+            earlier = None if other.pruned else read_glossary(output / other.origins.model)
+        data, model = Stage(output / version.origins.data), output / version.origins.model
+        own = model, version.number, verdict, earlier
+        return ReportInputs(output, data, scores, self.glossary, kinds, *own)
+
+    def _describe(self) -> Description:
+        recipe, manifest = self.recipe, DataManifest.of(self.preparation.data)
+        if recipe.model.init:
+            start = loading.describe(recipe.model.init)
+        else:
+            start = Description(
+                source=recipe.languages.source,
+                target=recipe.languages.target,
+                shape=recipe.model.shape(manifest.rows, recipe.subwords.joint),
+                tokeniser="moses+sentencepiece" if recipe.subwords.moses else "sentencepiece",
+                tag_style="none",
+                choose="first",
+            )
+        style = recipe.tagging.style if manifest.tagged else start.tag_style
+        own = {"tag_style": style, "choose": recipe.tagging.choose}
+        return start.model_copy(update=own | recipe.languages.model_dump())
+
+    def job(self) -> Job:
+        """What training needs, once the data is prepared."""
+        recipe, stages = self.recipe, self.preparation
+        return Job(
+            data=stages.data,
+            vocabulary=stages.vocabulary.folder,
+            glossary=stages.glossary,
+            checkpoints=self._training.folder,
+            model=self.model.folder,
+            logs=self._logs.folder,
+            description=self._describe(),
+            network=recipe.model,
+            tagging=recipe.tagging,
+            settings=recipe.training,
+            seed=recipe.seed,
+        )
+
+
+def _own_system(model: Stage, modes: list[Mode]) -> System:
+    return System(name=OWN_SYSTEM, engine=[EngineSpec(path=model.folder)], terms=modes)

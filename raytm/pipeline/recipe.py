@@ -1,0 +1,131 @@
+"""The recipe: one YAML file that describes one model."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, NonNegativeInt, PrivateAttr, model_validator
+
+from raytm.core.settings import Location, Section, listed
+from raytm.corpus.plan import DataSettings
+from raytm.corpus.settings import Cleaning, Corpus, NamedFiles, TestSet
+from raytm.engines.spec import pin_engine
+from raytm.evaluation.settings import OWN_SYSTEM, EvaluationSettings, System
+from raytm.glossary.glossary import GlossaryFile
+from raytm.languages.language import Language, LanguageTag
+from raytm.model.hub import local_folder
+from raytm.model.loading import describe, pin
+from raytm.model.settings import ModelSettings, SubwordSettings, TaggingSettings
+from raytm.model.spec import ModelSpec
+from raytm.release.settings import ReleaseSettings
+from raytm.training.settings import TrainingSettings
+
+
+class Languages(Section):
+    """BCP 47 tags, such as fr, pt-BR or zh-Hans."""
+
+    source: LanguageTag
+    target: LanguageTag
+
+
+class Recipe(Section):
+    version: Literal[1] = 1
+    languages: Languages
+    output: Location
+    seed: NonNegativeInt = 1
+    glossary: Annotated[list[GlossaryFile], BeforeValidator(listed)] = Field([])
+    """A later file overrides an earlier one."""
+    corpora: list[Corpus] = Field([])
+    """Without any, nothing is trained, and only `systems` are scored."""
+    valid: list[NamedFiles] = Field([])
+    test: list[TestSet] = Field([])
+    cleaning: Cleaning = Cleaning()
+    tagging: TaggingSettings = TaggingSettings()
+    subwords: SubwordSettings = SubwordSettings()
+    model: ModelSettings = ModelSettings()
+    training: TrainingSettings = TrainingSettings()
+    evaluation: EvaluationSettings = EvaluationSettings()
+    systems: list[System] = Field([])
+    release: ReleaseSettings = ReleaseSettings()
+    _written: dict[str, Any] = PrivateAttr(default_factory=dict)
+
+    @property
+    def as_written(self) -> dict[str, Any]:
+        """The keys of its files, with their variables left in."""
+        return self._written
+
+    @model_validator(mode="after")
+    def _sections_agree(self) -> Self:
+        for key, sets in ("corpora", self.corpora), ("valid", self.valid), ("test", self.test):
+            held = [c for c in self.corpora if getattr(c.holdout, key, 0)]
+            for name, count in Counter(each.name for each in (*sets, *held)).items():
+                if count > 1:
+                    raise ValueError(f"{key} has the name {name} twice; rename one")
+        names = [OWN_SYSTEM, *(system.name for system in self.systems)]
+        if len(set(names)) < len(names):
+            raise ValueError(f"each of systems needs a name of its own, other than {OWN_SYSTEM}")
+        if not self.corpora and not (self.systems and (self.test or self.valid)):
+            raise ValueError("add corpora to train on, or systems and a test set to score them on")
+        if self.model.init and self.model.init.path == self.output:
+            raise ValueError(
+                "model.init is the run's own output; use `raytm retrain` to go on from it"
+            )
+        if self.model.tie_embeddings and not self.subwords.joint:
+            raise ValueError("model.tie_embeddings needs subwords.joint; change one of them")
+        for rows in (0, 10**9):
+            self.model.shape(rows, self.subwords.joint)
+        return self
+
+    def pinned(self) -> Self:
+        """The recipe with each model that it names as that model is now."""
+        source, target = self.languages.source, self.languages.target
+        keys: dict[str, object] = {
+            key: [files.pinned(source, target) for files in getattr(self, key)]
+            for key in ("corpora", "valid", "test")
+        }
+        keys["systems"] = [
+            system.model_copy(update={"engine": pin_engine(system.engine, source, target)})
+            for system in self.systems
+        ]
+        if self.model.init:
+            init = pin(self.model.init, source, target)
+            start = describe(init)
+            self.model.check_fits(start.shape, init)
+            keys["model"] = ModelSettings(init=init, dropout=self.model.dropout)
+            keys["subwords"] = SubwordSettings(moses=start.moses)
+            keys["training"] = self.training.for_fine_tuning(start.network)
+        return self.model_copy(update=keys)
+
+    def model_folders(self) -> list[Path]:
+        users: list[NamedFiles | System] = [*self.corpora, *self.valid, *self.test, *self.systems]
+        models = [self.model.init, *(step for user in users for step in user.engine or ())]
+        return [path for model in models if model and (path := model.path or local_folder(model))]
+
+    def fine_tuning_from(self, model: Path) -> Self:
+        """The recipe that fine-tunes this model, which the recipe itself made earlier."""
+        own, later = (
+            t.model_dump(exclude_unset=True) for t in (self.training, self.release.training)
+        )
+        if self.training.learning_rate and not self.model.init:
+            # That rate was chosen for this optimiser.
+            own["optimizer"] = self.training.optimizer
+        if later.get("max_epochs"):
+            own["min_epochs"] = min(self.training.min_epochs, later["max_epochs"])
+        network = ModelSettings(init=ModelSpec(path=model), dropout=self.model.dropout)
+        return self.model_copy(
+            update={"model": network, "training": TrainingSettings(**own | later)}
+        )
+
+    def data_settings(self) -> DataSettings:
+        return DataSettings(
+            source=Language.of(self.languages.source),
+            target=Language.of(self.languages.target),
+            seed=self.seed,
+            corpora=self.corpora,
+            valid=self.valid,
+            test=self.test,
+            cleaning=self.cleaning,
+            subwords=self.subwords,
+            tagging=self.tagging,
+            init=self.model.init,
+        )

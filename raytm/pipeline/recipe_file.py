@@ -1,0 +1,239 @@
+"""Reading a recipe: `extends`, `--set`, `${VARIABLE}`, and errors that name the line."""
+
+import difflib
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails, to_jsonable_python
+from ruamel.yaml import YAML, YAMLError
+
+from raytm.core.errors import InputError
+from raytm.engines.spec import COPY
+from raytm.formats.lines import read_lines
+from raytm.model.spec import HUB_MARK
+from raytm.pipeline.recipe import Recipe
+
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+_PATH_KEY = re.compile(
+    r"output|glossary(\.\d+)?(\.path)?|(corpora|valid|test)\.\d+\.(path|source|target)"
+)
+_ENGINE = r"(model\.init|(corpora|valid|test|systems)\.\d+\.engine(\.\d+)?)"
+_ENGINE_KEY, _ENGINE_PATH_KEY = re.compile(_ENGINE), re.compile(rf"{_ENGINE}\.(path|folder)")
+_HUB_KEY = re.compile(rf"{_ENGINE}\.hf|evaluation\.comet")
+_MAX_VALUES = 100_000
+
+Key = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class _Origin:
+    """Where a value was written, and the folder that its paths are relative to."""
+
+    place: str
+    folder: Path
+
+    def anchor(self, path: str) -> str:
+        if "://" in path:
+            return path
+        return os.path.normpath(self.folder.absolute() / Path(path).expanduser())
+
+
+class _Draft:
+    """A recipe's values before they are checked, and the origin of each."""
+
+    def __init__(self) -> None:
+        self.values: dict[str, Any] = {}
+        self.origins: dict[Key, _Origin] = {}
+        self.keeps_secrets = False
+
+    def read(self, path: Path, extending: Sequence[Path] = ()) -> None:
+        if path.resolve() in extending:
+            raise InputError(
+                f"{path} extends itself.\nRemove one of the extends keys in the circle."
+            )
+        document = parse_yaml("\n".join(read_lines(path)), str(path))
+        if not isinstance(document, dict):
+            raise InputError(f"{path} is not a recipe.\nWrite keys: languages, output and corpora.")
+        origin = _Origin(str(path), path.parent)
+        if "extends" in document:
+            base = _expand(str(document.pop("extends")), str(path))
+            self.read(path.parent / base, [*extending, path.resolve()])
+        self.values = self._merge(self.values, document, (), origin, str(path))
+
+    def set(self, dotted: str, value: object, folder: Path) -> None:
+        origin, parts = _Origin(f"--set {dotted}", folder), dotted.split(".")
+        node: Any = self.values
+        key: Key = ()
+        for depth, part in enumerate(parts, 1):
+            index: str | int = part
+            if isinstance(node, list) and part.isdecimal() and int(part) < len(node):
+                index = int(part)
+            elif isinstance(node, dict):
+                node.setdefault(part, {})
+            else:
+                raise InputError(
+                    f"{origin.place}: {_dotted(key)} has no item {part}.\n"
+                    "Name a list's item by its number, from 0, as in corpora.0.repeat=2."
+                )
+            key += (index,)
+            self.origins.setdefault(key, origin)
+            if depth == len(parts):
+                node[index] = self._merge(node[index], value, key, origin, None)
+            node = node[index]
+
+    def _merge(self, old: Any, new: Any, key: Key, origin: _Origin, file: str | None) -> Any:
+        """`new` over `old`: mappings merge, and all else is replaced."""
+        self.origins[key] = origin
+        if len(self.origins) > _MAX_VALUES or len(key) > 8:
+            raise InputError(
+                f"{origin.place}: the recipe is too large or deep.\nRemove its aliases."
+            )
+
+        def inner(index: str | int) -> _Origin:
+            place = (new.lc.data or {}).get(index) if file else None
+            return _Origin(f"{file}, line {place[0] + 1}", origin.folder) if place else origin
+
+        if isinstance(new, Mapping):
+            merged = dict(old) if isinstance(old, dict) else {}
+            for name, value in new.items():
+                below = (*key, str(name))
+                merged[str(name)] = self._merge(merged.get(name), value, below, inner(name), file)
+            return merged
+        if isinstance(new, list | tuple):
+            return [
+                self._merge(None, item, (*key, i), inner(i), file) for i, item in enumerate(new)
+            ]
+        return new
+
+    def resolved(self, value: Any, key: Key = ()) -> Any:
+        """The values with their variables filled in, and each path anchored at its own file."""
+        dotted = _dotted(key)
+        if isinstance(value, dict):
+            if "command" in value and _ENGINE_KEY.fullmatch(dotted):
+                value = {"folder": "."} | value
+                self.origins.setdefault((*key, "folder"), self.origins[*key, "command"])
+            return {name: self.resolved(item, (*key, name)) for name, item in value.items()}
+        if isinstance(value, list):
+            return [self.resolved(item, (*key, index)) for index, item in enumerate(value)]
+        if isinstance(value, str | Path) and not (self.keeps_secrets and "command" in key):
+            origin = self.origins[key]
+            value = _expand(str(value), origin.place)
+            is_engine = _ENGINE_KEY.fullmatch(dotted) and value != COPY
+            if _HUB_KEY.fullmatch(dotted) or (is_engine and value.startswith(HUB_MARK)):
+                name = value.removeprefix(HUB_MARK)
+                name = origin.anchor(name) if name.startswith((".", "~")) else name
+                return HUB_MARK + name if is_engine else name
+            if is_engine or _PATH_KEY.fullmatch(dotted) or _ENGINE_PATH_KEY.fullmatch(dotted):
+                return origin.anchor(value)
+        return value
+
+    def explain(self, problem: ErrorDetails) -> str:
+        # One engine is checked as a list of one, whose index the recipe does not have.
+        key = tuple(problem["loc"])
+        for at, part in enumerate(key):
+            if part == 0 and key[:at] in self.origins and key[: at + 1] not in self.origins:
+                key = key[:at] + key[at + 1 :]
+                break
+        known = max(
+            (key[:size] for size in range(len(key) + 1) if key[:size] in self.origins), key=len
+        )
+        place, parent = self.origins[known].place, f" in {_dotted(key[:-1])}" if key[1:] else ""
+        if problem["type"] == "extra_forbidden":
+            keys = _keys_beside(key)
+            close = difflib.get_close_matches(str(key[-1]), keys, 1)
+            remedy = f"Did you mean {close[0]}?" if close else f"The keys here: {', '.join(keys)}."
+            return f"{place}: unknown key {key[-1]}{parent}.\n{remedy}"
+        if problem["type"] == "missing":
+            return f"{place}: the key {key[-1]} is missing{parent}.\nAdd it."
+        cause = problem["msg"].removeprefix("Value error, ").rstrip(".")
+        return f"{place}: {_dotted(known) or 'recipe'}: {cause}."
+
+
+def _dotted(key: Key) -> str:
+    return ".".join(map(str, key))
+
+
+def _keys_beside(key: Key) -> list[str]:
+    """The keys of the section that holds `key`."""
+    kind: Any = Recipe
+    for part in key[:-1]:
+        if isinstance(part, str):
+            kind = kind.model_fields[part].annotation
+            while get_args(kind):
+                kind = get_args(kind)[0]
+    names = [field.alias or name for name, field in kind.model_fields.items()]
+    return [*names, *(["extends"] if kind is Recipe else [])]
+
+
+def parse_yaml(text: str, place: str) -> Any:
+    try:
+        return YAML().load(text)
+    except YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        raise InputError(
+            f"{place}{f', line {mark.line + 1}' if mark else ''}: this is not valid YAML: "
+            f"{getattr(error, 'problem', error)}.\n"
+            "Indent with spaces, and quote values that hold ${…}, commas or colons."
+        ) from None
+
+
+def _expand(text: str, place: str) -> str:
+    def value(variable: re.Match[str]) -> str:
+        if variable[1] not in os.environ:
+            raise InputError(f"{place}: {variable[0]} is not set.\nRun: export {variable[1]}=…")
+        return os.environ[variable[1]]
+
+    return _VARIABLE.sub(value, text)
+
+
+def parse_overrides(assignments: Sequence[str]) -> dict[str, Any]:
+    """The values of `--set KEY=VALUE`, each of which is YAML."""
+    overrides = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not key or not equals:
+            raise InputError(f"--set {assignment} has no value.\nWrite it as training.workers=2.")
+        overrides[key] = parse_yaml(value, f"--set {key}")
+    return overrides
+
+
+def _read(path: Path, overrides: Mapping[str, Any]) -> _Draft:
+    draft = _Draft()
+    draft.read(path)
+    for key, value in overrides.items():
+        draft.set(key, value, path.parent)
+    return draft
+
+
+def _checked(draft: _Draft) -> Recipe:
+    if isinstance(version := draft.values.get("version"), int) and version > 1:
+        raise InputError(
+            f"{draft.origins['version',].place}: version {version} of the recipe is newer than "
+            "this raytm knows.\nUpgrade raytm."
+        )
+    try:
+        return Recipe.model_validate(draft.resolved(draft.values))
+    except ValidationError as error:
+        # A misspelt key is the cause of the missing one, so it goes first.
+        problems = sorted(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+        raise InputError(draft.explain(problems[0])) from None
+
+
+def load_recipe(path: Path, overrides: Mapping[str, Any]) -> Recipe:
+    draft = _read(path, overrides)
+    recipe = _checked(draft)
+    recipe.as_written.update(to_jsonable_python(draft.values, fallback=str))
+    return recipe
+
+
+def flatten_recipe(path: Path, overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """A checked recipe that needs no other, with a command's variables left for the cluster."""
+    draft = _read(path, overrides)
+    draft.keeps_secrets = True
+    _checked(draft)
+    return to_jsonable_python(draft.resolved(draft.values), fallback=str)

@@ -1,1 +1,0 @@
-"""What every stage stands on: Ray, stored stages, settings and errors."""

@@ -1,1 +1,0 @@
-"""What differs by language: words, stems, sentences, scripts and Moses."""

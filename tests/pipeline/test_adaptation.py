@@ -1,0 +1,75 @@
+"""Fine-tuning a raytm model, and scoring systems beside it."""
+
+import json
+import sys
+import warnings
+from statistics import fmean
+
+import pytest
+from nltk.translate.bleu_score import sentence_bleu
+
+import raytm
+from raytm.cli.summary import summarise
+from raytm.core.errors import InputError
+from raytm.evaluation.bare_terms import score_terms
+from raytm.languages.language import Language
+from raytm.model.folder import ModelFolder
+
+
+def test_fine_tuning_keeps_the_vocabulary_and_shows_what_is_forgotten(
+    cluster, trained, write_recipe, tmp_path, capsys
+):
+    recipe = write_recipe(
+        tmp_path,
+        pairs=30,
+        corpora=[{"name": "new", "path": "new.tsv", "holdout": {"valid": 5}}],
+        valid=[{"name": "old", "path": "corpus.tsv"}],
+        model={"init": str(trained)},
+        training={"max_steps": 15, "learning_rate": 0.003, "validate_every": 15, "workers": 1},
+    )
+    (tmp_path / "new.tsv").write_text("".join(f"zone {i}\tZONE {i}\n" for i in range(50)))
+    result = raytm.run(recipe, until="model")
+    start, tuned = ModelFolder.open(trained), ModelFolder.open(result.model)
+    assert tuned.vocabulary.target.model == start.vocabulary.target.model
+    history = json.loads((result.model / "training.json").read_text())
+    before, after = history["before"], history["validations"][-1]["parts"]
+    assert after["new"] < before["new"]
+    assert before["old"] < min(after["old"], 1)
+    summarise(result)
+    assert f"{before['old']:.3f}" in capsys.readouterr().out
+    with pytest.raises(InputError, match="Fine-tuning keeps the shape"):
+        raytm.run(recipe, overrides={"model.size": "big"})
+
+
+def test_systems_are_scored_without_training_and_each_only_once(cluster, write_recipe, tmp_path):
+    code = "import sys; open('calls', 'a').write('x'); print(sys.stdin.read().upper(), end='')"
+    systems = [{"name": "loud", "engine": ["copy", {"command": [sys.executable, "-c", code]}]}]
+    test = [{"name": "codes", "path": "codes.tsv", "kind": "terms"}]
+    recipe = write_recipe(tmp_path, corpora=[], systems=systems, test=test)
+    (tmp_path / "codes.tsv").write_text("a b c d\ta b c d\nfever\tfièvre\n", encoding="utf-8")
+    result = raytm.run(recipe)
+    assert result.model is None
+    assert (
+        result.scores_file.parent / "loud/codes.guarantee.txt"
+    ).read_text() == "A B C D\nFEVER\n"
+
+    systems.append({"name": "same", "engine": "copy", "terms": "off"})
+    rows = raytm.run(recipe, overrides={"systems": systems}).scores
+    keys = "system", "terms", "strict_match", "sentence_bleu"
+    assert [tuple(row[key] for key in keys) for row in rows] == [
+        ("loud", "guarantee", 0.5, 0),
+        ("same", "off", 0.5, 0.5),
+    ]
+    assert (tmp_path / "calls").read_text() == "x"
+
+
+def test_sentence_bleu_is_nltks():
+    references = ["a b c d e f", "a b c", "a b c d e", "x y z w, v", "a a a a b"]
+    hypotheses = ["a b c d f", "a b c", "a b c d e e e", "", "a a a a a a"]
+    with warnings.catch_warnings(action="ignore"):
+        theirs = fmean(
+            sentence_bleu([a.split()], b.split())
+            for a, b in zip(references, hypotheses, strict=True)
+        )
+    ours = score_terms(references, hypotheses, Language.of("fr"))["sentence_bleu"]
+    assert 0.2 < ours == pytest.approx(theirs)
