@@ -3,6 +3,7 @@
 A place in a bucket is a UPath, which has Path's methods and is annotated as one.
 """
 
+import errno
 import json
 import os
 import shutil
@@ -13,7 +14,7 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, BinaryIO, cast
 
 from upath import UPath
 
@@ -21,6 +22,8 @@ from raytm.core.errors import InputError
 
 _BUCKET_LIBRARIES = {"s3": "s3fs", "gs": "gcsfs"}
 _CLIENTS = ("botocore", "aiobotocore", "aiohttp", "gcsfs", "google")
+_DEVICE_FOLDERS = ("/dev", "/dev/fd", "/proc/self/fd")
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def locate(place: str | PathLike[str]) -> Path:
@@ -88,27 +91,78 @@ def stamp(path: Path) -> str:
 
 
 @contextmanager
-def _scratch_beside(path: Path) -> Iterator[Path]:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
+def writing(path: Path, keep_partial: Path | None = None) -> Iterator[BinaryIO]:
+    """A file to write, which replaces `path` only if the block ends well.
+
+    After any failure, Ctrl-C included, `path` is as it was, and what had been written, if
+    anything, is at `keep_partial`. A device or a pipe cannot be replaced, and is written directly.
+    """
+    if _is_stream(path):
+        with path.open("ab") as stream:
+            yield stream
+        return
+    target = path if is_remote(path) else Path(os.path.realpath(path))
+    with _scratch_for(target) as scratch:
+        if not is_remote(target) and target.exists():
+            if not os.access(target, os.W_OK):
+                raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+            scratch.touch(0o600)
+            shutil.copymode(target, scratch)
+        try:
+            with _synced(scratch) as file:
+                yield file
+            _move(scratch, target)
+        except BaseException:
+            if keep_partial and scratch.exists() and scratch.stat().st_size:
+                _move(scratch, keep_partial)
+            raise
+
+
+def _is_stream(path: Path) -> bool:
+    if is_remote(path):
+        return False
+    # /dev/stdout is a link to a regular file when the shell has redirected it to one.
+    return str(path.parent) in _DEVICE_FOLDERS or (path.exists() and not path.is_file())
+
+
+@contextmanager
+def _scratch_for(path: Path) -> Iterator[Path]:
+    """A free local name, on the same disk as `path`. Errors about it name `path` instead."""
+    folder = Path(tempfile.gettempdir()) if is_remote(path) else path.parent
+    folder.mkdir(parents=True, exist_ok=True)
+    scratch = folder / f".{path.name[:40]}.{uuid.uuid4().hex}.partial"
     try:
         yield scratch
     except OSError as error:
         # A full disk names no file.
-        raise type(error)(error.errno, error.strerror, str(path)) from None
+        if error.filename == str(scratch) or (not error.filename and error.errno in _NO_ROOM):
+            raise type(error)(error.errno, error.strerror, str(path)) from None
+        raise
     finally:
         scratch.unlink(missing_ok=True)
 
 
-def write_bytes(path: Path, content: bytes) -> None:
-    if is_remote(path):
+@contextmanager
+def _synced(path: Path) -> Iterator[BinaryIO]:
+    with path.open("wb", buffering=0) as raw:
+        # A wrapper such as TextIOWrapper closes the file that it is given, before the fsync.
+        with open(raw.fileno(), "wb", closefd=False) as file:
+            yield file
+        os.fsync(raw.fileno())
+
+
+def _move(scratch: Path, target: Path) -> None:
+    if is_remote(target):
         # An object appears whole or not at all.
-        system, name = filesystem(path)
-        system.pipe_file(name, content)
-        return
-    with _scratch_beside(path) as scratch:
-        scratch.write_bytes(content)
-        scratch.replace(path)
+        system, name = filesystem(target)
+        system.put_file(str(scratch), name)
+    else:
+        shutil.move(scratch, target)
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    with writing(path) as file:
+        file.write(content)
 
 
 def create(path: Path, content: bytes) -> bool:
@@ -118,8 +172,9 @@ def create(path: Path, content: bytes) -> bool:
             system, name = filesystem(path)
             system.pipe_file(name, content, mode="create")
         else:
-            with _scratch_beside(path) as scratch:
-                scratch.write_bytes(content)
+            with _scratch_for(path) as scratch:
+                with _synced(scratch) as file:
+                    file.write(content)
                 os.link(scratch, path)
     except OSError:
         # Servers word the refusal differently, and a request sent twice refuses itself.
@@ -130,7 +185,8 @@ def create(path: Path, content: bytes) -> bool:
 
 
 def copy_file(source: Path, target: Path) -> None:
-    write_bytes(target, source.read_bytes())
+    with source.open("rb") as original, writing(target) as copy:
+        shutil.copyfileobj(original, copy, 1 << 22)
 
 
 @contextmanager
