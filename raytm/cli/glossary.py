@@ -51,10 +51,10 @@ def match(
     encoding: Encoding = None,
 ) -> None:
     """Print the terms in each line of a text, as a JSON list."""
-    from raytm.formats.lines import decode_lines, read_lines
+    from raytm.formats.lines import read_lines
 
     glossary = load_glossary([file], source, target, columns, encoding)
-    for line in read_lines(text) if text else decode_lines(sys.stdin.buffer, "standard input"):
+    for line in read_lines(text):
         terms = [
             {
                 "source": found.entry.source,

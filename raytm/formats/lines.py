@@ -3,12 +3,17 @@
 import bz2
 import codecs
 import gzip
+import io
 import lzma
+import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from queue import Queue
+from threading import Thread
 from typing import IO, Any, NamedTuple
 
 from raytm.core.errors import InputError
@@ -18,25 +23,47 @@ NAME_THE_ENCODING = (
     "Save the file as UTF-8, or name its encoding: --encoding cp1252 on the command line, "
     "or `encoding: cp1252` in a recipe."
 )
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
+# These codecs consume the mark. UTF-32's starts with UTF-16's, so it comes first.
 BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
 }
-_BLOCK_BYTES = 1 << 18
+# Bad bytes become a lone surrogate, which no text holds, so that their line can be named.
+_UNDECODABLE = "\udcff"
+codecs.register_error("raytm.mark", lambda error: (_UNDECODABLE, error.end))  # type: ignore[attr-defined]
 
 
-def _open_zstd(stream: IO[bytes]) -> Any:
+class _LeftOpen(io.RawIOBase):
+    """A stream for PyArrow, which closes whatever it has written to."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        return self._stream.write(data)
+
+
+def _open_zstd(stream: IO[bytes], mode: str) -> Any:
     import pyarrow
 
-    return pyarrow.CompressedInputStream(stream, "zstd")
+    if mode == "wb":
+        return pyarrow.CompressedOutputStream(pyarrow.PythonFile(_LeftOpen(stream), "w"), "zstd")
+    return io.BufferedReader(pyarrow.CompressedInputStream(stream, "zstd"))
 
 
-_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
-    ".gz": gzip.open,
+def _open_gzip(stream: IO[bytes], mode: str) -> Any:
+    # With no name or time in the header, the same text gives the same bytes.
+    return gzip.GzipFile("", mode, fileobj=stream, mtime=0)
+
+
+_ARCHIVES: dict[str, Callable[[IO[bytes], str], Any]] = {
+    ".gz": _open_gzip,
     ".bz2": bz2.open,
     ".xz": lzma.open,
     ".zst": _open_zstd,
@@ -56,7 +83,7 @@ class Window(NamedTuple):
 
 
 def is_compressed(path: Path) -> bool:
-    return path.suffix.lower() in _DECOMPRESSORS
+    return path.suffix.lower() in _ARCHIVES
 
 
 def format_suffix(path: Path) -> str:
@@ -67,9 +94,9 @@ def format_suffix(path: Path) -> str:
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """The file's content, decompressed as its suffix says."""
-    decompress = _DECOMPRESSORS.get(path.suffix.lower())
+    decompress = _ARCHIVES.get(path.suffix.lower())
     try:
-        with path.open("rb") as file, decompress(file) if decompress else file as stream:
+        with path.open("rb") as file, decompress(file, "rb") if decompress else file as stream:
             yield stream
     except FileNotFoundError:
         raise InputError(f"{path}: no such file.\nCheck the path.") from None
@@ -86,74 +113,109 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         ) from None
 
 
-def read_lines(
-    path: Path, encoding: str | None = None, window: Window | None = None
-) -> Iterator[str]:
-    """The file's lines without their ends. Only LF or CRLF ends a line."""
-    with open_bytes(path) as stream:
-        if not window:
-            yield from decode_lines(stream, str(path), encoding)
-            return
-        stream.seek(window.byte)
-        for _ in range(window.skipped):
-            stream.readline()
-        blocks = decode_blocks(stream.read, str(path), encoding, count=window.first)
-        yield from islice(chain.from_iterable(blocks), window.lines)
+@contextmanager
+def compressing(stream: IO[bytes], path: Path) -> Iterator[IO[bytes]]:
+    """A stream that writes to `stream`, compressed as the suffix of `path` says.
 
-
-def decode_lines(stream: IO[bytes], name: str, encoding: str | None = None) -> Iterator[str]:
-    """`read_lines` for an open stream, which messages call `name`."""
-    return chain.from_iterable(decode_blocks(stream.read, name, encoding))
-
-
-def decode_blocks(
-    read: Callable[[int], bytes],
-    name: str,
-    encoding: str | None = None,
-    lenient: bool = False,
-    count: int = 0,
-) -> Iterator[list[str]]:
-    """The whole lines that each call of `read` brings, after `count` earlier ones.
-
-    If `lenient`, a bad line is left for the caller to refuse: its bad bytes become lone
-    surrogates, and one past the limit is shortened.
+    The archive is finished on exit, even after an exception. `stream` stays open.
     """
-    block = read(_BLOCK_BYTES)
-    mark = next((mark for mark in BYTE_ORDER_MARKS if block.startswith(mark)), b"")
-    encoding = BYTE_ORDER_MARKS.get(mark) or codec_name(encoding or "utf-8", name)
-    # Latin text in UTF-16 is valid UTF-8 too, with a NUL after each letter.
-    if encoding == "utf-8" and block.count(0, 0, 64) * 4 > len(block[:64]):
-        raise InputError(
-            f"{name}, line 1: this is not UTF-8 text.\n"
-            + NAME_THE_ENCODING.replace("cp1252", "utf-16-le")
-        )
-    decoder = codecs.getincrementaldecoder(encoding)("surrogateescape" if lenient else "strict")
-    block = block.removeprefix(mark)
-    rest = ""
-    while True:
+    compress = _ARCHIVES.get(path.suffix.lower())
+    if compress is None:
+        yield stream
+        return
+    with compress(stream, "wb") as archive:
+        yield archive
+
+
+def read_lines(
+    path: Path | None,
+    encoding: str | None = None,
+    window: Window | None = None,
+    *,
+    lenient: bool = False,
+) -> Iterator[str]:
+    """The lines of a file, or of standard input for None, each as soon as it has arrived.
+
+    Only LF or CRLF ends a line, and the end is left off. If `lenient`, a bad line is left for the
+    caller to refuse: its bad bytes become lone surrogates, and one past the limit is shortened.
+    """
+    with open_bytes(path) if path else _standard_input() as stream:
+        if window:
+            stream.seek(window.byte)
+            for _ in range(window.skipped):
+                stream.readline()
+        first, limit = (window.first, window.lines) if window else (0, None)
+        lines = _decode(stream, str(path or "standard input"), encoding, first, lenient)
+        yield from islice(lines, limit)
+
+
+def _standard_input() -> IO[bytes]:
+    # A buffer of its own, since Python aborts at exit if a thread is waiting on that of sys.stdin.
+    stream: Any = sys.stdin.buffer
+    return io.BufferedReader(getattr(stream, "raw", stream))
+
+
+def read_arrived(path: Path | None, most: int) -> Iterator[list[str]]:
+    """The lenient lines in batches. A pipe's batch holds the lines that have arrived so far."""
+    lines = read_lines(path, lenient=True)
+    if path.is_file() if path else sys.stdin.seekable():
+        yield from iter(lambda: list(islice(lines, most)), [])
+        return
+    arrived: Queue[str | Exception | None] = Queue(most)
+
+    def wait_for_lines() -> None:
         try:
-            text = rest + decoder.decode(block, final=not block)
-        except UnicodeError as error:
-            if isinstance(error, UnicodeDecodeError):
-                count += error.object[: error.start].decode(encoding, "replace").count("\n")
-            raise InputError(
-                f"{name}, line {count + 1}: this is not {encoding.upper()} text.\n"
-                + NAME_THE_ENCODING
-            ) from None
-        lines = text.replace("\r\n", "\n").split("\n")
-        if len(lines[0]) > MAX_LINE_CHARACTERS and not lenient:
-            raise InputError(
-                f"{name}, line {count + 1}: the line is longer than "
-                f"{MAX_LINE_CHARACTERS:,} characters.\nEnd each line with LF or CRLF."
-            )
-        rest = lines.pop()[:MAX_LINE_CHARACTERS]
-        count += len(lines)
-        yield lines
-        if not block:
-            break
-        block = read(_BLOCK_BYTES)
-    if rest:
-        yield [rest]
+            for line in lines:
+                arrived.put(line)
+            arrived.put(None)
+        except Exception as error:
+            arrived.put(error)
+
+    Thread(target=wait_for_lines, daemon=True).start()
+    while True:
+        items = [arrived.get()]
+        items += [arrived.get() for _ in range(min(arrived.qsize(), most - 1))]
+        if batch := [item for item in items if isinstance(item, str)]:
+            yield batch
+        if isinstance(items[-1], Exception):
+            raise items[-1]
+        if items[-1] is None:
+            return
+
+
+def _decode(
+    stream: Any, name: str, encoding: str | None, first: int, lenient: bool
+) -> Iterator[str]:
+    start = stream.peek(4)
+    marked = (codec for mark, codec in BYTE_ORDER_MARKS.items() if start.startswith(mark))
+    codec = next(marked, None) or codec_name(encoding or "utf-8-sig", name)
+    text = io.TextIOWrapper(stream, codec, "raytm.mark", newline="\n")
+    read = partial(text.readline, MAX_LINE_CHARACTERS + 2)
+    label, number = codec.removesuffix("-sig").upper(), first + 1
+    try:
+        for number, whole in enumerate(iter(read, ""), first + 1):
+            line = whole[:-1].removesuffix("\r") if whole[-1] == "\n" else whole
+            # Latin text in UTF-16 is valid UTF-8 too, with a NUL after each letter.
+            if number == 1 and label == "UTF-8" and line.count("\0", 0, 64) * 4 > len(whole[:64]):
+                raise InputError(
+                    f"{name}, line 1: this is not UTF-8 text.\n"
+                    + NAME_THE_ENCODING.replace("cp1252", "utf-16-le")
+                )
+            if _UNDECODABLE in line and not lenient:
+                raise UnicodeError
+            if len(line) > MAX_LINE_CHARACTERS:
+                if not lenient:
+                    raise InputError(
+                        f"{name}, line {number}: the line is longer than "
+                        f"{MAX_LINE_CHARACTERS:,} characters.\nEnd each line with LF or CRLF."
+                    )
+                while whole and whole[-1] != "\n":
+                    whole = read()
+            yield line
+    except UnicodeError:
+        raise InputError(
+            f"{name}, line {number}: this is not {label} text.\n{NAME_THE_ENCODING}"
+        ) from None
 
 
 def codec_name(encoding: str, file: str) -> str:

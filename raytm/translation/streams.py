@@ -1,9 +1,7 @@
 """The two formats of `raytm translate`. Each input line gives exactly one output line."""
 
 import json
-import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -11,7 +9,7 @@ from typing import Any, Literal
 from pydantic_core import from_json
 
 from raytm.checking.results import Translation
-from raytm.formats.lines import decode_blocks, open_bytes
+from raytm.formats.lines import read_arrived
 from raytm.translation.lines import NOT_UTF8
 
 Format = Literal["text", "jsonl"]
@@ -48,12 +46,8 @@ def read_request(line: str, kind: Format) -> InputLine:
 
 def read_batches(path: Path | None, kind: Format) -> Iterator[list[InputLine]]:
     """The lines of a file or of standard input, a batch at a time."""
-    stream: Any
-    with open_bytes(path) if path else nullcontext(sys.stdin.buffer) as stream:
-        # read1 gives what has arrived, so a person or a program that waits for a line gets it.
-        for lines in decode_blocks(stream.read1, str(path or "standard input"), lenient=True):
-            for start in range(0, len(lines), _BATCH_LINES):
-                yield [read_request(line, kind) for line in lines[start : start + _BATCH_LINES]]
+    for lines in read_arrived(path, _BATCH_LINES):
+        yield [read_request(line, kind) for line in lines]
 
 
 def write_translation(request: InputLine, translation: Translation, kind: Format) -> str:

@@ -1,12 +1,16 @@
 import bz2
 import gzip
 import lzma
+import os
+import subprocess
+import sys
+from threading import Timer
 
 import pyarrow
 import pytest
 
 from raytm.core.errors import InputError
-from raytm.formats.lines import read_lines
+from raytm.formats.lines import compressing, read_arrived, read_lines
 
 COMPRESSORS = {
     "gz": gzip.compress,
@@ -84,3 +88,62 @@ def test_folder_and_missing_file_are_named(tmp_path):
         list(read_lines(tmp_path))
     with pytest.raises(InputError, match=r"gone\.gz: no such file"):
         list(read_lines(tmp_path / "gone.gz"))
+
+
+@pytest.fixture
+def pipe(monkeypatch):
+    """The writing end of a pipe that stands as standard input."""
+    reading, writing = os.pipe()
+    with os.fdopen(reading) as stdin, os.fdopen(writing, "wb", buffering=0) as writer:
+        monkeypatch.setattr(sys, "stdin", stdin)
+        yield writer
+
+
+@pytest.mark.parametrize(("encoding", "cut"), [("utf-8", 3), ("utf-8", 1), ("utf-16-le", 2)])
+def test_pipe_whose_first_read_gives_only_the_mark_loses_nothing(pipe, encoding, cut):
+    content = "\ufefffièvre\ntoux".encode(encoding)
+    pipe.write(content[:cut])
+    Timer(0.1, lambda: (pipe.write(content[cut:]), pipe.close())).start()
+    assert [line for batch in read_arrived(None, 10) for line in batch] == ["fièvre", "toux"]
+
+
+def test_pipe_gives_each_line_as_it_arrives_and_goes_on_past_bad_bytes(pipe):
+    batches = read_arrived(None, 10)
+    pipe.write(b"a\nfi\xe8")
+    assert next(batches) == ["a"]
+    pipe.write(b"vre\r\n")
+    assert next(batches) == ["fi\udcffvre"]
+    pipe.close()
+    assert list(batches) == []
+
+
+def test_error_in_a_pipe_reaches_the_caller(pipe):
+    pipe.write("fever\n".encode("utf-16-le"))
+    with pytest.raises(InputError, match="standard input, line 1"):
+        next(read_arrived(None, 10))
+
+
+def test_program_can_exit_while_its_pipe_is_still_open():
+    code = "from raytm.formats.lines import read_arrived; print(next(read_arrived(None, 10)))"
+    with subprocess.Popen([sys.executable, "-c", code], stdin=-1, stdout=-1, bufsize=0) as child:
+        child.stdin.write(b"a\n")
+        assert (child.stdout.read(), child.wait()) == (b"['a']\n", 0)
+
+
+def test_endless_line_stays_one_line_of_a_batch(tmp_path):
+    (tmp_path / "text").write_bytes(b"x" * 20_000_010 + b"\na\nb")
+    (long, short), last = read_arrived(tmp_path / "text", 2)
+    assert (len(long), short, last) == (10_000_002, "a", ["b"])
+
+
+@pytest.mark.parametrize("suffix", [*COMPRESSORS, "txt"])
+def test_archive_is_finished_after_an_exception_and_its_file_stays_open(tmp_path, suffix):
+    path = tmp_path / f"text.{suffix}"
+    with path.open("wb") as file:
+        with pytest.raises(KeyboardInterrupt), compressing(file, path) as stream:
+            stream.write(b"un\n")
+            stream.flush()
+            stream.write(b"deux\n")
+            raise KeyboardInterrupt
+        assert not file.closed
+    assert list(read_lines(path)) == ["un", "deux"]
