@@ -2,12 +2,14 @@
 
 import string
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from statistics import fmean
 from typing import Literal, NamedTuple
 
+from raytm.glossary.assignment import assign_places
+from raytm.glossary.entries import Found
 from raytm.glossary.matching import find_forms
 from raytm.languages.language import Language
 from raytm.languages.words import plain
@@ -68,27 +70,33 @@ class SearchedTranslation:
 
         Inflected forms only get the places that are left, so they never cost an exact match.
         """
-        claimed: set[int] = set()
-
-        def claim(starts: set[int]) -> bool:
-            if free := starts - claimed:
-                claimed.add(min(free))
-            return bool(free)
-
-        outcomes: list[TermMatch] = [
-            "exact" if claim({s for form in term.forms for s, _ in self.places(form)}) else "missed"
-            for term in occurrences
+        exact = assign_places(
+            [
+                _first_characters(start for form in term.forms for start, _ in self.places(form))
+                for term in occurrences
+            ]
+        )
+        others = [
+            [] if place else find_forms(term.forms, self._text, self._language)
+            for term, place in zip(occurrences, exact, strict=True)
         ]
-        for index, term in enumerate(occurrences):
-            if outcomes[index] == "missed" and claim(
-                {found.start for found in find_forms(term.forms, self._text, self._language)}
-            ):
-                outcomes[index] = "inflected"
-        return outcomes
+        inflected = assign_places(
+            [_first_characters(found.start for found in places) for places in others],
+            taken=filter(None, exact),
+        )
+        return [
+            "exact" if first else "inflected" if second else "missed"
+            for first, second in zip(exact, inflected, strict=True)
+        ]
 
     def _spell(self, pieces: list[str]) -> list[str]:
         spaced = self._language.spaced
         return [" " * (spaced and piece[0].isspace()) + plain(piece.strip()) for piece in pieces]
+
+
+def _first_characters(starts: Iterable[int]) -> list[Found]:
+    """The metric lets terms overlap, as long as they start in different places."""
+    return [Found("", start, start + 1, inflected=False) for start in sorted(starts)]
 
 
 def window_overlap(

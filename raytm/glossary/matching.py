@@ -6,7 +6,7 @@ where each of its tokens is a reading of the text's.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import accumulate, chain, compress, count
@@ -14,6 +14,7 @@ from operator import itemgetter, not_
 from sys import intern
 from typing import Any
 
+from raytm.glossary.assignment import assign_places
 from raytm.glossary.entries import Entry, Found, Match
 from raytm.languages.capitals import capitalise, is_acronym
 from raytm.languages.language import Language
@@ -185,12 +186,13 @@ def _index_targets(entry: Entry, language: Language) -> _Index:
     )
 
 
-def _find(index: _Index, sentence: _Sentence) -> Iterator[Found]:
-    for entry, start, end, inflected in index.search(sentence):
-        form = entry.targets[0]
+def _find(index: _Index, sentence: _Sentence) -> list[Found]:
+    return [
+        Found(entry.targets[0], start, end, inflected)
+        for entry, start, end, inflected in index.search(sentence)
         # A case-sensitive form may gain a capital only by opening a sentence.
-        if entry.source == form or _SENTENCE_START.search(sentence.text, 0, start):
-            yield Found(form, start, end, inflected)
+        if entry.source == entry.targets[0] or _SENTENCE_START.search(sentence.text, 0, start)
+    ]
 
 
 def find_forms(
@@ -203,13 +205,13 @@ def find_forms(
 ) -> list[Found]:
     """The leftmost-longest whole-word occurrences of any of a few forms."""
     index = _index_forms(tuple(forms), language, inflected, case_sensitive, False)
-    return list(_find(index, _Sentence(text, language)))
+    return _find(index, _Sentence(text, language))
 
 
 def find_targets(entry: Entry, text: str, language: Language) -> list[Found]:
     """The occurrences of the entry's allowed targets, under the entry's own settings."""
     index = _index_targets(entry, language)
-    return list(_find(index, _Sentence(text, language)))
+    return _find(index, _Sentence(text, language))
 
 
 class Matcher:
@@ -231,15 +233,11 @@ class Matcher:
             return []
         sentence = _Sentence(target, self.target)
         present = set(chain.from_iterable(sentence.readings))
-        claimed: set[int] = set()
-        grounded = []
+        plausible, candidates = [], []
         for match in matches:
             index = _index_targets(match.entry, self.target)
-            if present.isdisjoint(index.root):
-                continue
-            for found in _find(index, sentence):
-                if claimed.isdisjoint(place := range(found.start, found.end)):
-                    claimed.update(place)
-                    grounded.append((match, found))
-                    break
-        return grounded
+            if not present.isdisjoint(index.root):
+                plausible.append(match)
+                candidates.append(_find(index, sentence))
+        places = assign_places(candidates)
+        return [(match, place) for match, place in zip(plausible, places, strict=True) if place]
