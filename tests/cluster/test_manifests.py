@@ -34,8 +34,8 @@ def test_a_kuberay_manifest_follows_its_schema(shared_data, name):
     manifest = load(FOLDER / "kuberay" / f"{name}.yaml")
     (path,) = (shared_data / "kuberay").glob(f"*_{manifest['kind'].lower()}s.yaml.gz")
     versions = load(gzip.decompress(path.read_bytes()))["spec"]["versions"]
-    (own,) = (each for each in versions if manifest["apiVersion"] == f"ray.io/{each['name']}")
-    validator = jsonschema.Draft4Validator(strict(own["schema"]["openAPIV3Schema"]))
+    (served,) = (each for each in versions if manifest["apiVersion"] == f"ray.io/{each['name']}")
+    validator = jsonschema.Draft4Validator(strict(served["schema"]["openAPIV3Schema"]))
     validator.validate(manifest)
     manifest["spec"]["misspelt"] = 1
     assert not validator.is_valid(manifest)

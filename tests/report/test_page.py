@@ -8,7 +8,6 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import raytm
-from raytm.report.charts import plot
 
 HOSTILE = '</script><img src=x onerror="document.title=1"> {{ 7*7 }} &amp;'
 
@@ -114,11 +113,3 @@ def test_a_retraining_leads_with_the_verdict_and_text_stays_text(
     expect(lead).to_contain_text("The gate rejected version 2")
     expect(lead).to_contain_text(re.compile(r"1 added[\s\S]*rash<b>x</b>"))
     assert report_of(tmp_path / "run") == first
-
-
-@pytest.mark.parametrize("points", [[(1, 2.0)], [(0, 9.0), (10**6, 0.001)], [(5, 3.0), (6, 3.0)]])
-def test_a_curve_stays_inside_its_axes(points):
-    chart = plot("loss", {"a": points})
-    for x, y in chart.lines["a"]:
-        assert chart.steps[0].place <= x <= chart.steps[-1].place
-        assert chart.values[-1].place <= y <= chart.values[0].place

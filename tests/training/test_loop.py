@@ -67,7 +67,7 @@ def test_one_two_and_three_workers_compute_the_same_gradient(job, tmp_path):
                 torch.distributed.destroy_process_group()
         return gradients
 
-    results = [each for own in ray.get([work.remote(rank) for rank in range(3)]) for each in own]
+    results = [each for part in ray.get([work.remote(rank) for rank in range(3)]) for each in part]
     assert len(results) == 8
     for rows, theirs in results:
         alone = gradient(job, rows, Ranks())

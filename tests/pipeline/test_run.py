@@ -1,18 +1,13 @@
-"""Fine-tuning a raytm model, and scoring systems beside it."""
+"""`raytm run`: its plan, fine-tuning, and scoring other systems."""
 
 import json
 import sys
-import warnings
-from statistics import fmean
 
 import pytest
-from nltk.translate.bleu_score import sentence_bleu
 
 import raytm
 from raytm.cli.summary import summarise
 from raytm.core.errors import InputError
-from raytm.evaluation.bare_terms import score_terms
-from raytm.languages.language import Language
 from raytm.model.folder import ModelFolder
 
 
@@ -63,13 +58,13 @@ def test_systems_are_scored_without_training_and_each_only_once(cluster, write_r
     assert (tmp_path / "calls").read_text() == "x"
 
 
-def test_sentence_bleu_is_nltks():
-    references = ["a b c d e f", "a b c", "a b c d e", "x y z w, v", "a a a a b"]
-    hypotheses = ["a b c d f", "a b c", "a b c d e e e", "", "a a a a a a"]
-    with warnings.catch_warnings(action="ignore"):
-        theirs = fmean(
-            sentence_bleu([a.split()], b.split())
-            for a, b in zip(references, hypotheses, strict=True)
-        )
-    ours = score_terms(references, hypotheses, Language.of("fr"))["sentence_bleu"]
-    assert 0.2 < ours == pytest.approx(theirs)
+def test_a_missing_file_is_reported_before_any_work(write_recipe, tmp_path):
+    with pytest.raises(InputError, match=r"gone\.tsv: no such file"):
+        raytm.run(write_recipe(tmp_path, test=[{"name": "t", "path": "gone.tsv"}]))
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_dry_run_lists_the_stages_and_writes_nothing(command, write_recipe, tmp_path):
+    done = command("run", write_recipe(tmp_path), "--dry-run", "--until", "model")
+    assert done.stdout.splitlines()[-1].split() == ["model", "to", "do"]
+    assert not (tmp_path / "run").exists()

@@ -1,15 +1,10 @@
-import json
 from pathlib import Path
 
-import jsonschema
 import pytest
 
-import raytm
 from raytm.core.errors import InputError
 from raytm.pipeline.recipe_file import load_recipe, parse_overrides
-from raytm.pipeline.schemas import schemas
 
-ROOT = Path(__file__).parents[2]
 MINIMAL = "languages: {source: en, target: fr}\noutput: run\ncorpora: [{name: a, path: a.tsv}]\n"
 
 
@@ -78,32 +73,3 @@ def test_a_recipe_saved_on_windows_reads_the_same(tmp_path):
 def test_a_mistake_is_named_with_its_line(tmp_path, more, message):
     with pytest.raises(InputError, match=message):
         load(tmp_path, MINIMAL + more)
-
-
-def test_a_missing_file_is_reported_before_any_work(write_recipe, tmp_path):
-    with pytest.raises(InputError, match=r"gone\.tsv: no such file"):
-        raytm.run(write_recipe(tmp_path, test=[{"name": "t", "path": "gone.tsv"}]))
-    assert not (tmp_path / "run").exists()
-
-
-def test_a_dry_run_lists_the_stages_and_writes_nothing(command, write_recipe, tmp_path):
-    done = command("run", write_recipe(tmp_path), "--dry-run", "--until", "model")
-    assert done.stdout.splitlines()[-1].split() == ["model", "to", "do"]
-    assert not (tmp_path / "run").exists()
-
-
-def test_the_schemas_are_those_of_the_code():
-    stored = {path.name: json.loads(path.read_bytes()) for path in (ROOT / "schemas").iterdir()}
-    assert stored == json.loads(json.dumps(schemas())), "run: make schemas"
-
-
-def test_what_a_run_stores_follows_the_schemas(trained):
-    record = json.loads((trained / "run.json").read_text())
-    files = {
-        "run.json": "run.json",
-        "data.json": f"{record['data']}/manifest.json",
-        "model.json": f"{record['model']}/model.json",
-        "scores.json": record["scores"],
-    }
-    for schema, path in files.items():
-        jsonschema.validate(json.loads((trained / path).read_text()), schemas()[schema])

@@ -13,7 +13,7 @@ from raytm.pipeline.demo.corpus import write_demo_data
 from raytm.pipeline.recipe_file import load_recipe
 from raytm.pipeline.schemas import schemas
 
-JOBS = Path(__file__).parents[2] / "jobs"
+JOBS = Path(__file__).parents[1] / "jobs"
 ORDER = re.search(r"for name in ([^;]+);", (JOBS / "biomedical/README.md").read_text("utf-8"))
 PAPERS = [
     *(f"biomedical/{name}" for name in ORDER[1].replace("\\", "").split()),
@@ -38,8 +38,8 @@ SHRUNK = {
 def test_each_job_is_a_valid_recipe_with_its_own_output(path, monkeypatch):
     monkeypatch.setenv("RAYTM_DATA", "/data")
     jsonschema.validate(YAML(typ="safe", pure=True).load(path), schemas()["recipe.json"])
-    own = path.relative_to(JOBS).with_suffix("")
-    assert load_recipe(path, {}).output == JOBS.with_name("runs") / own
+    expected = path.relative_to(JOBS).with_suffix("")
+    assert load_recipe(path, {}).output == JOBS.with_name("runs") / expected
 
 
 def test_the_biomedical_order_has_every_recipe():
@@ -56,13 +56,13 @@ def project(tmp_path_factory):
     lines = iter((folder / "corpus.tsv").read_text(encoding="utf-8").splitlines())
     text = "".join((JOBS / f"{name}.yaml").read_text(encoding="utf-8") for name in PAPERS)
     for name in sorted(set(re.findall(r"\$\{RAYTM_DATA\}/([\w./-]+)", text))):
-        own = [next(lines) for _ in range(5 if re.search("valid|dev|test", name) else 100)]
+        content = [next(lines) for _ in range(5 if re.search("valid|dev|test", name) else 100)]
         if name.endswith(".csv"):
-            own = (folder / "glossary.csv").read_text(encoding="utf-8").splitlines()[1:]
+            content = (folder / "glossary.csv").read_text(encoding="utf-8").splitlines()[1:]
         elif not name.endswith(".tsv"):
-            own = [line.split("\t")[1] for line in own]
+            content = [line.split("\t")[1] for line in content]
         (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text("\n".join(own), encoding="utf-8")
+        (folder / name).write_text("\n".join(content), encoding="utf-8")
     return folder
 
 
