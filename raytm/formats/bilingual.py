@@ -33,17 +33,17 @@ _UNITS = {
 }
 
 
-def read_rows(request: BilingualFile) -> Iterator[Row]:
+def read_rows(file: BilingualFile) -> Iterator[Row]:
     """The rows of a file, in the format that its suffix names, or else as TSV."""
-    suffix = format_suffix(request.path)
+    suffix = format_suffix(file.path)
     if suffix == ".xml":
         raise InputError(
-            f"{request.path}: the suffix does not say which kind of XML this is.\n"
+            f"{file.path}: the suffix does not say which kind of XML this is.\n"
             "Rename it to end in .tbx, .tmx or .xlf."
         )
     if suffix in _UNITS:
-        return _UNITS[suffix](request)
-    return table_rows(_TABLES.get(suffix, cells.tsv_cells), request)
+        return _UNITS[suffix](file)
+    return table_rows(_TABLES.get(suffix, cells.tsv_cells), file)
 
 
 def is_tsv(path: Path) -> bool:

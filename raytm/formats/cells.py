@@ -23,13 +23,11 @@ _SAMPLE_LINES = 100
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
-def tsv_cells(request: BilingualFile) -> Iterator[Cells]:
-    for number, line in enumerate(
-        row_lines(request), 1 + (request.window.first if request.window else 0)
-    ):
+def tsv_cells(file: BilingualFile) -> Iterator[Cells]:
+    for number, line in enumerate(row_lines(file), 1 + (file.window.first if file.window else 0)):
         cells = line.split("\t")
         # In a sentence quotes are text. Around a term they are Excel's.
-        if request.glossary and '"' in line:
+        if file.glossary and '"' in line:
             cells = [
                 quoted[1].replace('""', '"') if (quoted := _QUOTED.fullmatch(cell)) else cell
                 for cell in cells
@@ -37,9 +35,9 @@ def tsv_cells(request: BilingualFile) -> Iterator[Cells]:
         yield number, cells
 
 
-def csv_cells(request: BilingualFile) -> Iterator[Cells]:
+def csv_cells(file: BilingualFile) -> Iterator[Cells]:
     csv.field_size_limit(MAX_LINE_CHARACTERS)
-    lines = (line.replace("\r", " ") + "\n" for line in row_lines(request))
+    lines = (line.replace("\r", " ") + "\n" for line in row_lines(file))
     sample = list(islice(lines, _SAMPLE_LINES))
     delimiter = max("\t;,", key=lambda delimiter: _fit(sample, delimiter))
     # Strict, or a quote that is never closed would swallow the rest of the file in silence.
@@ -53,16 +51,16 @@ def csv_cells(request: BilingualFile) -> Iterator[Cells]:
             number = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
-            f"{request.path}, line {number}: a quoted cell is not closed properly ({error}).\n"
+            f"{file.path}, line {number}: a quoted cell is not closed properly ({error}).\n"
             'Put quotes around the whole cell, and write a quote inside it as "".'
         ) from None
 
 
-def row_lines(request: BilingualFile) -> Iterator[str]:
-    lines = read_lines(request.path, request.encoding, request.window)
+def row_lines(file: BilingualFile) -> Iterator[str]:
+    lines = read_lines(file.path, file.encoding, file.window)
     first = list(islice(lines, 2))
     # Excel's Macintosh formats end every row with CR alone.
-    if len(first) == 1 and not request.window:
+    if len(first) == 1 and not file.window:
         first = first[0].removesuffix("\r").split("\r")
     return chain(first, lines)
 
@@ -76,10 +74,10 @@ def _fit(sample: list[str], delimiter: str) -> tuple[int, int]:
     return max(widths.values(), default=0), -sum(cell.count('"') for row in rows for cell in row)
 
 
-def xlsx_cells(request: BilingualFile) -> Iterator[Cells]:
+def xlsx_cells(file: BilingualFile) -> Iterator[Cells]:
     import fastexcel
 
-    with open_bytes(request.path) as stream:
+    with open_bytes(file.path) as stream:
         content = stream.read()
     try:
         book = fastexcel.read_excel(content)
@@ -92,37 +90,37 @@ def xlsx_cells(request: BilingualFile) -> Iterator[Cells]:
         columns = [column.to_pylist() for column in sheet.to_arrow().columns]
     except fastexcel.FastExcelError as error:
         raise InputError(
-            f"{request.path} is not a readable workbook ({str(error).splitlines()[0]}).\n"
+            f"{file.path} is not a readable workbook ({str(error).splitlines()[0]}).\n"
             "Save it again as .xlsx without a password, or as CSV."
         ) from None
     if sum(other.height > 0 and other.visible == "visible" for other in sheets) > 1:
-        log.warning(f"{request.path}: only the longest sheet, {sheet.name!r}, is read.")
+        log.warning(f"{file.path}: only the longest sheet, {sheet.name!r}, is read.")
     # The reader drops empty columns on the left, but users count from column A.
     margin = [""] * (sheet.selected_columns[0].absolute_index if columns else 0)
     for number, row in enumerate(zip(*columns, strict=True), 1):
         yield number, margin + [cell or "" for cell in row]
 
 
-def parquet_cells(request: BilingualFile) -> Iterator[Cells]:
+def parquet_cells(file: BilingualFile) -> Iterator[Cells]:
     import pyarrow
     import pyarrow.parquet
 
-    with open_bytes(request.path) as stream:
+    with open_bytes(file.path) as stream:
         try:
             batches = pyarrow.parquet.ParquetFile(stream).iter_batches(batch_size=4096)
             yield from _record_cells(record for batch in batches for record in batch.to_pylist())
         except pyarrow.ArrowException as error:
             raise InputError(
-                f"{request.path} is not a readable Parquet file ({error}).\nCopy it again."
+                f"{file.path} is not a readable Parquet file ({error}).\nCopy it again."
             ) from None
 
 
-def jsonl_cells(request: BilingualFile) -> Iterator[Cells]:
-    return _record_cells(_json_records(request))
+def jsonl_cells(file: BilingualFile) -> Iterator[Cells]:
+    return _record_cells(_json_records(file))
 
 
-def _json_records(request: BilingualFile) -> Iterator[dict[str, Any]]:
-    for number, line in enumerate(read_lines(request.path, request.encoding), 1):
+def _json_records(file: BilingualFile) -> Iterator[dict[str, Any]]:
+    for number, line in enumerate(read_lines(file.path, file.encoding), 1):
         try:
             record = json.loads(line, strict=False) if line.strip() else {}
             # An escape can spell half a surrogate pair, which no later stage could write.
@@ -132,8 +130,8 @@ def _json_records(request: BilingualFile) -> Iterator[dict[str, Any]]:
             record = None
         if not isinstance(record, dict):
             raise InputError(
-                f"{request.path}, line {number}: this is not a valid JSON object.\n"
-                f'Write one a line, such as {{"{request.source}": "…", "{request.target}": "…"}}.'
+                f"{file.path}, line {number}: this is not a valid JSON object.\n"
+                f'Write one a line, such as {{"{file.source}": "…", "{file.target}": "…"}}.'
             )
         yield record
 

@@ -17,13 +17,13 @@ Element: TypeAlias = etree._Element
 _NATIVE_CODES = {"bpt", "ept", "it", "ph", "ut"}
 
 
-def read_elements(request: BilingualFile, *names: str) -> Iterator[Element]:
+def read_elements(file: BilingualFile, *names: str) -> Iterator[Element]:
     """The elements with these names, in any namespace. Each is freed when the next is read."""
-    with open_bytes(request.path) as stream:
+    with open_bytes(file.path) as stream:
         start = stream.read(200)
     declared = start.startswith(tuple(BYTE_ORDER_MARKS)) or re.match(rb"<\?xml[^>]*encoding", start)
-    named = request.encoding and not declared and codec_name(request.encoding, str(request.path))
-    with open_bytes(request.path) as stream:
+    named = file.encoding and not declared and codec_name(file.encoding, str(file.path))
+    with open_bytes(file.path) as stream:
         try:
             for _, element in etree.iterparse(
                 codecs.EncodedFile(stream, "utf-8", named) if named else stream,
@@ -41,7 +41,7 @@ def read_elements(request: BilingualFile, *names: str) -> Iterator[Element]:
                         del node.getparent()[0]
         except UnicodeError:
             raise InputError(
-                f"{request.path}: this is not {named} text.\n{NAME_THE_ENCODING}"
+                f"{file.path}: this is not {named} text.\n{NAME_THE_ENCODING}"
             ) from None
         except etree.XMLSyntaxError as error:
             reason = re.sub(r",? \(?line \d+(, column|\)).*", "", str(error), flags=re.S).strip()
@@ -51,7 +51,7 @@ def read_elements(request: BilingualFile, *names: str) -> Iterator[Element]:
                     "Correct the encoding in its first line." if declared else NAME_THE_ENCODING
                 )
             raise InputError(
-                f"{request.path}, line {error.lineno or 1}: "
+                f"{file.path}, line {error.lineno or 1}: "
                 f"this is not well-formed XML ({reason}).\n{remedy}"
             ) from None
 

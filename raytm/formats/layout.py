@@ -6,10 +6,12 @@ from itertools import takewhile
 
 from raytm.core.errors import InputError
 from raytm.formats.cells import Cells
-from raytm.formats.languages import OTHER_SCRIPT, Tag, distance, parse_code, parse_name
 from raytm.formats.rows import BilingualFile, parse_status
+from raytm.languages.names import parse_name
+from raytm.languages.tags import OTHER_SCRIPT, Variety, distance, parse_code
 
 _TITLE_ROWS = 10
+_NO = Variety("nb", alias="no")
 _LONGEST_LABEL = 60
 _NAME_COLUMNS = "--columns 1,2 on the command line, or `columns: [1, 2]` in a recipe"
 _LABELS = {
@@ -29,6 +31,9 @@ _LABELS = {
 _ROLES = {label: role for role, labels in _LABELS.items() for label in labels.split()}
 _AROUND_A_LANGUAGE = re.compile(
     r"(?<![^\W_])(source|target|src|tgt|terms?|words?|text|sentence|translation)(?![^\W_])", re.I
+)
+_CODE_LABEL = re.compile(
+    r"[a-z]{2,3}([-_](han[st]|ch[st]|latn|cyrl|arab))?([-_]([a-z]{2}|\d{3}))?(@[a-z]+)?", re.I
 )
 # Most short words are some language's code ("it", "ce", "no", "non"). Only these few are
 # evidence that a row is a header when they are not the languages asked for.
@@ -50,94 +55,95 @@ class Layout:
     """The other columns that mean something, such as "status"."""
 
 
-def find_layout(sample: list[Cells], request: BilingualFile) -> Layout:
+def find_layout(sample: list[Cells], file: BilingualFile) -> Layout:
     """The layout of a table, from its first rows that are not blank."""
     named = sample[0][0] == 0
     roles = {} if named else _unlabelled_roles(sample)
     # DeepL's rows (gift,cadeau,EN,FR) name both languages, and yet are no header.
     top = [] if "source language" in roles else sample[: 1 if named else _TITLE_ROWS]
     for number, cells in top:
-        if layout := _as_header(number, cells, request):
+        if layout := _as_header(number, cells, file):
             return layout
-    if request.columns:
-        source, target = request.columns
+    if file.columns:
+        source, target = file.columns
         if isinstance(source, str) or isinstance(target, str):
             widest = max((cells for _, cells in sample[:_TITLE_ROWS]), key=len)
             raise InputError(
-                f"{request.path} has no header with the columns {source} and {target}. "
+                f"{file.path} has no header with the columns {source} and {target}. "
                 f"It starts with: {_quote(widest)}.\nUse names from its header, or numbers from 1."
             )
         return Layout(0, [source - 1], [target - 1], roles)
     if named:
         raise InputError(
-            f"{request.path} has no fields for {request.source} and {request.target}. "
+            f"{file.path} has no fields for {file.source} and {file.target}. "
             f"Its fields are: {_quote(sample[0][1])}.\n"
             f"Check the languages, or name the two fields: {_NAME_COLUMNS}."
         )
-    _refuse_false_start(top, request)
+    _refuse_false_start(top, file)
     # A title fills one cell, and says nothing about where the table is.
     filled = [[index for index, cell in enumerate(cells) if cell.strip()] for _, cells in sample]
     columns = sorted({index for row in filled if len(row) > 1 for index in row}) or [0, 1]
     firsts = [cells[columns[0]].strip() for _, cells in sample if len(cells) > columns[-1]]
     if len(columns) > 2 and len(firsts) > 2 and all(map(str.isdecimal, firsts[1:])):
         raise InputError(
-            f"{request.path}: column {columns[0] + 1} holds numbers, and no header names "
-            f"{request.source} and {request.target}.\nName the source and target columns: "
+            f"{file.path}: column {columns[0] + 1} holds numbers, and no header names "
+            f"{file.source} and {file.target}.\nName the source and target columns: "
             "--columns 2,3 on the command line, or `columns: [2, 3]` in a recipe."
         )
     return Layout(0, columns[:1], columns[1:2], roles)
 
 
-def _as_header(number: int, cells: list[str], request: BilingualFile) -> Layout | None:
+def _as_header(number: int, cells: list[str], file: BilingualFile) -> Layout | None:
     labels = [cell.strip() if len(cell) <= _LONGEST_LABEL else "" for cell in cells]
     roles: dict[str, int] = {}
     for index, label in enumerate(labels):
         if role := _ROLES.get(re.sub(r"[\W_]", "", label.lower())):
             roles.setdefault(role, index)
-    tags = [_language(label, request) for label in labels]
-    source = _columns_of(request.source, tags, roles.get("source"))
-    target = _columns_of(request.target, tags, roles.get("target"))
+    tags = [_language(label, file) for label in labels]
+    source = _columns_of(file.source, tags, roles.get("source"))
+    target = _columns_of(file.target, tags, roles.get("target"))
     # For en-US to en-GB, each side takes only the columns that suit it better.
     source, target = (
         {index: far for index, far in ours.items() if far < theirs.get(index, far + 1)}
         for ours, theirs in [(source, target), (target, source)]
     )
-    if request.columns:
-        chosen = [_find(column, labels, tags) for column in request.columns]
+    if file.columns:
+        chosen = [_find(column, labels, tags) for column in file.columns]
         if chosen[0] is None or chosen[1] is None:
             return None
-        by_name = any(isinstance(column, str) for column in request.columns)
+        by_name = any(isinstance(column, str) for column in file.columns)
         if by_name or number == 0 or (source and target):
             return Layout(number, [chosen[0]], [chosen[1]], roles)
     if not (source and target):
         return None
-    for columns, language in [(source, request.source), (target, request.target)]:
+    for columns, language in [(source, file.source), (target, file.target)]:
         best = [labels[index] for index, far in columns.items() if far == min(columns.values())]
         if len(best) > 1:
             raise InputError(
-                f"{request.path}: more than one column could be {language}: {_quote(best)}.\n"
+                f"{file.path}: more than one column could be {language}: {_quote(best)}.\n"
                 f"Name the source and target columns: {_NAME_COLUMNS}."
             )
     return Layout(number, list(source), list(target), roles)
 
 
-def _language(label: str, request: BilingualFile) -> Tag | None:
+def _language(label: str, file: BilingualFile) -> Variety | None:
     """The language of a column headed `fr-FR`, `French_word` or `Term (fr)`."""
     core = _AROUND_A_LANGUAGE.sub("", label).strip(" _-.:()[]*#")
-    pair = (request.source, request.target)
+    pair = (file.source, file.target)
     # In "French (fr-CA)" the code says more than the name.
     if (both := re.fullmatch(r"(.+?) *[(\[](.+)", core)) and (name := parse_name(both[1], pair)):
         code = parse_code(both[2])
         if code and code.language == name.language and both[2][:2].islower():
             return code
-    if re.fullmatch(
-        r"[a-z]{2,3}([-_](han[st]|latn|cyrl|arab))?([-_]([a-z]{2}|\d{3}))?", core, re.I
-    ):
+    # "No." heads the rows' numbers more often than it heads Norwegian.
+    if core.lower() == "no" and label not in ("no", "NO") and "no" not in pair:
+        return None
+    if _CODE_LABEL.fullmatch(core):
         return parse_code(core)
     return parse_name(core, pair)
 
 
-def _columns_of(language: str, tags: list[Tag | None], fallback: int | None) -> dict[int, int]:
+def _columns_of(language: str, tags: list[Variety | None], fallback: int | None) -> dict[int, int]:
     """The columns in a language, best first, with their distances from it."""
     near = sorted(
         (far, index)
@@ -147,10 +153,13 @@ def _columns_of(language: str, tags: list[Tag | None], fallback: int | None) -> 
     if not near:
         return {} if fallback is None else {fallback: 0}
     same_script = list(takewhile(lambda column: column[0] < OTHER_SCRIPT, near))
-    return {index: far for far, index in same_script or near}
+    best, *others = same_script or near
+    # Beside nb, a column headed "no" is no fallback: it may well hold the rows' numbers.
+    others = [column for column in others if column[0] == best[0] or tags[column[1]] != _NO]
+    return {index: far for far, index in [best, *others]}
 
 
-def _find(column: int | str, labels: list[str], tags: list[Tag | None]) -> int | None:
+def _find(column: int | str, labels: list[str], tags: list[Variety | None]) -> int | None:
     if isinstance(column, int):
         return column - 1
     names = [label.casefold() for label in labels]
@@ -174,36 +183,36 @@ def _unlabelled_roles(sample: list[Cells]) -> dict[str, int]:
     return {"status": 2} if rows and all(parse_status(row[0]) for row in rows) else {}
 
 
-def _refuse_false_start(top: list[Cells], request: BilingualFile) -> None:
+def _refuse_false_start(top: list[Cells], file: BilingualFile) -> None:
     """A header that lacks the pair must not pass for the first entry of a bare table."""
     number, cells = next(
         (row for row in top if sum(bool(cell.strip()) for cell in row[1]) > 1), (0, [])
     )
     labels = [cell.strip() for cell in cells if len(cell) <= _LONGEST_LABEL]
-    if '"' in "".join(labels) and _as_header(number, [x.strip('"') for x in cells], request):
+    if '"' in "".join(labels) and _as_header(number, [x.strip('"') for x in cells], file):
         raise InputError(
-            f"{request.path}, line {number}: the header is in quotes, which in TSV are text.\n"
+            f"{file.path}, line {number}: the header is in quotes, which in TSV are text.\n"
             "Rename the file to end in .csv, where quotes enclose cells and tabs may separate them."
         )
     found = []
     for label in labels:
-        tag = _language(label, request)
+        tag = _language(label, file)
         if tag and not label.endswith(".") and (len(label) > 3 or _is_plain_code(label, tag)):
             found.append((label, tag))
     if len(found) == 1:
         label, tag = found[0]
         # A code may be a word as well: "in, en" is an entry from English to French.
-        ours = [request.source, request.target] if len(label) > 3 else [request.source]
+        ours = [file.source, file.target] if len(label) > 3 else [file.source]
         is_header = any(distance(tag, language) is not None for language in ours)
         is_header = is_header and (len(label) > 3 or label == labels[0])
     else:
         # "German, allemand" names one language twice, and is an entry.
         is_header = len({tag.language for _, tag in found}) > 1
     if is_header:
-        raise request.lacks_pair(dict(found), f", or name the columns: {_NAME_COLUMNS}")
+        raise file.lacks_pair(dict(found), f", or name the columns: {_NAME_COLUMNS}")
 
 
-def _is_plain_code(label: str, tag: Tag) -> bool:
+def _is_plain_code(label: str, tag: Variety) -> bool:
     return len(label) == 2 and not label.istitle() and tag.language in _COMMON_CODES.split()
 
 

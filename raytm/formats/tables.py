@@ -8,9 +8,9 @@ from typing import Any
 
 from raytm.core.errors import InputError
 from raytm.formats.cells import Cells
-from raytm.formats.languages import distance, parse_code
 from raytm.formats.layout import Layout, find_layout
 from raytm.formats.rows import BilingualFile, Row, parse_status
+from raytm.languages.tags import distance, parse_code
 
 log = logging.getLogger(__name__)
 
@@ -24,29 +24,29 @@ _MATCHES = {"exact": "exact", "inflected": "inflected"}
 
 
 def table_rows(
-    read: Callable[[BilingualFile], Iterator[Cells]], request: BilingualFile
+    read: Callable[[BilingualFile], Iterator[Cells]], file: BilingualFile
 ) -> Iterator[Row]:
     """A row for each row below the header, but for those that say they are in other languages."""
-    table, head, sample = read(replace(request, window=None)), [], []
+    table, head, sample = read(replace(file, window=None)), [], []
     for row in table:
         head.append(row)
         if any(map(str.strip, row[1])):
             sample.append(row)
         if len(sample) == _SAMPLE_ROWS or len(head) == _SAMPLE_ROWS**2:
             break
-    layout = find_layout(sample or [(1, [])], request)
-    if request.window:
-        body: Iterator[Cells] = dropwhile(lambda row: row[0] <= layout.header, read(request))
+    layout = find_layout(sample or [(1, [])], file)
+    if file.window:
+        body: Iterator[Cells] = dropwhile(lambda row: row[0] <= layout.header, read(file))
     else:
         body = chain((row for row in head if row[0] > layout.header), table)
-    rows = _pairs(body, layout, request)
-    if request.glossary and layout.roles.keys() - {"source", "target"}:
-        return _with_term_columns(rows, layout.roles, request)
+    rows = _pairs(body, layout, file)
+    if file.glossary and layout.roles.keys() - {"source", "target"}:
+        return _with_term_columns(rows, layout.roles, file)
     return (row for row, _ in rows)
 
 
 def _pairs(
-    body: Iterator[Cells], layout: Layout, request: BilingualFile
+    body: Iterator[Cells], layout: Layout, file: BilingualFile
 ) -> Iterator[tuple[Row, list[str]]]:
     source_column, *other_sources = layout.source
     target_column, *other_targets = layout.target
@@ -67,28 +67,28 @@ def _pairs(
             target = target if target.strip() else cells[column]
         if tagged != [None, None]:
             codes = ["" if column is None else cells[column].strip() for column in tagged]
-            if (forward := _distance(codes, request)) is not None:
+            if (forward := _distance(codes, file)) is not None:
                 far = forward
-            elif all(codes) and (backward := _distance(codes[::-1], request)) is not None:
+            elif all(codes) and (backward := _distance(codes[::-1], file)) is not None:
                 source, target, far = target, source, backward
             else:
                 other_languages.update(filter(None, codes))
                 continue
             found = found or bool(source and target)
         yield Row(number, source, target, distance=far), cells
-    if other_languages and not (found or request.window):
-        raise request.lacks_pair(other_languages)
-    if 0 < widest < needed and not (request.window and request.window.first):
+    if other_languages and not (found or file.window):
+        raise file.lacks_pair(other_languages)
+    if 0 < widest < needed and not (file.window and file.window.first):
         raise InputError(
-            f"{request.path}: no row has {needed} columns; the widest has {widest}.\n"
+            f"{file.path}: no row has {needed} columns; the widest has {widest}.\n"
             "Check the column numbers. Tabs separate columns, or commas or semicolons in a file "
             "named .csv."
         )
 
 
-def _distance(codes: list[str], request: BilingualFile) -> int | None:
+def _distance(codes: list[str], file: BilingualFile) -> int | None:
     total = 0
-    for code, wanted in zip(codes, (request.source, request.target), strict=True):
+    for code, wanted in zip(codes, (file.source, file.target), strict=True):
         far = distance(parse_code(code or wanted), wanted)
         if far is None:
             return None
@@ -97,7 +97,7 @@ def _distance(codes: list[str], request: BilingualFile) -> int | None:
 
 
 def _with_term_columns(
-    rows: Iterator[tuple[Row, list[str]]], roles: dict[str, int], request: BilingualFile
+    rows: Iterator[tuple[Row, list[str]]], roles: dict[str, int], file: BilingualFile
 ) -> Iterator[Row]:
     statuses = {"": parse_status("admitted")}
 
@@ -105,7 +105,7 @@ def _with_term_columns(
         value = cells[roles[role]].strip() if role in roles else ""
         if value and value.lower() not in meanings:
             raise InputError(
-                f"{request.path}, line {row.line}: the {role} column holds {value!r}.\n"
+                f"{file.path}, line {row.line}: the {role} column holds {value!r}.\n"
                 f"Write nothing or one of {', '.join(meanings)}; or else rename the column."
             )
         return meanings.get(value.lower())
@@ -116,7 +116,7 @@ def _with_term_columns(
             statuses[spelling] = parse_status(spelling)
             if not statuses[spelling] and len(statuses) < 30:
                 log.warning(
-                    f"{request.path}, line {row.line}: the status {spelling!r} is read as "
+                    f"{file.path}, line {row.line}: the status {spelling!r} is read as "
                     "admitted. The others are preferred, forbidden and do-not-translate."
                 )
         status = statuses[spelling] or "admitted"

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from raytm.formats.elements import Element, language_of, name_of, read_elements, text_of
-from raytm.formats.languages import closest_pair
 from raytm.formats.rows import BilingualFile, Row, Status, parse_status, weblate_status
+from raytm.languages.tags import closest_pair
 
 _STATUS_FIELDS = {
     "administrativestatus",
@@ -17,14 +17,14 @@ _STATUS_FIELDS = {
 _parse_status = lru_cache(256)(parse_status)
 
 
-def tbx_rows(request: BilingualFile) -> Iterator[Row]:
+def tbx_rows(file: BilingualFile) -> Iterator[Row]:
     """A row for each source term and target term of a concept.
 
     A deprecated source term still needs translating, so only the target's status counts.
     """
     languages: set[str] = set()
     found = False
-    concepts = read_elements(request, "termEntry", "conceptEntry", "entry")
+    concepts = read_elements(file, "termEntry", "conceptEntry", "entry")
     for number, concept in enumerate(concepts, 1):
         terms: dict[str, list[tuple[str, Status]]] = {}
         for section in concept.iterchildren("{*}langSet", "{*}langSec", "{*}langGroup"):
@@ -32,7 +32,7 @@ def tbx_rows(request: BilingualFile) -> Iterator[Row]:
             for term in section.iter("{*}term"):
                 if (text := text_of(term)).strip():
                     terms.setdefault(language, []).append((text, _status(term)))
-        source, target, far = closest_pair(tuple(terms), request.source, request.target)
+        source, target, far = closest_pair(tuple(terms), file.source, file.target)
         flagged = weblate_status(concept.get("weblate-flags", "").split(","))
         for source_term, source_status in terms[source] if source else []:
             whole = source_status if source_status == "do-not-translate" else flagged
@@ -42,7 +42,7 @@ def tbx_rows(request: BilingualFile) -> Iterator[Row]:
                     status = whole
                 yield Row(number, source_term, target_term, status, distance=far)
     if not found:
-        raise request.lacks_pair(languages)
+        raise file.lacks_pair(languages)
 
 
 def _status(term: Element) -> Status:

@@ -4,25 +4,25 @@ from collections.abc import Iterator
 from itertools import count
 
 from raytm.formats.elements import Element, name_of, read_elements, text_of
-from raytm.formats.languages import closest_pair
 from raytm.formats.rows import BilingualFile, Row, Status, weblate_status
+from raytm.languages.tags import closest_pair
 
 
-def xliff_rows(request: BilingualFile) -> Iterator[Row]:
+def xliff_rows(file: BilingualFile) -> Iterator[Row]:
     """A row for each segment. As a glossary, a file with a glossary module gives only that."""
-    if request.glossary and (terms := list(_rows(request, module=True))):
+    if file.glossary and (terms := list(_rows(file, module=True))):
         return iter(terms)
-    return _rows(request, module=False)
+    return _rows(file, module=False)
 
 
-def _rows(request: BilingualFile, module: bool) -> Iterator[Row]:
+def _rows(file: BilingualFile, module: bool) -> Iterator[Row]:
     languages: set[str] = set()
     numbers = count(1)
     found = False
-    for unit in read_elements(request, "trans-unit", "unit"):
-        codes = _languages(unit, request)
+    for unit in read_elements(file, "trans-unit", "unit"):
+        codes = _languages(unit, file)
         languages.update(codes)
-        source, target, far = closest_pair(codes, request.source, request.target)
+        source, target, far = closest_pair(codes, file.source, file.target)
         if not (source and target):
             continue
         found = True
@@ -30,15 +30,15 @@ def _rows(request: BilingualFile, module: bool) -> Iterator[Row]:
             pair = (first, second) if source == codes[0] else (second, first)
             yield Row(next(numbers), *pair, "admitted" if module else _status(unit), distance=far)
     if not found:
-        raise request.lacks_pair(languages)
+        raise file.lacks_pair(languages)
 
 
-def _languages(unit: Element, request: BilingualFile) -> tuple[str, str]:
+def _languages(unit: Element, file: BilingualFile) -> tuple[str, str]:
     """Version 1.2 puts them on <file> and version 2 on <xliff>. The target is optional."""
     for parent in unit.iterancestors("{*}file", "{*}xliff"):
         if source := parent.get("source-language") or parent.get("srcLang"):
-            return source, parent.get("target-language") or parent.get("trgLang") or request.target
-    return request.source, request.target
+            return source, parent.get("target-language") or parent.get("trgLang") or file.target
+    return file.source, file.target
 
 
 def _segments(unit: Element) -> Iterator[tuple[str, str]]:

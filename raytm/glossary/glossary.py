@@ -21,6 +21,7 @@ from raytm.glossary.entries import Entry, Match, MatchKind
 from raytm.glossary.matching import Matcher
 from raytm.glossary.merging import group, merge, rows_of, tidy
 from raytm.languages.language import Language
+from raytm.languages.tags import same_language
 
 MAX_FILE_BYTES = 2_000_000_000
 MAX_ROWS = 5_000_000
@@ -47,17 +48,15 @@ class GlossaryFile(Section):
 
     def rows(self, source: str, target: str) -> Iterator[Row]:
         """The file's rows for a language pair, tidied but not yet merged into entries."""
-        request = BilingualFile(
-            self.path, source, target, self.columns, self.encoding, glossary=True
-        )
-        return tidy(self._within_limits(request), source, target)
+        file = BilingualFile(self.path, source, target, self.columns, self.encoding, glossary=True)
+        return tidy(self._within_limits(file), source, target)
 
-    def _within_limits(self, request: BilingualFile) -> Iterator[Row]:
+    def _within_limits(self, file: BilingualFile) -> Iterator[Row]:
         remedy = "Export only the two languages and the subjects that you need."
         check_bucket(self.path)
         if self.path.is_file() and self.path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{self.path} is larger than {MAX_FILE_BYTES:,} bytes.\n{remedy}")
-        for count, row in enumerate(read_rows(request), 1):
+        for count, row in enumerate(read_rows(file), 1):
             if count > MAX_ROWS:
                 raise InputError(f"{self.path} has more than {MAX_ROWS:,} rows.\n{remedy}")
             if len(row.source) > MAX_TERM_CHARACTERS or len(row.target) > MAX_TERM_CHARACTERS:
@@ -117,8 +116,10 @@ class Glossary:
         """
         entries: dict[str, Entry] = {}
         for given in [files] if isinstance(files, str | PathLike | UPath | GlossaryFile) else files:
-            own = GlossaryFile.model_validate(given).model_dump(exclude_none=True)
-            file = GlossaryFile.model_validate({"columns": columns, "encoding": encoding} | own)
+            named = GlossaryFile.model_validate(given).model_dump(exclude_none=True)
+            file = GlossaryFile.model_validate(
+                {"columns": columns, "encoding": encoding} | settings
+            )
             with _collector_paused():
                 later = {key: merge(rows) for key, rows in group(file.rows(source, target)).items()}
             if not later:
@@ -142,8 +143,7 @@ class Glossary:
             return cls(given, source, target)
         if not isinstance(given, Glossary):
             return cls.load(given, source, target)
-        theirs = [Language.of(tag).code for tag in (given.source, given.target)]
-        if theirs != [Language.of(tag).code for tag in (source, target)]:
+        if not (same_language(given.source, source) and same_language(given.target, target)):
             raise InputError(
                 f"the glossary is from {given.source} to {given.target}, and not from {source} "
                 f"to {target}.\nLoad it for the same languages."

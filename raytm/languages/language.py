@@ -4,24 +4,34 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-import opencc
 from pydantic import AfterValidator
 
 from raytm.core.errors import InputError
 from raytm.languages import inflection
+from raytm.languages.tags import subtags_of
 from raytm.languages.words import TOKEN, UNSPACED_TOKEN, WORD, caseless
+
+if TYPE_CHECKING:
+    import opencc
 
 _TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8})*")
 _UNSPACED = {"zh", "yue", "ja", "th", "lo", "km", "my", "bo"}
 _DECLINING = {"ru", "eu"}
-_CONVERSIONS = {"Hans": "t2s", "CN": "t2s", "SG": "t2s", "Hant": "s2t", "TW": "s2tw", "HK": "s2hk"}
+_CONVERSIONS = {"hans": "t2s", "cn": "t2s", "sg": "t2s", "hant": "s2t", "tw": "s2tw", "hk": "s2hk"}
 
 
 @cache
-def _converter(name: str) -> opencc.OpenCC:
+def _converter(name: str) -> "opencc.OpenCC":
+    import opencc
+
     return opencc.OpenCC(name)
+
+
+@cache
+def _conversion(tag: str) -> str | None:
+    return next(filter(None, (_CONVERSIONS.get(part.lower()) for part in subtags_of(tag))), None)
 
 
 @dataclass(frozen=True)
@@ -35,7 +45,8 @@ class Language:
     @staticmethod
     @cache
     def of(tag: str) -> "Language":
-        lowered = tag.lower().replace("_", "-")
+        # A tag is part of a stage's fingerprint, so an alias such as iw stays as it was given.
+        lowered = ("-".join(subtags_of(tag)) if "@" in tag else tag.replace("_", "-")).lower()
         if not _TAG.fullmatch(lowered):
             raise InputError(
                 f"{tag!r} is not a language tag.\nUse a BCP 47 tag, such as fr, pt-BR or zh-Hans."
@@ -69,10 +80,8 @@ class Language:
     def convert(self, text: str) -> str:
         """The text with composed accents, and Chinese in the script that the tag names."""
         text = unicodedata.normalize("NFC", text)
-        if self.code == "zh":
-            for subtag in self.tag.split("-"):
-                if subtag in _CONVERSIONS:
-                    return _converter(_CONVERSIONS[subtag]).convert(text)
+        if self.code == "zh" and (conversion := _conversion(self.tag)):
+            return _converter(conversion).convert(text)
         return text
 
     def fold(self, word: str) -> str:

@@ -7,11 +7,11 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from babel.core import get_global
 from sentencepiece import sentencepiece_model_pb2
 
 from raytm.core.errors import InputError
 from raytm.languages.language import Language
+from raytm.languages.tags import OTHER_SCRIPT, distance, parse_code
 from raytm.model import hub
 from raytm.model.folder import Model
 from raytm.model.pretrained_vocabulary import PieceTable
@@ -79,28 +79,21 @@ class Pretrained(Model):
         return Vocabulary.pretrained(table, models, source, target)
 
 
-def _language_and_script(tag: str) -> tuple[str, str | None]:
-    """fr and Latn, for fr, fra_Latn or fr-CA."""
-    code, *rest = tag.replace("-", "_").split("_")
-    code = get_global("language_aliases").get(code, code)
-    likely = get_global("likely_subtags")
-    usual = likely.get("_".join([code, *rest])) or likely.get(code, "")
-    return code, next((part for part in (*rest, *usual.split("_")) if len(part) == 4), None)
-
-
 def find_code(tag: str, codes: Collection[str], spec: ModelSpec) -> str:
     """The model's token for a language: __fr__, fra_Latn or >>fra<<."""
-    wanted, own = _language_and_script(tag), Language.of(tag).tag.replace("-", "_")
+    spelling = Language.of(tag).tag.replace("-", "_")
     names = {code: code.strip("_<>") for code in sorted(codes, key=len)}
-    fitting = [code for code, name in names.items() if name == own] or [
-        code for code, name in names.items() if _language_and_script(name) == wanted
-    ]
+    fitting = {
+        code: (name != spelling, far)
+        for code, name in names.items()
+        if (far := distance(parse_code(name), tag)) is not None and far < OTHER_SCRIPT
+    }
     if not fitting:
         raise InputError(
             f"{spec} has no code for the language {tag}.\n"
             f"Use another model. This one knows {', '.join(sorted(names.values()))}."
         )
-    return fitting[0]
+    return min(fitting, key=fitting.__getitem__)
 
 
 def _splitters(tokenizer: Any, spec: ModelSpec) -> list[bytes]:
