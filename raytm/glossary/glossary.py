@@ -117,9 +117,7 @@ class Glossary:
         entries: dict[str, Entry] = {}
         for given in [files] if isinstance(files, str | PathLike | UPath | GlossaryFile) else files:
             named = GlossaryFile.model_validate(given).model_dump(exclude_none=True)
-            file = GlossaryFile.model_validate(
-                {"columns": columns, "encoding": encoding} | settings
-            )
+            file = GlossaryFile.model_validate({"columns": columns, "encoding": encoding} | named)
             with _collector_paused():
                 later = {key: merge(rows) for key, rows in group(file.rows(source, target)).items()}
             if not later:
