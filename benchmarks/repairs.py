@@ -16,7 +16,7 @@ from sacrebleu import corpus_bleu
 from raytm import Translator
 from raytm.checking.results import Translation
 from raytm.cli.options import parse_columns
-from raytm.corpus.readers import CorpusFiles, read_pairs
+from raytm.corpus.files.readers import CorpusFiles, read_pairs
 from raytm.decoding import automaton, beams
 from raytm.glossary.matching import find_forms
 from raytm.languages.language import Language

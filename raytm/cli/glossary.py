@@ -83,7 +83,7 @@ def check(
     encoding: Encoding = None,
 ) -> None:
     """Report duplicates, conflicts, empty targets, access keys and swapped columns."""
-    from raytm.corpus.readers import CorpusFiles, read_pairs
+    from raytm.corpus.files.readers import CorpusFiles, read_pairs
     from raytm.formats.bilingual import counted_in
     from raytm.glossary.glossary import GlossaryFile
     from raytm.glossary.review import count_usage, find_faults

@@ -156,6 +156,8 @@ def _move(scratch: Path, target: Path) -> None:
         # An object appears whole or not at all.
         system, name = filesystem(target)
         system.put_file(str(scratch), name)
+    elif scratch.parent == target.parent:
+        scratch.replace(target)
     else:
         shutil.move(scratch, target)
 

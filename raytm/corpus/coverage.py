@@ -1,15 +1,24 @@
-"""Which terms the training rows teach, and which ones an engine lost on the way."""
+"""Coverage: which terms the training rows teach, and which ones an engine lost on the way."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
 
 import polars as pl
 from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
 
+from raytm.cluster.tasks import Task
+from raytm.core.storage import children, read_json, write_json
+from raytm.corpus.files.shards import read_frame, shard_path, write_frame
+from raytm.corpus.files.snapshot import read_snapshot, target_matcher
+from raytm.corpus.plan import DataStages
+from raytm.corpus.rows.spans import flatten
+from raytm.corpus.settings import Corpus
 from raytm.glossary.glossary import Glossary
 from raytm.glossary.matching import Matcher
 
 COVERAGE_FILE = "coverage.json"
+_TERM_COUNTS = pl.Schema({"source": pl.String, "rows": pl.UInt32})
 
 
 class Loss(BaseModel):
@@ -60,3 +69,36 @@ def summarise(
         without_example=[e.source for e in glossary if e.targets and e.source not in taught],
         lost={name: Loss(sentences=wanted[name], lost=lost[name]) for name in ranked},
     )
+
+
+def _count_terms(rows: pl.DataFrame) -> pl.DataFrame:
+    return flatten(rows["terms"]).select("row", "source").unique().group_by("source").len("rows")
+
+
+def write_shard_coverage(
+    stages: DataStages, corpus: Corpus, shard: str, pairs: pl.DataFrame, rows: pl.DataFrame
+) -> None:
+    """Count a shard's terms while `tag` holds its selected pairs and the rows that they became."""
+    write_frame(_count_terms(rows), shard_path(stages.choices, shard))
+    if corpus.engine and not corpus.is_copied:
+        losses = find_losses(pairs, target_matcher(stages.glossary))
+        write_json(stages.data.folder / "losses" / f"{shard}.json", to_jsonable_python(losses))
+
+
+def _write_coverage(stages: DataStages, shards: list[str]) -> None:
+    data, counts = stages.data, _TERM_COUNTS.to_frame()
+    for at in range(0, len(shards), 100):
+        more = (read_frame(shard_path(stages.choices, shard)) for shard in shards[at : at + 100])
+        counts = pl.concat([counts, *more]).group_by("source").sum().sort("source")
+    write_frame(counts, shard_path(data, "terms"))
+    losses = (
+        {name: Loss(**loss) for name, loss in read_json(path).items()}
+        for path in children(data.folder / "losses")
+        if path.suffix == ".json"
+    )
+    coverage = summarise(read_snapshot(stages.glossary), set(counts["source"]), losses)
+    write_json(data.folder / COVERAGE_FILE, coverage.model_dump())
+
+
+def coverage_task(stages: DataStages, shards: list[str]) -> Task:
+    return Task(stages.data, "terms", _write_coverage, stages, shards)

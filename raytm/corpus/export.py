@@ -5,9 +5,9 @@ from pathlib import Path
 from raytm.core.errors import InputError
 from raytm.core.records import read_record
 from raytm.core.stages import Stage
+from raytm.corpus.files.shards import read_frame
 from raytm.corpus.folder import DataManifest
-from raytm.corpus.shards import read_frame
-from raytm.corpus.tagging import as_tags
+from raytm.corpus.tag import as_tags
 from raytm.model.fairseq.dictionaries import symbol_of, write_vocabulary
 from raytm.model.folder import ModelFolder
 from raytm.model.versions import RUN_FILE, RunRecord
@@ -22,9 +22,11 @@ def export_data(run: Path, folder: Path) -> None:
     manifest = DataManifest.of(data)
     if not manifest.train:
         raise InputError(f"{run} has no training rows.\nAdd corpora to its recipe.")
-    if own := manifest.encoding:
-        source, target, style = own.source, own.target, own.tag_style
-        vocabulary = Vocabulary.load(data.folder / own.vocabulary, source, target, own.moses)
+    if encoding := manifest.encoding:
+        source, target, style = encoding.source, encoding.target, encoding.tag_style
+        vocabulary = Vocabulary.load(
+            data.folder / encoding.vocabulary, source, target, encoding.moses
+        )
     else:
         # An older data folder is read with the model that was trained on it.
         model = ModelFolder.open(run)

@@ -7,6 +7,7 @@ from pathlib import Path
 import xxhash
 
 from raytm.core.stages import Digests, Stage
+from raytm.corpus.files.shards import in_parts, shard_path
 from raytm.corpus.settings import Cleaning, Corpus, Holdout, NamedFiles, Selection
 from raytm.engines.spec import fingerprint
 from raytm.languages.language import Language
@@ -57,6 +58,10 @@ class Group:
     split: Stage
     measure: Stage
     match: Stage
+
+    def kept(self, shard: str) -> Path:
+        """The pairs of a shard that are left to train on."""
+        return shard_path(self.split, f"kept/{shard}")
 
 
 class DataStages:
@@ -141,8 +146,8 @@ class DataStages:
         return pairs
 
     def _group(self, corpora: Sequence[Corpus], split: Stage) -> Group:
-        own = [] if split == self.split else [split]
-        measure = self._stage("measure", self.vocabulary, self.mine, *own)
+        later = [] if split == self.split else [split]
+        measure = self._stage("measure", self.vocabulary, self.mine, *later)
         return Group(corpora, split, measure, self._stage("match", split, self._terms))
 
     def group_of(self, corpus: str) -> Group:
@@ -162,3 +167,19 @@ class DataStages:
                 f"{kind} synthetic": getattr(group, kind) for kind in ("split", "measure", "match")
             }
         return named | {"data": self.data}
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """What the stages after `read` are told."""
+
+    settings: DataSettings
+    stages: DataStages
+    shards: dict[str, list[str]]
+    """The names of each corpus's shards."""
+
+    def parts(self, corpora: Sequence[Corpus]) -> list[tuple[Corpus, list[str]]]:
+        return [(corpus, part) for corpus in corpora for part in in_parts(self.shards[corpus.name])]
+
+    def shards_of(self, corpora: Sequence[Corpus]) -> list[tuple[Corpus, str]]:
+        return [(corpus, shard) for corpus in corpora for shard in self.shards[corpus.name]]

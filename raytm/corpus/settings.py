@@ -6,7 +6,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from raytm.core.errors import InputError
 from raytm.core.settings import Section
-from raytm.corpus.readers import CorpusFiles
+from raytm.corpus.files.readers import CorpusFiles
 from raytm.engines.spec import UNKNOWN_LANGUAGE, EngineChain, pin_engine
 from raytm.languages.language import Language
 from raytm.translation.modes import MAX_BEAM

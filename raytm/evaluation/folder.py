@@ -9,8 +9,8 @@ from pydantic import BaseModel
 from raytm.core.errors import InputError
 from raytm.core.records import read_record
 from raytm.core.stages import Stage
+from raytm.corpus.files.shards import read_frame
 from raytm.corpus.folder import DataManifest
-from raytm.corpus.shards import read_frame
 from raytm.evaluation.score import Scores
 from raytm.evaluation.settings import OWN_SYSTEM
 from raytm.translation.modes import Mode

@@ -12,8 +12,8 @@ from raytm.cluster.translating import translate_on_actors
 from raytm.core.progress import progress_bar
 from raytm.core.stages import Stage
 from raytm.core.storage import copy_file, write_bytes, write_json
+from raytm.corpus.files.shards import read_frame
 from raytm.corpus.folder import DataManifest
-from raytm.corpus.shards import read_frame
 from raytm.engines.spec import EngineSpec
 from raytm.evaluation.bare_terms import score_terms
 from raytm.evaluation.estimator import estimate

@@ -8,9 +8,9 @@ from raytm.cluster.cluster import Cluster
 from raytm.core.errors import InputError
 from raytm.core.stages import Stage
 from raytm.core.storage import relative
+from raytm.corpus.files.shards import read_frame
 from raytm.corpus.folder import DataManifest
-from raytm.corpus.sets import DEFAULT_VALID
-from raytm.corpus.shards import read_frame
+from raytm.corpus.hold_out import DEFAULT_VALID
 from raytm.evaluation.folder import SCORES_FILE, RunScores, read_scores
 from raytm.evaluation.stage import evaluate
 from raytm.glossary.glossary import Glossary

@@ -12,7 +12,7 @@ from raytm.cluster.cluster import Cluster
 from raytm.core.errors import InputError
 from raytm.core.storage import relative
 from raytm.corpus.folder import DataManifest
-from raytm.corpus.preparation import prepare
+from raytm.corpus.prepare import prepare
 from raytm.evaluation.folder import SCORES_FILE, RunScores, read_scores
 from raytm.evaluation.stage import evaluate, gather
 from raytm.pipeline.plan import Plan, Scoring

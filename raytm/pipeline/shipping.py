@@ -8,7 +8,7 @@ from typing import Any
 
 from raytm.core.errors import InputError
 from raytm.core.storage import write_json
-from raytm.corpus.readers import expand
+from raytm.corpus.files.readers import expand
 from raytm.pipeline.recipe_file import Key, flatten_recipe
 
 RECIPE_FILE = "recipe.yaml"

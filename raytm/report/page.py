@@ -12,8 +12,8 @@ import jinja2
 
 from raytm.core.stages import Stage, fingerprint_of
 from raytm.core.storage import relative, write_bytes
+from raytm.corpus.files.shards import read_frame
 from raytm.corpus.folder import DataManifest
-from raytm.corpus.shards import read_frame
 from raytm.evaluation.folder import read_scores, with_sentences
 from raytm.evaluation.settings import OWN_SYSTEM
 from raytm.glossary.glossary import Glossary

@@ -10,7 +10,7 @@ from operator import eq
 import numpy as np
 import polars as pl
 
-from raytm.corpus.tagging import Row, as_tags, choose_spans
+from raytm.corpus.tag import Row, as_tags, choose_spans
 from raytm.model.network import Batch
 from raytm.model.settings import TaggingSettings
 from raytm.model.vocabulary import Vocabulary

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from torch.utils.data import DataLoader, Dataset
 
+from raytm.corpus.files.shards import map_frame, read_frame
 from raytm.corpus.folder import DataManifest
-from raytm.corpus.shards import map_frame, read_frame
 from raytm.model.network import Batch
 from raytm.model.vocabulary import Vocabulary
 from raytm.training.batches import batch_by_tokens, cut_by_tokens

@@ -14,7 +14,7 @@ import pytest
 import raytm
 from raytm.core.errors import InputError
 from raytm.core.storage import children, create, locate, read_json, write_bytes
-from raytm.corpus.shards import read_frames
+from raytm.corpus.files.shards import read_frames
 from raytm.model.folder import ModelFolder
 
 pytestmark = pytest.mark.slow

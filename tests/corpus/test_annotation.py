@@ -1,6 +1,6 @@
 import polars as pl
 
-from raytm.corpus.annotation import find_mined
+from raytm.corpus.mine import find_mined
 from raytm.glossary.mining import PhraseTable
 from raytm.languages.language import Language
 

@@ -1,8 +1,8 @@
 import numpy as np
 
 from raytm.core.stages import Stage
-from raytm.corpus.draws import limit_for
-from raytm.corpus.ranking import find_limits
+from raytm.corpus.rows.draws import limit_for
+from raytm.corpus.rows.ranking import find_limits
 
 
 def test_limits_found_in_parts_are_those_of_the_whole(cluster, tmp_path):

@@ -7,7 +7,7 @@ import pytest
 from pydantic import ValidationError
 
 from raytm.core.errors import InputError
-from raytm.corpus.readers import CorpusFiles, read_pairs
+from raytm.corpus.files.readers import CorpusFiles, read_pairs
 
 
 @pytest.fixture

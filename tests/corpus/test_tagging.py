@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from raytm.corpus.tagging import show_tags
+from raytm.corpus.tag import show_tags
 from raytm.languages.language import Language
 
 ENGLISH = Language.of("en")

@@ -2,8 +2,8 @@ import pytest
 
 from raytm.core.errors import InputError
 from raytm.core.stages import Stage
-from raytm.corpus import windows
-from raytm.corpus.readers import CorpusFiles, read_pairs
+from raytm.corpus.files import windows
+from raytm.corpus.files.readers import CorpusFiles, read_pairs
 
 
 @pytest.fixture

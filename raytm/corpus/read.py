@@ -1,6 +1,6 @@
-"""The first step: each corpus is streamed once, into shards of a fixed size."""
+"""Read: each corpus is cut into shards of a fixed size."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import islice
 
 import polars as pl
@@ -10,11 +10,12 @@ from raytm.cluster.tasks import Task, run_tasks
 from raytm.core.errors import InputError
 from raytm.core.stages import Stage
 from raytm.core.storage import write_json
+from raytm.corpus.files.readers import Pair, read_pairs
+from raytm.corpus.files.shards import SHARDS_PER_PART, shard_path, write_frame
+from raytm.corpus.files.windows import Part, find_parts
 from raytm.corpus.folder import PAIRS
-from raytm.corpus.readers import Pair, read_pairs
+from raytm.corpus.plan import DataSettings, DataStages
 from raytm.corpus.settings import NamedFiles
-from raytm.corpus.shards import SHARDS_PER_PART, shard_path, write_frame
-from raytm.corpus.windows import Part, find_parts
 from raytm.languages.language import Language
 
 SHARD_PAIRS = 20_000
@@ -62,13 +63,14 @@ def _write_shards(
 
 
 def read_corpora(
-    corpora: Mapping[str, tuple[NamedFiles, Stage]],
-    source: Language,
-    target: Language,
-    cluster: Cluster,
+    settings: DataSettings, stages: DataStages, cluster: Cluster
 ) -> dict[str, list[str]]:
-    """The names of each corpus's shards."""
-    wholes = []
+    """The names of the shards of each corpus, and of each synthetic set."""
+    corpora: dict[str, tuple[NamedFiles, Stage]] = {
+        corpus.name: (corpus, stages.read[corpus.name]) for corpus in settings.corpora
+    }
+    corpora |= {key: (each.files, each.read) for key, each in stages.synthetic.items()}
+    source, target, wholes = settings.source, settings.target, []
     for files, stage in corpora.values():
         wholes.append(whole := Task(stage, "shards", _write_shards, files, source, target, stage))
         if not whole.receipt.exists():
@@ -77,6 +79,6 @@ def read_corpora(
                 Task(stage, f"part {index}", whole.work, part, index * SHARDS_PER_PART)
                 for index, part in enumerate(parts)
             ]
-            if names := [name for own in run_tasks(cluster, "read", tasks) for name in own]:
+            if names := [name for part in run_tasks(cluster, "read", tasks) for name in part]:
                 write_json(whole.receipt, names)
     return dict(zip(corpora, run_tasks(cluster, "read", wholes), strict=True))

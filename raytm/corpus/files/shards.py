@@ -1,19 +1,16 @@
 """Shards: the Parquet files that preparation's tasks hand to one another."""
 
 import io
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import polars as pl
 import pyarrow
 
 from raytm.core.stages import Stage
 from raytm.core.storage import on_disk, write_bytes
-from raytm.corpus.settings import NamedFiles
 
 SHARDS_PER_PART = 5
-Named = TypeVar("Named", bound=NamedFiles)
 
 
 def shard_path(stage: Stage, shard: str) -> Path:
@@ -46,12 +43,6 @@ def map_frame(path: Path) -> pl.DataFrame:
         return pl.DataFrame(pyarrow.ipc.open_file(pyarrow.memory_map(str(local))).read_all())
 
 
-def in_parts(
-    corpora: Iterable[Named], shards: Mapping[str, list[str]]
-) -> Iterator[tuple[Named, list[str]]]:
-    """Each corpus's shards a few at a time, for tasks that need little of each."""
-    for corpus in corpora:
-        own = shards[corpus.name]
-        yield from (
-            (corpus, own[at : at + SHARDS_PER_PART]) for at in range(0, len(own), SHARDS_PER_PART)
-        )
+def in_parts(shards: list[str]) -> list[list[str]]:
+    """A corpus's shards a few at a time, for tasks that need little of each."""
+    return [shards[at : at + SHARDS_PER_PART] for at in range(0, len(shards), SHARDS_PER_PART)]

@@ -1,4 +1,4 @@
-"""Making a corpus's source side: select sentences, translate the new ones, and pair them up."""
+"""Synthesize: select sentences, have an engine translate the new ones, and pair them up."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -14,14 +14,14 @@ from raytm.cluster.pool import fitting_workers
 from raytm.cluster.tasks import Task, run_tasks
 from raytm.cluster.translating import translate_on_actors
 from raytm.core.progress import progress_bar
-from raytm.corpus import selection, translations
-from raytm.corpus.cleaning import hash_texts, is_too_long
+from raytm.corpus.clean import hash_texts, is_too_long
+from raytm.corpus.files import translations
+from raytm.corpus.files.shards import in_parts, read_frame, read_frames, shard_path, write_frame
+from raytm.corpus.files.snapshot import target_matcher
 from raytm.corpus.folder import PAIRS
 from raytm.corpus.plan import DataSettings, Synthesis
-from raytm.corpus.selection import Limits
+from raytm.corpus.select import Limits, find_selection, is_selected
 from raytm.corpus.settings import Selection
-from raytm.corpus.shards import in_parts, read_frame, read_frames, shard_path, write_frame
-from raytm.corpus.snapshot import target_matcher
 from raytm.engines.spec import languages_of
 from raytm.glossary.glossary import Glossary
 from raytm.languages.columns import tidy_column
@@ -29,7 +29,7 @@ from raytm.languages.language import Language
 
 
 @dataclass(frozen=True)
-class _Steps:
+class _SynthesisTasks:
     settings: DataSettings
     stages: Synthesis
     glossary: Path
@@ -73,7 +73,7 @@ class _Steps:
 
     def _looked_up(self, shard: str, limits: Limits, cache: Sequence[Path]) -> pl.DataFrame:
         rows = read_frame(shard_path(self.stages.sift, shard))
-        left_out = ~pl.Series(selection.is_selected(rows, limits, self.settings.seed))
+        left_out = ~pl.Series(is_selected(rows, limits, self.settings.seed))
         rows = rows.with_columns(
             pl.coalesce("reason", pl.when(left_out).then(pl.lit("not_selected")))
         )
@@ -108,22 +108,22 @@ def synthesize(
 ) -> None:
     if stages.pairs.done:
         return
-    steps, stage = _Steps(settings, stages, glossary), stages.pairs
-    run_tasks(cluster, "sift", [Task(stages.sift, shard, steps.sift, shard) for shard in shards])
+    tasks, stage = _SynthesisTasks(settings, stages, glossary), stages.pairs
+    run_tasks(cluster, "sift", [Task(stages.sift, shard, tasks.sift, shard) for shard in shards])
     name = stages.files.name
-    parts = [partial(steps.flags, own) for _, own in in_parts([stages.files], {name: shards})]
-    limits = selection.find_selection(cluster, stage, name, parts, stages.select, settings.seed)
+    parts = [partial(tasks.flags, part) for part in in_parts(shards)]
+    limits = find_selection(cluster, stage, name, parts, stages.select, settings.seed)
     cache = translations.list_files(stages.cache)
     # An interrupted run has added to the cache, so these receipts hold for one state of it.
     missing = [
-        Task(stage, f"missing-{len(cache)}/{shard}", steps.find_missing, shard, limits, cache)
+        Task(stage, f"missing-{len(cache)}/{shard}", tasks.find_missing, shard, limits, cache)
         for shard in shards
     ]
     counts = dict(zip(shards, run_tasks(cluster, "look up", missing), strict=True))
     if any(counts.values()):
         _translate(stages, counts, cluster)
         cache = translations.list_files(stages.cache)
-    run_tasks(cluster, "pair", [Task(stage, s, steps.pair, s, limits, cache) for s in shards])
+    run_tasks(cluster, "pair", [Task(stage, s, tasks.pair, s, limits, cache) for s in shards])
     stage.finish({"translated": sum(counts.values())})
 
 

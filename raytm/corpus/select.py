@@ -1,6 +1,6 @@
-"""Which pairs become training rows, and which rows are tagged.
+"""Select: choose the pairs that become training rows.
 
-Each choice is a limit on the rows' draws. Applying a limit needs only one shard.
+Each choice is a limit on the pairs' draws. Applying a limit needs only one shard.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,16 +13,18 @@ from pydantic import BaseModel
 from raytm.cluster.cluster import Cluster
 from raytm.cluster.tasks import Task, run_tasks
 from raytm.core.stages import Stage
-from raytm.corpus import ranking
-from raytm.corpus.draws import EVERY, draw, limit_for
-from raytm.corpus.ranking import Draws
-from raytm.corpus.settings import Selection
+from raytm.corpus.files.shards import read_frame, shard_path
+from raytm.corpus.plan import Preparation
+from raytm.corpus.rows import ranking
+from raytm.corpus.rows.draws import EVERY, draw
+from raytm.corpus.rows.ranking import Draws
+from raytm.corpus.settings import Corpus, Selection
 
 FLAGS = {"grounded": pl.col("terms").list.len() > 0, "minable": pl.col("mined").list.len() > 0}
 """What the functions here need of a row, beside its `pair_hash`."""
 NAMES = pl.col("terms").list.eval(pl.element().struct["source"]).list.unique().alias("names")
 """What a cap for each term needs too."""
-Pairs = Callable[[], pl.DataFrame]
+PartReader = Callable[[], pl.DataFrame]
 """Reads one part of a corpus, on a worker."""
 
 
@@ -50,19 +52,19 @@ def _within_caps(pairs: pl.DataFrame, draws: np.ndarray, caps: dict[str, int]) -
     return within
 
 
-def _find_caps(parts: Sequence[Pairs], cap: int, seed: int) -> dict[str, int]:
+def _find_caps(parts: Sequence[PartReader], cap: int, seed: int) -> dict[str, int]:
     lowest: list[pl.DataFrame] = []
     for part in parts:
         pairs = part()
-        own = _by_term(pairs, draw(pairs["pair_hash"], seed, "select")).drop("index")
-        lowest = [pl.concat([*lowest, own]).unique().sort("draw").group_by("name").head(cap + 1)]
+        draws = _by_term(pairs, draw(pairs["pair_hash"], seed, "select")).drop("index")
+        lowest = [pl.concat([*lowest, draws]).unique().sort("draw").group_by("name").head(cap + 1)]
     full = (
         lowest[0].group_by("name").agg(pl.len(), pl.col("draw").max()).filter(pl.col("len") > cap)
     )
     return dict(full.select("name", "draw").rows())
 
 
-def _selection_draws(part: Pairs, caps: dict[str, int], seed: int) -> Draws:
+def _selection_draws(part: PartReader, caps: dict[str, int], seed: int) -> Draws:
     pairs = part()
     draws, grounded = draw(pairs["pair_hash"], seed, "select"), pairs["grounded"].to_numpy()
     return {
@@ -72,7 +74,12 @@ def _selection_draws(part: Pairs, caps: dict[str, int], seed: int) -> Draws:
 
 
 def find_selection(
-    cluster: Cluster, stage: Stage, name: str, parts: Sequence[Pairs], wanted: Selection, seed: int
+    cluster: Cluster,
+    stage: Stage,
+    name: str,
+    parts: Sequence[PartReader],
+    wanted: Selection,
+    seed: int,
 ) -> Limits:
     caps: dict[str, int] = {}
     if wanted.per_term:
@@ -89,28 +96,24 @@ def is_selected(pairs: pl.DataFrame, limits: Limits, seed: int) -> np.ndarray:
     return limits.admit(pairs, draws) & _within_caps(pairs, draws, limits.per_term)
 
 
-def repeat(pairs: pl.DataFrame, times: int, seed: int) -> pl.DataFrame:
-    """The rows that these pairs become, each with its own draw for tagging."""
-    return pl.concat(
-        pairs.with_columns(draw=draw(pairs["pair_hash"], seed, f"tag {copy}"))
-        for copy in range(times)
-    )
+def read_annotated(
+    preparation: Preparation, corpus: Corpus, shard: str, columns: list[str] | None = None
+) -> pl.DataFrame:
+    """A shard's kept pairs, with what `measure` and `match` found in them."""
+    group = preparation.stages.group_of(corpus.name)
+    beside = (read_frame(shard_path(stage, shard)) for stage in (group.measure, group.match))
+    pairs = pl.concat([read_frame(group.kept(shard), columns), *beside], how="horizontal")
+    return pairs.with_columns(*[NAMES] if corpus.select.per_term else [], **FLAGS)
 
 
-def tagging_draws(rows: pl.DataFrame) -> Draws:
-    draws, grounded, minable = (rows[name].to_numpy() for name in ("draw", *FLAGS))
-    other = minable & ~grounded
-    return {"grounded": draws[grounded], "other": draws[other], "rest": draws[~(grounded | other)]}
+def read_flags(preparation: Preparation, corpus: Corpus, shards: Sequence[str]) -> pl.DataFrame:
+    annotated = (read_annotated(preparation, corpus, shard, ["pair_hash"]) for shard in shards)
+    return pl.concat(pairs.drop("length", "mined", "terms") for pairs in annotated)
 
 
-def count_tagged(share: float, sizes: dict[str, int]) -> dict[str, int]:
-    """Tag at most `share` of all rows: those with glossary terms first, then mined ones."""
-    room = int(share * sum(sizes.values()) + 1e-9)
-    return {"grounded": room, "other": max(0, room - sizes["grounded"])}
-
-
-def tagging_limits(rows: pl.DataFrame, share: float) -> Limits:
-    """The limits of a set that one task holds."""
-    draws = tagging_draws(rows)
-    counts = count_tagged(share, {name: len(values) for name, values in draws.items()})
-    return Limits(**{name: limit_for(draws[name], count) for name, count in counts.items()})
+def select_pairs(preparation: Preparation, corpus: Corpus, cluster: Cluster) -> Limits:
+    if corpus.engine:
+        return Limits()  # It was selected before it was translated.
+    parts = [partial(read_flags, preparation, *part) for part in preparation.parts([corpus])]
+    stage, seed = preparation.stages.choices, preparation.settings.seed
+    return find_selection(cluster, stage, corpus.name, parts, corpus.select, seed)

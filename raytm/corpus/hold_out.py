@@ -1,27 +1,43 @@
-"""Validation and test sets, and keeping their sentences out of training."""
+"""Hold out: the validation and test sets, from their own files and from the corpora."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
 
+from raytm.cluster.tasks import Task
 from raytm.core.errors import InputError
-from raytm.corpus.cleaning import normalise
-from raytm.corpus.draws import draw, limit_for
-from raytm.corpus.settings import Corpus
-from raytm.corpus.shards import read_frame
-from raytm.languages.language import Language
+from raytm.corpus.clean import normalise
+from raytm.corpus.files.shards import read_frame, read_frames, shard_path, write_frame
+from raytm.corpus.folder import PAIRS
+from raytm.corpus.plan import Preparation
+from raytm.corpus.read import read_batches
+from raytm.corpus.rows.draws import draw, limit_for
+from raytm.corpus.settings import Corpus, NamedFiles
 
 DEFAULT_VALID = "held-out"
 _MOST_BY_DEFAULT, _SPARE = 1000, 5
 Sets = dict[str, dict[str, pl.DataFrame]]
 """The pairs of each set, by `valid` or `test` and then by name."""
+SetNames = dict[str, list[str]]
 
 
-def tidy_set(name: str, pairs: pl.DataFrame, source: Language, target: Language) -> pl.DataFrame:
+def _read_set(preparation: Preparation, kind: str, files: NamedFiles) -> pl.DataFrame:
+    source, target, key = (
+        preparation.settings.source,
+        preparation.settings.target,
+        f"{kind}/{files.name}",
+    )
+    if synthesis := preparation.stages.synthetic.get(key):
+        paths = [shard_path(synthesis.pairs, shard) for shard in preparation.shards[key]]
+        pairs = read_frames(paths, PAIRS.names())
+    else:
+        pairs = pl.concat(read_batches(files, source, target))
     pairs = normalise(pairs, source, target).filter(pl.col("source") != "", pl.col("target") != "")
     if pairs.is_empty():
-        raise InputError(f"the set {name} has no pair with two sides.\nCheck its files and engine.")
+        raise InputError(
+            f"the set {files.name} has no pair with two sides.\nCheck its files and engine."
+        )
     return pairs
 
 
@@ -38,7 +54,7 @@ def find_candidates(pairs: pl.DataFrame, corpora: Sequence[Corpus], seed: int) -
     return pairs.filter(pl.col("draw") < limit_for(pairs["draw"].unique().to_numpy(), count))
 
 
-def _hold_out(candidates: Sequence[Path], count: int, sets: Sets) -> pl.DataFrame:
+def _take(candidates: Sequence[Path], count: int, sets: Sets) -> pl.DataFrame:
     """Up to `count` clean pairs with different sources, none of them in a set so far."""
     taken = [~shares_a_sentence(pairs) for kind in sets.values() for pairs in kind.values()]
     chosen: list[pl.DataFrame] = []
@@ -48,7 +64,7 @@ def _hold_out(candidates: Sequence[Path], count: int, sets: Sets) -> pl.DataFram
     return chosen[0].drop("draw").sort("corpus", "line")
 
 
-def hold_out(
+def _hold_out(
     sets: Sets, corpora: Sequence[Corpus], shards: Mapping[str, Sequence[Path]], clean: int
 ) -> None:
     """Add to `sets` what the corpora hold out, and a validation set if there is still none."""
@@ -56,7 +72,7 @@ def hold_out(
         # The test set comes first, so that asking for validation pairs too does not change it.
         for kind, count in ("test", corpus.holdout.test), ("valid", corpus.holdout.valid):
             if count:
-                held = _hold_out(shards[corpus.name], count, sets)
+                held = _take(shards[corpus.name], count, sets)
                 if len(held) < count:
                     raise InputError(
                         f"{corpus.name} has only {len(held):,} clean pairs left for a {kind} set "
@@ -66,4 +82,26 @@ def hold_out(
     if not sets["valid"]:
         every = [shard for corpus in shards.values() for shard in corpus]
         count = min(_MOST_BY_DEFAULT, max(1, clean // 100))
-        sets["valid"][DEFAULT_VALID] = _hold_out(every, count, sets)
+        sets["valid"][DEFAULT_VALID] = _take(every, count, sets)
+
+
+def _write_sets(preparation: Preparation, clean: int) -> SetNames:
+    stages = preparation.stages
+    sets = {
+        kind: {each.name: _read_set(preparation, kind, each) for each in given}
+        for kind, given in preparation.settings.sets.items()
+    }
+    if corpora := stages.groups[0].corpora:
+        candidates: dict[str, list[Path]] = {corpus.name: [] for corpus in corpora}
+        for part, (corpus, _) in enumerate(preparation.parts(corpora)):
+            candidates[corpus.name].append(shard_path(stages.split, f"candidates/{part}"))
+        _hold_out(sets, corpora, candidates, clean)
+    for kind, named in sets.items():
+        for name, pairs in named.items():
+            write_frame(pairs, shard_path(stages.split, f"{kind}/{name}"))
+    return {kind: list(named) for kind, named in sets.items()}
+
+
+def sets_task(preparation: Preparation, clean: int) -> Task:
+    """The task that writes every set. The corpora that hold pairs out have `clean` pairs."""
+    return Task(preparation.stages.split, "sets", _write_sets, preparation, clean)

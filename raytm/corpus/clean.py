@@ -1,9 +1,12 @@
-"""Normalising pairs, and giving each one that should not be trained on a reason."""
+"""Clean: normalise the pairs, and give a reason to each one that should not be trained on."""
 
 import polars as pl
 import xxhash
 
-from raytm.corpus.settings import Cleaning
+from raytm.cluster.tasks import Task
+from raytm.corpus.files.shards import read_frame, shard_path, write_frame
+from raytm.corpus.plan import Preparation
+from raytm.corpus.settings import Cleaning, Corpus
 from raytm.languages.columns import tidy_column
 from raytm.languages.language import Language
 
@@ -63,3 +66,23 @@ def clean(pairs: pl.DataFrame, rules: Cleaning, source: Language, target: Langua
     reason = pl.coalesce(*{"reason"}.intersection(pairs.columns), *reasons)
     judged = normalise(pairs, source, target).lazy().with_columns(reason=reason)
     return judged.select(pl.exclude("reason"), "reason").collect()
+
+
+def _clean_shard(preparation: Preparation, corpus: Corpus, shard: str) -> None:
+    settings, stages, rules = (
+        preparation.settings,
+        preparation.stages,
+        preparation.settings.cleaning,
+    )
+    if corpus.is_copied:
+        rules = rules.model_copy(update={"drop_identical": False})
+    pairs = read_frame(shard_path(stages.pairs[corpus.name], shard))
+    pairs = clean(pairs, rules, settings.source, settings.target)
+    write_frame(pairs, shard_path(stages.clean[corpus.name], shard))
+
+
+def cleaning_tasks(preparation: Preparation) -> list[Task]:
+    return [
+        Task(preparation.stages.clean[corpus.name], shard, _clean_shard, preparation, corpus, shard)
+        for corpus, shard in preparation.shards_of(preparation.settings.corpora)
+    ]

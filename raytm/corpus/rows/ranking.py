@@ -1,4 +1,4 @@
-"""Finding the limit that chooses exactly n draws, while no task holds more than its own."""
+"""Finding the limit that chooses exactly n draws, though no task holds them all."""
 
 import io
 from collections.abc import Callable, Mapping, Sequence
@@ -10,7 +10,7 @@ from raytm.cluster.cluster import Cluster
 from raytm.cluster.tasks import Task, run_tasks
 from raytm.core.stages import Stage
 from raytm.core.storage import write_bytes
-from raytm.corpus.draws import EVERY, limit_for
+from raytm.corpus.rows.draws import EVERY, limit_for
 
 Draws = dict[str, np.ndarray]
 """Some rows' draws, by the class of the rows."""

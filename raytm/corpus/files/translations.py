@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from raytm.core.storage import children
-from raytm.corpus.shards import read_frames, write_frame
+from raytm.corpus.files.shards import read_frames, write_frame
 
 _COLUMNS = pl.Schema({"hash": pl.UInt64, "text": pl.String, "translation": pl.String})
 

@@ -98,10 +98,10 @@ def expand(pattern: Path) -> list[Path]:
     return files
 
 
-def _bilingual(request: BilingualFile) -> Iterator[Pair]:
-    if format_suffix(request.path) == ".tbx":
-        raise InputError(f"{request.path} is a termbase.\nGive it as a glossary, not as a corpus.")
-    return (row[:3] for row in read_rows(request))
+def _bilingual(file: BilingualFile) -> Iterator[Pair]:
+    if format_suffix(file.path) == ".tbx":
+        raise InputError(f"{file.path} is a termbase.\nGive it as a glossary, not as a corpus.")
+    return (row[:3] for row in read_rows(file))
 
 
 def _monolingual(path: Path, encoding: str | None) -> Iterator[Pair]:

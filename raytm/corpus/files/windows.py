@@ -10,7 +10,7 @@ import numpy as np
 from raytm.cluster.cluster import Cluster
 from raytm.cluster.tasks import Task, run_tasks
 from raytm.core.stages import Stage
-from raytm.corpus.readers import CorpusFiles, Pair, expand
+from raytm.corpus.files.readers import CorpusFiles, Pair, expand
 from raytm.formats.bilingual import is_tsv, read_rows
 from raytm.formats.lines import Window, is_compressed, read_lines
 from raytm.formats.rows import BilingualFile
@@ -29,10 +29,10 @@ class Part:
 
     def pairs(self, corpus: CorpusFiles, source: str, target: str) -> Iterator[Pair]:
         if corpus.path:
-            request = BilingualFile(
+            table = BilingualFile(
                 self.paths[0], source, target, corpus.columns, window=self.windows[0]
             )
-            return ((self.offset + row.line, row.source, row.target) for row in read_rows(request))
+            return ((self.offset + row.line, row.source, row.target) for row in read_rows(table))
         sides = [
             read_lines(path, None, at) for path, at in zip(self.paths, self.windows, strict=True)
         ]
@@ -74,9 +74,9 @@ def find_parts(corpus: CorpusFiles, lines: int, stage: Stage, cluster: Cluster) 
     ]
     tasks = [Task(stage, f"lines{i}", _count_lines, *span) for i, span in enumerate(spans)]
     counts: dict[Path, list[int]] = {path: [] for path in files}
-    for (path, _), own in zip(spans, run_tasks(cluster, "count lines", tasks), strict=True):
-        counts[path] += own
-    before = {path: [0, *accumulate(own)] for path, own in counts.items()}
+    for (path, _), found in zip(spans, run_tasks(cluster, "count lines", tasks), strict=True):
+        counts[path] += found
+    before = {path: [0, *accumulate(blocks)] for path, blocks in counts.items()}
 
     def window(path: Path, first: int) -> Window:
         block = max(0, int(np.searchsorted(before[path], first)) - 1)

@@ -1,0 +1,1 @@
+"""What the stages read and write: corpora, shards, the glossary and cached translations."""

@@ -1,0 +1,38 @@
+"""Measure: give each pair its length in subwords, and its mined phrases."""
+
+from functools import lru_cache
+
+import polars as pl
+
+from raytm.cluster.tasks import Task
+from raytm.corpus.files.shards import read_frame, shard_path, write_frame
+from raytm.corpus.mine import find_mined, read_phrases
+from raytm.corpus.plan import Group, Preparation
+from raytm.model.vocabulary import Vocabulary
+
+# A worker loads it once, however many shards it is given.
+_vocabulary = lru_cache(1)(Vocabulary.load)
+
+
+def measure(preparation: Preparation, pairs: pl.DataFrame) -> pl.DataFrame:
+    """The columns `length` and `mined`."""
+    settings, stages = preparation.settings, preparation.stages
+    source, target = settings.source, settings.target
+    vocabulary = _vocabulary(
+        stages.vocabulary.folder, source.tag, target.tag, settings.subwords.moses
+    )
+    lengths = (vocabulary.target.count(pairs["target"]) + 1).alias("length")
+    return pl.DataFrame([lengths, find_mined(pairs, read_phrases(stages.mine, source), target)])
+
+
+def _measure_shard(preparation: Preparation, group: Group, shard: str) -> None:
+    write_frame(
+        measure(preparation, read_frame(group.kept(shard))), shard_path(group.measure, shard)
+    )
+
+
+def measuring_tasks(preparation: Preparation, group: Group) -> list[Task]:
+    return [
+        Task(group.measure, shard, _measure_shard, preparation, group, shard)
+        for _, shard in preparation.shards_of(group.corpora)
+    ]

@@ -1,0 +1,57 @@
+"""Mine: learn phrase pairs from the sample, to be tagged like glossary terms."""
+
+from functools import lru_cache
+
+import polars as pl
+
+from raytm.cluster.tasks import Task
+from raytm.core.stages import Stage
+from raytm.corpus.files.shards import read_frame, read_frames, shard_path, write_frame
+from raytm.corpus.plan import Preparation
+from raytm.corpus.rows.spans import mid_sentence, nest
+from raytm.corpus.sample import sample_files, thin
+from raytm.glossary.mining import PhraseTable, mine_phrases
+from raytm.languages.columns import map_distinct, map_where
+from raytm.languages.language import Language
+from raytm.languages.words import WORD
+
+MINING_PAIRS = 100_000
+
+
+def _write_phrases(preparation: Preparation, total: int) -> None:
+    settings, sample = preparation.settings, pl.DataFrame()
+    # Copied text would only pair each phrase with itself.
+    paths = [path for path, corpus in sample_files(preparation).items() if not corpus.is_copied]
+    if settings.tagging.mining and paths:
+        sample = thin(read_frames(paths), MINING_PAIRS, total, settings.seed)
+    phrases = mine_phrases(sample, settings.source, settings.target)
+    write_frame(phrases, shard_path(preparation.stages.mine, "phrases"))
+
+
+def mining_task(preparation: Preparation, total: int) -> Task:
+    return Task(preparation.stages.mine, "phrases", _write_phrases, preparation, total)
+
+
+@lru_cache(1)
+def read_phrases(stage: Stage, language: Language) -> PhraseTable:
+    """A worker builds the table once, however many shards it is given."""
+    return PhraseTable(read_frame(shard_path(stage, "phrases")), language)
+
+
+def find_mined(pairs: pl.DataFrame, phrases: PhraseTable, language: Language) -> pl.Series:
+    """The mined phrases of each pair, whose targets are in `language`."""
+    links = phrases.align(pairs)
+    source, target = (
+        pairs[side][links["row"]].str.slice(links[start], links[end] - links[start])
+        for side, start, end in (
+            ("source", "start", "end"),
+            ("target", "target_start", "target_end"),
+        )
+    )
+    target = map_where(target, links["target_start"] == 0, mid_sentence)
+    if language.declines:
+        # Tags hold dictionary forms, so these teach the model to inflect what it copies.
+        target = map_distinct(
+            target, lambda form: WORD.sub(lambda word: language.lemma(word[0]), form), pl.String()
+        )
+    return nest("mined", links.with_columns(source=source, target=target), len(pairs))

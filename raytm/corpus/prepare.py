@@ -1,0 +1,96 @@
+"""The order of the stages. Ray Data runs their tasks, and the driver reads the receipts."""
+
+from collections import Counter
+
+from raytm.cluster.cluster import Cluster
+from raytm.cluster.tasks import run_tasks
+from raytm.core.errors import InputError
+from raytm.core.storage import copy_file, write_bytes
+from raytm.corpus.clean import cleaning_tasks
+from raytm.corpus.coverage import COVERAGE_FILE, coverage_task
+from raytm.corpus.folder import CorpusCounts, DataManifest, Encoding
+from raytm.corpus.hold_out import SetNames
+from raytm.corpus.match import matching_tasks
+from raytm.corpus.measure import measuring_tasks
+from raytm.corpus.mine import mining_task
+from raytm.corpus.plan import DataSettings, DataStages, Preparation
+from raytm.corpus.read import read_corpora
+from raytm.corpus.sample import sampling_tasks
+from raytm.corpus.select import select_pairs
+from raytm.corpus.split import split_corpora
+from raytm.corpus.subwords import subwords_task
+from raytm.corpus.synthesize import synthesize
+from raytm.corpus.tag import tag_corpora
+from raytm.model.vocabulary import VOCABULARY_FILES
+
+
+def prepare(settings: DataSettings, stages: DataStages, glossary: bytes, cluster: Cluster) -> None:
+    """Fill the data folder. A task whose receipt exists is not run again."""
+    write_bytes(stages.glossary, glossary)
+    shards = read_corpora(settings, stages, cluster)
+    for key, synthesis in stages.synthetic.items():
+        synthesize(settings, synthesis, shards[key], stages.glossary, cluster)
+    preparation = Preparation(settings, stages, shards)
+    run_tasks(cluster, "clean", cleaning_tasks(preparation))
+    sets, total = split_corpora(preparation, cluster)
+    if settings.corpora:
+        if not (stages.vocabulary.done and stages.mine.done):
+            run_tasks(cluster, "sample", sampling_tasks(preparation, total))
+        learning = [subwords_task(preparation, total), mining_task(preparation, total)]
+        run_tasks(cluster, "subwords", learning)
+        annotating = [
+            task
+            for group in stages.groups
+            for task in (*measuring_tasks(preparation, group), *matching_tasks(preparation, group))
+        ]
+        run_tasks(cluster, "match", annotating)
+    limits = {
+        corpus.name: select_pairs(preparation, corpus, cluster) for corpus in settings.corpora
+    }
+    counts = tag_corpora(preparation, limits, sets, cluster)
+    if counts and not any(shard["rows"] for shard in counts.values()):
+        raise InputError(
+            "select leaves no pair for training.\n"
+            "Raise select.other, or use a glossary whose terms are in the corpora."
+        )
+    run_tasks(cluster, "count terms", [coverage_task(stages, list(counts))])
+    for stage in stages.named().values():
+        if stage != stages.data and not stage.done:
+            stage.finish({})
+    stages.data.finish(_manifest(preparation, counts, sets))
+
+
+def _manifest(
+    preparation: Preparation, counts: dict[str, dict[str, int]], sets: SetNames
+) -> DataManifest:
+    settings, stages, corpora, encoding = preparation.settings, preparation.stages, {}, None
+    for corpus in settings.corpora:
+        total = sum(
+            (Counter(counts[shard]) for shard in preparation.shards[corpus.name]), Counter()
+        )
+        kept = {key: total.pop(key, 0) for key in ("kept", "grounded", "rows", "tagged")}
+        rejected = dict(sorted(total.items()))
+        corpora[corpus.name] = CorpusCounts(
+            read=kept["kept"] + total.total(), rejected=rejected, **kept
+        )
+    if corpora:
+        encoding = Encoding(
+            source=settings.source.tag,
+            target=settings.target.tag,
+            tag_style=settings.tagging.style,
+            moses=settings.subwords.moses,
+        )
+        for name in VOCABULARY_FILES:
+            if (path := stages.vocabulary.folder / name).exists():
+                copy_file(path, stages.data.folder / encoding.vocabulary / name)
+    return DataManifest(
+        corpora=corpora,
+        train=[f"train/{shard}.parquet" for shard in counts],
+        rejected=[f"rejected/{shard}.parquet" for shard in counts],
+        valid={name: f"valid/{name}.parquet" for name in sets["valid"]},
+        test={name: f"test/{name}.parquet" for name in sets["test"]},
+        terms="terms.parquet",
+        coverage=COVERAGE_FILE,
+        encoding=encoding,
+        cache=[f"cache/{shard}.arrow" for shard in counts],
+    )

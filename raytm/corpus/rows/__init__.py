@@ -1,0 +1,1 @@
+"""What several stages need of rows: their random draws, and their spans."""

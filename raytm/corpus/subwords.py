@@ -1,0 +1,24 @@
+"""Subwords: learn the vocabulary from the sample, or take that of the model to fine-tune."""
+
+from raytm.cluster.tasks import Task
+from raytm.corpus.files.shards import read_frames
+from raytm.corpus.plan import Preparation
+from raytm.corpus.sample import sample_files
+from raytm.model.loading import open_model
+from raytm.model.vocabulary import learn_vocabulary
+
+
+def _write_vocabulary(preparation: Preparation, total: int) -> None:
+    settings = preparation.settings
+    if settings.init:
+        vocabulary = open_model(settings.init).vocabulary
+    else:
+        sample = read_frames(sample_files(preparation))
+        sides = sample["source"].to_list(), sample["target"].to_list()
+        languages = settings.source, settings.target
+        vocabulary = learn_vocabulary(*sides, *languages, settings.subwords, total)
+    vocabulary.save(preparation.stages.vocabulary.folder)
+
+
+def subwords_task(preparation: Preparation, total: int) -> Task:
+    return Task(preparation.stages.vocabulary, "subwords", _write_vocabulary, preparation, total)
