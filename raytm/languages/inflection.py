@@ -8,6 +8,7 @@ has yet, and unlike a stemmer they undo inflection only: `organisation` never le
 import re
 from collections.abc import Callable, Iterator
 from itertools import product
+from typing import NamedTuple
 
 
 def _pairs(table: str) -> dict[str, list[str]]:
@@ -24,6 +25,32 @@ def _swap_ending(word: str, endings: dict[str, list[str]], shortest_stem: int) -
 
 def _words(table: str) -> frozenset[str]:
     return frozenset(table.split())
+
+
+class Plurals(NamedTuple):
+    """A language's plurals, as `plural>singular` items. They are read and written by this table."""
+
+    regular: dict[str, list[str]]
+    """The endings that most words take."""
+    rare: dict[str, list[str]]
+    """Endings that are recognised, and never written."""
+    irregular: dict[str, list[str]]
+    """Whole words."""
+
+    def endings(self) -> dict[str, list[str]]:
+        both = self.regular | self.rare
+        return {plural: self.regular.get(plural, []) + self.rare.get(plural, []) for plural in both}
+
+    def plural_of(self, word: str) -> str | None:
+        """The plural of a lower-case word, or None if the table does not have its ending."""
+        for plural, singulars in self.irregular.items():
+            if word in singulars:
+                return plural
+        for cut in range(len(word) + 1):
+            for plural, singulars in self.regular.items():
+                if word[cut:] in singulars:
+                    return word[:cut] + plural
+        return None
 
 
 _ENGLISH = _pairs("""
@@ -56,13 +83,25 @@ def english(word: str) -> Iterator[str]:
         yield from _swap_ending(word, _ENGLISH, 1 if len(word) > 3 else 2)
 
 
+_FRENCH_PLURALS = Plurals(
+    regular=_pairs("s>,s x>x z>z aux>au,al eux>eu"),
+    rare=_pairs("aux>ail oux>ou"),
+    irregular=_pairs("""
+        yeux>œil,oeil bijoux>bijou cailloux>caillou choux>chou genoux>genou hiboux>hibou
+        joujoux>joujou poux>pou baux>bail coraux>corail émaux>émail soupiraux>soupirail
+        travaux>travail vantaux>vantail vitraux>vitrail bleus>bleu émeus>émeu pneus>pneu
+        landaus>landau sarraus>sarrau avals>aval bals>bal cals>cal carnavals>carnaval
+        chacals>chacal festivals>festival récitals>récital régals>régal banals>banal
+        bancals>bancal fatals>fatal natals>natal navals>naval
+    """),
+)
 # Feminine endings are limited to those of adjectives: a bare -e would lead from `porte` to `port`.
-_FRENCH = _pairs("""
-    s> aux>au,al,ail eux>eu oux>ou ée>é ées>é euse>eux euses>eux ive>if ives>if ale>al ales>al
+_FRENCH = _FRENCH_PLURALS.endings() | _pairs("""
+    ée>é ées>é euse>eux euses>eux ive>if ives>if ale>al ales>al
     elle>el elles>el enne>en ennes>en ente>ent entes>ent ante>ant antes>ant
 """)
-_FRENCH_IRREGULAR = _pairs("""
-    yeux>œil,oeil nouvelle>nouveau nouvelles>nouvelle,nouveau aiguë>aigu aiguës>aiguë,aigu
+_FRENCH_IRREGULAR = _FRENCH_PLURALS.irregular | _pairs("""
+    nouvelle>nouveau nouvelles>nouvelle,nouveau aiguë>aigu aiguës>aiguë,aigu
     sèche>sec sèches>sèche,sec publique>public publiques>publique,public
 """)
 _FRENCH_NOT_INFLECTED = _words("""
@@ -85,16 +124,24 @@ def french(word: str) -> Iterator[str]:
 
 
 # A plural moves the written accent: infección, infecciones; examen, exámenes.
-_SPANISH = _pairs("""
-    as>a es>e os>o és>é ás>á ós>ó ús>ú ís>í úes>ú íes>í les>l res>r nes>n des>d yes>y jes>j ses>s
-    ces>z íces>íz ones>ón anes>án enes>én ines>ín unes>ún eses>és uses>ús ámenes>amen ágenes>agen
-    árgenes>argen ígenes>igen úmenes>umen érmenes>ermen óvenes>oven órdenes>orden ímenes>imen,ímen
-    acteres>ácter bs>b cs>c ds>d fs>f gs>g ks>k ms>m ps>p ts>t
+_SPANISH_PLURALS = Plurals(
+    regular=_pairs("""
+        as>a es>e is>i os>o us>u és>é ás>á ós>ó ús>ú ís>í s>s les>l res>r des>d jes>j ces>z íces>íz
+        ones>ón anes>án enes>én ines>ín unes>ún eses>és uses>ús ámenes>amen ágenes>agen
+        árgenes>argen ígenes>igen úmenes>umen érmenes>ermen óvenes>oven órdenes>orden acteres>ácter
+    """),
+    rare=_pairs("""
+        úes>ú íes>í nes>n yes>y ses>s ímenes>imen,ímen bs>b cs>c ds>d fs>f gs>g ks>k ms>m ps>p ts>t
+    """),
+    irregular=_pairs("gases>gas meses>mes países>país toses>tos"),
+)
+_SPANISH = _SPANISH_PLURALS.endings() | _pairs("""
     ada>ado adas>ado ida>ido idas>ido osa>oso osas>oso iva>ivo ivas>ivo aria>ario arias>ario
     oria>orio orias>orio
 """)
 _SPANISH_NOT_INFLECTED = _words("""
     antes entonces después además más mes tres dos los las les nos tos pues país lunes martes
+    mis tus sus
 """)
 _SPANISH_FEMININE_NOUNS = _words("""
     entrada salida llamada llegada partida herida medida comida bebida subida caída parada retirada
@@ -103,7 +150,9 @@ _SPANISH_FEMININE_NOUNS = _words("""
 
 
 def spanish(word: str) -> Iterator[str]:
-    if word.removesuffix("s") in _SPANISH_FEMININE_NOUNS:
+    if word in _SPANISH_PLURALS.irregular:
+        yield from _SPANISH_PLURALS.irregular[word]
+    elif word.removesuffix("s") in _SPANISH_FEMININE_NOUNS:
         yield word.removesuffix("s")
     elif word not in _SPANISH_NOT_INFLECTED:
         yield from _swap_ending(word, _SPANISH, 1 if word.endswith("s") else 3)
@@ -229,6 +278,7 @@ def basque_lemma(word: str) -> str:
     return word
 
 
+PLURALS = {"fr": _FRENCH_PLURALS, "es": _SPANISH_PLURALS}
 RULES: dict[str, Callable[[str], Iterator[str]]] = {
     "en": english,
     "fr": french,

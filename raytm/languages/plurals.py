@@ -3,27 +3,9 @@
 A mask hides that the source is plural, so the model could not know to inflect the tag's target.
 """
 
+from raytm.languages.inflection import PLURALS
 from raytm.languages.language import Language
 
-# Each word's ending, and what it becomes. None is an ending that no simple rule gets right.
-_ENDINGS: dict[str, dict[str, str | None]] = {
-    "fr": {
-        "s": "s",
-        "x": "x",
-        "z": "z",
-        "al": "aux",
-        "au": "aux",
-        "eu": "eux",
-        "ail": None,
-        "": "s",
-    },
-    "es": {
-        **{f"{accented}n": f"{vowel}nes" for accented, vowel in zip("áéíóú", "aeiou", strict=True)},
-        **{vowel: f"{vowel}s" for vowel in "aeioué"},
-        **{consonant: f"{consonant}es" for consonant in "lrd"},
-        **{"és": None, "s": "s", "z": "ces", "": None},
-    },
-}
 # What follows one of these does not agree with the noun: masques de protection.
 _LINKS = {"de", "du", "des", "à", "au", "aux", "en", "par", "pour", "sur", "sous", "sans", "avec"}
 _LINKS |= {"contre", "chez", "dans", "del", "a", "al", "por", "para", "con", "sin", "contra"}
@@ -33,15 +15,14 @@ _OTHERS = {"non", "no", "et", "y", "ou", "o", "qui", "que", "se", "le", "la", "l
 
 def pluralise(term: str, language: Language) -> str | None:
     """The term's noun and adjectives in the plural, or None where the rules do not reach."""
-    endings, words = _ENDINGS.get(language.code), term.split()
-    if endings is None or not words[0][1:].islower():
+    plurals, words = PLURALS.get(language.code), term.split()
+    if plurals is None or not words[0][1:].islower():
         return None
     for index, word in enumerate(words):
         if index and (word in _LINKS or word[:2] in ("d'", "d’") or not word.islower()):
             break
-        ending = next(ending for ending in endings if word.endswith(ending))
-        plural = endings[ending]
+        plural = plurals.plural_of(word.lower())
         if plural is None or not word.isalpha() or word.lower() in _LINKS | _OTHERS:
             return None
-        words[index] = word.removesuffix(ending) + plural
+        words[index] = plural if word.islower() else plural.capitalize()
     return " ".join(words)

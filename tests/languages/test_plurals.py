@@ -1,5 +1,6 @@
 import pytest
 
+from raytm.languages.inflection import PLURALS
 from raytm.languages.language import Language
 from raytm.languages.plurals import pluralise
 
@@ -18,9 +19,29 @@ from raytm.languages.plurals import pluralise
         ("fr", "ARN", None),
         ("es", "infección viral", "infecciones virales"),
         ("es", "prueba de detección", "pruebas de detección"),
-        ("es", "examen", None),
+        ("fr", "genou", "genoux"),
+        ("fr", "trou", "trous"),
+        ("fr", "Œil sec", "Yeux secs"),
+        ("fr", "pneu bleu", "pneus bleus"),
+        ("fr", "travail", "travaux"),
+        ("fr", "détail", "détails"),
+        ("fr", "festival local", "festivals locaux"),
+        ("es", "examen", "exámenes"),
+        ("es", "gas", "gases"),
+        ("es", "virus", "virus"),
+        ("es", "tribu", "tribus"),
+        ("es", "régimen", None),
         ("ru", "вакцина", None),
     ],
 )
 def test_a_plural_is_right_or_not_attempted(language, term, plural):
     assert pluralise(term, Language.of(language)) == plural
+
+
+@pytest.mark.parametrize("tag", PLURALS)
+def test_every_plural_that_is_written_is_read_back(tag):
+    language, table = Language.of(tag), PLURALS[tag]
+    words = [f"prot{ending}" for endings in table.regular.values() for ending in endings]
+    words += [word for singulars in table.irregular.values() for word in singulars]
+    for word in words:
+        assert word in language.readings(pluralise(word, language))
