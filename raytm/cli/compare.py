@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from raytm.cli.summary import print_columns, score_columns
+from raytm.cli.summary import score_columns
+from raytm.cli.tables import format_table
 from raytm.core.errors import InputError
 from raytm.translation.modes import MODES
 
@@ -38,7 +39,10 @@ def compare(
             columns[f"p({title})"] = [_significance(row[f"{key}_p"]) for row in rows]
         elif title not in ("unseen terms", "flagged lines"):
             columns[title] = cells
-    print_columns(columns, list(columns).index("vs #"))
+    titles = list(columns)
+    # A p-value is set to the left, so that its star does not shift its digits.
+    numeric = [i for i in range(titles.index("vs #"), len(titles) - 1) if titles[i][:2] != "p("]
+    print("\n" + format_table([titles, *zip(*columns.values(), strict=True)], numeric))
     print("\n± is a 95% interval. * marks a difference from row `vs #` with p < 0.05.")
     for title in "BLEU", "chrF":
         for signature in dict.fromkeys(row[f"{title.lower()}_signature"] for row in rows):
@@ -46,4 +50,4 @@ def compare(
 
 
 def _significance(p: float | None) -> str:
-    return "- " if p is None else f"{p:.3f}{'*' if p < 0.05 else ' '}"
+    return "-" if p is None else f"{p:.3f}{'*' if p < 0.05 else ''}"

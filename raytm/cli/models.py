@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from raytm.cli.summary import print_table
+from raytm.cli.tables import print_table
 
 if TYPE_CHECKING:
     from raytm.model.versions import Version

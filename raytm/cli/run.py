@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from raytm.cli.options import Address, Assignments, RecipePath, Until
-from raytm.cli.summary import print_table, summarise
+from raytm.cli.summary import summarise
+from raytm.cli.tables import print_table
 
 
 def run(

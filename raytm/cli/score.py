@@ -15,6 +15,7 @@ from raytm.cli.options import (
     TargetLanguage,
     load_glossary,
 )
+from raytm.cli.tables import format_table
 
 if TYPE_CHECKING:
     from raytm.evaluation.score import Scores
@@ -75,4 +76,4 @@ def _table(scores: "Scores") -> str:
         ):
             rows.append((name, f"{overall:.3f}", f"{with_terms:.3f} over the segments with terms"))
     rows.append(("1-TERm", f"{scores['one_minus_term']:.3f}", ""))
-    return "\n".join(f"{name:<16}{value:>7}   {note}".rstrip() for name, value, note in rows)
+    return format_table(rows, numeric=[1])

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from raytm.cli.tables import print_table
+
 if TYPE_CHECKING:
     from raytm.evaluation.folder import RunScores
     from raytm.pipeline.run import Run
@@ -75,7 +77,8 @@ def _print_losses(model: Path) -> None:
 def print_scores(scores: Sequence["RunScores"]) -> None:
     if scores:
         columns = score_columns(scores)
-        print_columns(columns, list(columns).index("BLEU"))
+        rows = [list(columns), *zip(*columns.values(), strict=True)]
+        print_table(rows, list(columns).index("BLEU"))
 
 
 def score_columns(scores: Sequence["RunScores"]) -> dict[str, list[str]]:
@@ -101,19 +104,3 @@ def score_columns(scores: Sequence["RunScores"]) -> dict[str, list[str]]:
     }
     empty = {"system": OWN_SYSTEM}
     return {n: cells for n, cells in columns.items() if set(cells) != {empty.get(n, "-")}}
-
-
-def print_columns(columns: dict[str, list[str]], labels: int) -> None:
-    print_table([list(columns), *zip(*columns.values(), strict=True)], labels)
-
-
-def print_table(rows: Sequence[Sequence[str]], labels: int) -> None:
-    """Print aligned columns. The first `labels` and the last are text; the rest are numbers."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    print()
-    for *cells, last in rows:
-        padded = (
-            cell.ljust(width) if index < labels else cell.rjust(width)
-            for index, (cell, width) in enumerate(zip(cells, widths, strict=False))
-        )
-        print(*padded, last, sep="  ")

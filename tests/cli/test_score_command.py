@@ -37,7 +37,7 @@ def test_json_holds_the_scores(run):
 
 
 def test_the_table_gives_the_counts_beside_the_rates(run):
-    assert "exact match       0.500   1 of 2 terms\n" in run()
+    assert "exact match      0.500  1 of 2 terms\n" in run()
 
 
 def test_a_glossary_that_matches_nothing_is_a_warning(run, caplog):
