@@ -2,34 +2,29 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Annotated
 
 from pydantic import AfterValidator
 
 from raytm.core.errors import InputError
-from raytm.formats import cells
 from raytm.formats.lines import format_suffix
-from raytm.formats.po import po_rows
 from raytm.formats.rows import BilingualFile, Columns, Row
-from raytm.formats.tables import table_rows
-from raytm.formats.tbx import tbx_rows
-from raytm.formats.tmx import tmx_rows
-from raytm.formats.xliff import xliff_rows
 
 MAX_COLUMNS = 16_384
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+# A reader is imported when a file needs it, since its libraries would slow every start.
 _TABLES = {
-    ".csv": cells.csv_cells,
-    ".jsonl": cells.jsonl_cells,
-    ".ndjson": cells.jsonl_cells,
-    ".json": cells.jsonl_cells,
-    ".parquet": cells.parquet_cells,
-    **dict.fromkeys([".xlsx", ".xlsm", ".xls", ".ods"], cells.xlsx_cells),
+    ".csv": "cells:csv_cells",
+    **dict.fromkeys([".jsonl", ".ndjson", ".json"], "cells:jsonl_cells"),
+    ".parquet": "cells:parquet_cells",
+    **dict.fromkeys(WORKBOOK_SUFFIXES, "workbooks:workbook_cells"),
 }
 _UNITS = {
-    ".tbx": tbx_rows,
-    ".tmx": tmx_rows,
-    ".po": po_rows,
-    **dict.fromkeys([".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"], xliff_rows),
+    ".tbx": "tbx:tbx_rows",
+    ".tmx": "tmx:tmx_rows",
+    ".po": "po:po_rows",
+    **dict.fromkeys([".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"], "xliff:xliff_rows"),
 }
 
 
@@ -42,8 +37,10 @@ def read_rows(file: BilingualFile) -> Iterator[Row]:
             "Rename it to end in .tbx, .tmx or .xlf."
         )
     if suffix in _UNITS:
-        return _UNITS[suffix](file)
-    return table_rows(_TABLES.get(suffix, cells.tsv_cells), file)
+        return resolve_name(f"raytm.formats.{_UNITS[suffix]}")(file)
+    from raytm.formats.tables import table_rows
+
+    return table_rows(resolve_name(f"raytm.formats.{_TABLES.get(suffix, 'cells:tsv_cells')}"), file)
 
 
 def is_tsv(path: Path) -> bool:

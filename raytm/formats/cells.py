@@ -1,8 +1,7 @@
-"""Tables as numbered rows of cells: TSV, CSV, XLSX, Parquet and JSON Lines."""
+"""Tables as numbered rows of cells: TSV, CSV, Parquet and JSON Lines."""
 
 import csv
 import json
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -13,8 +12,6 @@ from typing import Any
 from raytm.core.errors import InputError
 from raytm.formats.lines import MAX_LINE_CHARACTERS, open_bytes, read_lines
 from raytm.formats.rows import BilingualFile
-
-log = logging.getLogger(__name__)
 
 Cells = tuple[int, list[str]]
 """A row's number and cells. Row 0 holds the field names of a format that has them."""
@@ -72,33 +69,6 @@ def _fit(sample: list[str], delimiter: str) -> tuple[int, int]:
         rows.extend(csv.reader(sample, delimiter=delimiter, skipinitialspace=True))
     widths = Counter(len(row) for row in rows if len(row) > 1)
     return max(widths.values(), default=0), -sum(cell.count('"') for row in rows for cell in row)
-
-
-def xlsx_cells(file: BilingualFile) -> Iterator[Cells]:
-    import fastexcel
-
-    with open_bytes(file.path) as stream:
-        content = stream.read()
-    try:
-        book = fastexcel.read_excel(content)
-        sheets = [
-            book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-            for name in book.sheet_names
-        ]
-        # A workbook often opens with a cover or notes; the table is its longest visible sheet.
-        sheet = max(sheets, key=lambda sheet: (sheet.visible == "visible", sheet.height))
-        columns = [column.to_pylist() for column in sheet.to_arrow().columns]
-    except fastexcel.FastExcelError as error:
-        raise InputError(
-            f"{file.path} is not a readable workbook ({str(error).splitlines()[0]}).\n"
-            "Save it again as .xlsx without a password, or as CSV."
-        ) from None
-    if sum(other.height > 0 and other.visible == "visible" for other in sheets) > 1:
-        log.warning(f"{file.path}: only the longest sheet, {sheet.name!r}, is read.")
-    # The reader drops empty columns on the left, but users count from column A.
-    margin = [""] * (sheet.selected_columns[0].absolute_index if columns else 0)
-    for number, row in enumerate(zip(*columns, strict=True), 1):
-        yield number, margin + [cell or "" for cell in row]
 
 
 def parquet_cells(file: BilingualFile) -> Iterator[Cells]:

@@ -17,6 +17,7 @@ from raytm.core.settings import Location, Section
 from raytm.core.storage import check_bucket
 from raytm.formats.bilingual import ColumnPair, counted_in, read_rows
 from raytm.formats.rows import BilingualFile, Columns, Row
+from raytm.formats.sizes import unpacks_past
 from raytm.glossary.entries import Entry, Match, MatchKind
 from raytm.glossary.matching import Matcher
 from raytm.glossary.merging import group, merge, rows_of, tidy
@@ -54,8 +55,10 @@ class GlossaryFile(Section):
     def _within_limits(self, file: BilingualFile) -> Iterator[Row]:
         remedy = "Export only the two languages and the subjects that you need."
         check_bucket(self.path)
-        if self.path.is_file() and self.path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{self.path} is larger than {MAX_FILE_BYTES:,} bytes.\n{remedy}")
+        if self.path.is_file() and unpacks_past(self.path, MAX_FILE_BYTES):
+            raise InputError(
+                f"{self.path}, unpacked, is larger than {MAX_FILE_BYTES:,} bytes.\n{remedy}"
+            )
         for count, row in enumerate(read_rows(file), 1):
             if count > MAX_ROWS:
                 raise InputError(f"{self.path} has more than {MAX_ROWS:,} rows.\n{remedy}")
