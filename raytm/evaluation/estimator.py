@@ -59,8 +59,8 @@ def estimate(name: str, texts: Sequence[Sequence[Sequence[str]]], cluster: Clust
     batches = [(triples[start : start + _BATCH],) for start in range(0, len(triples), _BATCH)]
     workers, scores = min(fitting_workers(cluster, len(batches)), _MOST_WORKERS), []
     with progress_bar("COMET", len(batches)) as update:
-        for own in run_on_actors(cluster, workers, name, load, batches):
-            scores += own
+        for batch_scores in run_on_actors(cluster, workers, name, load, batches):
+            scores += batch_scores
             update(advance=1)
     by_triple = dict(zip(triples, scores, strict=True))
     return [fmean(by_triple[triple] for triple in zip(*text, strict=True)) for text in texts]

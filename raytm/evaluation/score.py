@@ -92,7 +92,7 @@ def score(
         ]
 
     tokenized = gold.ids is not None
-    outcomes: list[TermMatch] = []
+    term_matches: list[TermMatch] = []
     overlaps = {2: 0.0, 3: 0.0}
     edit_rates = []
     for wanted, given, occurrences in zip(gold.lines, hypotheses, terms, strict=True):
@@ -101,11 +101,11 @@ def score(
         edit_rates.append(term_edit_rate([t.text for t in ours], [t.text for t in theirs], in_term))
         if occurrences:
             searched = SearchedTranslation(given, language, tokenized)
-            outcomes += searched.outcomes(occurrences)
+            term_matches += searched.match_terms(occurrences)
             for size in overlaps:
                 overlaps[size] += window_overlap(occurrences, searched, ours, theirs, size)
 
-    counts, with_terms = _count(outcomes), sum(map(bool, terms))
+    counts, with_terms = _count(term_matches), sum(map(bool, terms))
     bleu, signature = Bleu(tokenize, language).score(hypotheses, gold.lines)
 
     def rate(amount: float, whole: int) -> float | None:
@@ -139,12 +139,12 @@ def count_terms(
 ) -> TermCounts:
     """The share of `score`'s term counts that falls to the entries which `only` accepts."""
     languages = Language.of(glossary.source), Language.of(glossary.target)
-    outcomes: list[TermMatch] = []
+    term_matches: list[TermMatch] = []
     for *pair, hypothesis in zip(sources, references, hypotheses, strict=True):
         source, reference = map(Language.convert, languages, pair)
         judged = judge_terms(source, reference, [hypothesis], glossary)
-        outcomes += [outcome for match, _, (outcome,) in judged if only(match.entry)]
-    return _count(outcomes)
+        term_matches += [term_match for match, _, (term_match,) in judged if only(match.entry)]
+    return _count(term_matches)
 
 
 def judge_terms(
@@ -153,12 +153,12 @@ def judge_terms(
     """Each term that the reference follows, with what became of it in each hypothesis."""
     language, grounded = Language.of(glossary.target), _ground(glossary, source, reference)
     terms = [term for _, term in grounded]
-    outcomes = [
-        SearchedTranslation(language.convert(h), language).outcomes(terms)
+    term_matches = [
+        SearchedTranslation(language.convert(h), language).match_terms(terms)
         for h in hypotheses
         if terms
     ]
-    return [(*each, [own[index] for own in outcomes]) for index, each in enumerate(grounded)]
+    return [(*each, [row[index] for row in term_matches]) for index, each in enumerate(grounded)]
 
 
 def _ground(glossary: Glossary, source: str, reference: str) -> list[tuple[Match, Occurrence]]:
@@ -183,6 +183,6 @@ def _tokens(text: str, language: Language, tokenized: bool) -> list[Token]:
     return tokens
 
 
-def _count(outcomes: Sequence[TermMatch]) -> TermCounts:
-    exact = outcomes.count("exact")
-    return TermCounts(len(outcomes), exact, exact + outcomes.count("inflected"))
+def _count(term_matches: Sequence[TermMatch]) -> TermCounts:
+    exact = term_matches.count("exact")
+    return TermCounts(len(term_matches), exact, exact + term_matches.count("inflected"))

@@ -68,14 +68,14 @@ def evaluate(
             texts = sources, references, [*map(str, lines)]
             languages = glossary.source, glossary.target
             unseen = count_terms(*texts, glossary, lambda entry: entry.source not in seen)
-            own = {
+            metrics = {
                 **score(*texts, *languages, glossary, tokenize=evaluation_sets.settings.tokenize),
                 **{f"unseen_{key}": count for key, count in unseen._asdict().items()},
                 "flagged": sum(bool(line.flags or line.error) for line in lines),
             }
             if on == "test" and name in evaluation_sets.term_sets:
-                own |= score_terms(*texts[1:], Language.of(glossary.target))
-            scores.append({"system": system.name, "test": name, "terms": mode, **own})
+                metrics |= score_terms(*texts[1:], Language.of(glossary.target))
+            scores.append({"system": system.name, "test": name, "terms": mode, **metrics})
             content = "".join(f"{line}\n" for line in lines)
             write_bytes(stage.folder / translation_file(system.name, name, mode), content.encode())
             update(advance=1)

@@ -65,7 +65,7 @@ class SearchedTranslation:
             return [(s, e) for s, e in spans if padded[s].isspace() and padded[e + 1].isspace()]
         return spans
 
-    def outcomes(self, occurrences: Sequence[Occurrence]) -> list[TermMatch]:
+    def match_terms(self, occurrences: Sequence[Occurrence]) -> list[TermMatch]:
         """Let each occurrence in turn claim the leftmost free place where one of its forms starts.
 
         Inflected forms only get the places that are left, so they never cost an exact match.

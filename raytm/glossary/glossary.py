@@ -5,12 +5,10 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
 from pydantic import model_validator
-from upath import UPath
 
 from raytm.core.errors import InputError
 from raytm.core.settings import Location, Section
@@ -45,7 +43,7 @@ class GlossaryFile(Section):
     @model_validator(mode="before")
     @classmethod
     def _from_bare_path(cls, value: object) -> object:
-        return {"path": value} if isinstance(value, str | PathLike | UPath) else value
+        return value if isinstance(value, Mapping | cls) else {"path": value}
 
     def rows(self, source: str, target: str) -> Iterator[Row]:
         """The file's rows for a language pair, tidied but not yet merged into entries."""
@@ -118,7 +116,9 @@ class Glossary:
         `columns` and `encoding` apply to the files that do not give their own.
         """
         entries: dict[str, Entry] = {}
-        for given in [files] if isinstance(files, str | PathLike | UPath | GlossaryFile) else files:
+        if isinstance(files, str | GlossaryFile) or not isinstance(files, Iterable):
+            files = [files]
+        for given in files:
             named = GlossaryFile.model_validate(given).model_dump(exclude_none=True)
             file = GlossaryFile.model_validate({"columns": columns, "encoding": encoding} | named)
             with _collector_paused():

@@ -11,7 +11,7 @@ from pydantic import AfterValidator
 from raytm.core.errors import InputError
 from raytm.languages import inflection
 from raytm.languages.tags import subtags_of
-from raytm.languages.words import TOKEN, UNSPACED_TOKEN, WORD, caseless
+from raytm.languages.words import TOKEN, WORD, caseless, unspaced_token
 
 if TYPE_CHECKING:
     import opencc
@@ -75,7 +75,7 @@ class Language:
     def tokens(self, text: str) -> list[str]:
         """Words and punctuation, each with the space before it if that space tells terms apart."""
         # The search would start again at each trailing space, in quadratic time.
-        return (TOKEN if self.spaced else UNSPACED_TOKEN).findall(text.rstrip())
+        return (TOKEN if self.spaced else unspaced_token()).findall(text.rstrip())
 
     def convert(self, text: str) -> str:
         """The text with composed accents, and Chinese in the script that the tag names."""

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from array import array
+from functools import cache
 
 import regex
 
-_BASIC_PLANE = "".join(map(chr, range(0x10000)))
+_BASIC_PLANE = array("I", range(0x10000)).tobytes().decode("utf-32", "surrogatepass")
 
 
 def _ranges(characters: str) -> str:
@@ -31,13 +33,16 @@ NOT_WORD = f"[^{_LETTERS}{_UNSPACED[1:]}"
 TOKEN = re.compile(rf"\s*+(?:{_WORD}|\S{_MARKS})")
 """A word or any other character, with the space before it. Tokens add up to the text."""
 
-UNSPACED_TOKEN = re.compile(
-    rf"\s*+(?:{_UNSPACED}{_MARKS}\s*+|(?:{_WORD}|\S{_MARKS})(?:\s++(?={_UNSPACED}))?)"
-)
-"""As TOKEN, but a space beside a Chinese character means nothing, so it trails a token instead."""
-
 WORD_CHARACTER = re.compile(f"[{_LETTERS}]")
 _TYPOGRAPHY = str.maketrans("’‘ʼ‐‑–", "'''---", "\xad")
+
+
+@cache
+def unspaced_token() -> re.Pattern[str]:
+    """As TOKEN, but a space beside a Chinese character means nothing, so it trails a token."""
+    return re.compile(
+        rf"\s*+(?:{_UNSPACED}{_MARKS}\s*+|(?:{_WORD}|\S{_MARKS})(?:\s++(?={_UNSPACED}))?)"
+    )
 
 
 def is_word_character(character: str) -> bool:

@@ -44,23 +44,23 @@ class ReportInputs:
     """The glossary of the version that the gate judged this one against."""
 
 
-def write_report(subject: ReportInputs) -> Path:
-    output, verdict = subject.output, subject.verdict
-    name = fingerprint_of(relative(subject.scores, output), subject.version, verdict)
+def write_report(inputs: ReportInputs) -> Path:
+    output, verdict = inputs.output, inputs.verdict
+    name = fingerprint_of(relative(inputs.scores, output), inputs.version, verdict)
     path = output / "reports" / name / "report.html"
     if not path.exists():
-        write_bytes(path, _render(subject).encode())
+        write_bytes(path, _render(inputs).encode())
     return path
 
 
-def _render(subject: ReportInputs) -> str:
-    data, manifest = subject.data, DataManifest.of(subject.data)
-    file = read_scores(subject.scores)
-    scored = with_sentences(file, subject.scores.parent, data)
-    history = History.of(subject.model) if subject.model else None
+def _render(inputs: ReportInputs) -> str:
+    data, manifest = inputs.data, DataManifest.of(inputs.data)
+    file = read_scores(inputs.scores)
+    scored = with_sentences(file, inputs.scores.parent, data)
+    history = History.of(inputs.model) if inputs.model else None
     examples = dict(read_frame(data.folder / manifest.terms).iter_rows())
-    earlier = subject.earlier
-    changes = [] if earlier is None else list(describe_changes(earlier, subject.glossary))
+    earlier = inputs.earlier
+    changes = [] if earlier is None else list(describe_changes(earlier, inputs.glossary))
     script = (_HERE / "report.js").read_text(encoding="utf-8")
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_HERE),
@@ -71,16 +71,16 @@ def _render(subject: ReportInputs) -> str:
     )
     pages.filters["number"] = "{:,}".format
     return pages.get_template("report.html").render(
-        **vars(subject),
+        **vars(inputs),
         corpora=manifest.corpora,
         rejected=_rejected(data, manifest),
         history=history,
         charts=_charts(history) if history else [],
         on=file.on,
         rows=[each.scores for each in scored],
-        own=OWN_SYSTEM,
+        model_system=OWN_SYSTEM,
         columns=terms.columns_of(scored),
-        terms=terms.tabulate(subject.glossary, examples, scored),
+        terms=terms.tabulate(inputs.glossary, examples, scored),
         most_terms=terms.MOST_TERMS,
         most_sentences=terms.MOST_SENTENCES,
         changes=changes[:_MOST_CHANGES],

@@ -59,18 +59,21 @@ def tabulate(
     rows = {e: TermRow(e, examples.get(e.source, 0)) for e in glossary if e.targets}
     languages = Language.of(glossary.source), Language.of(glossary.target)
     for test in dict.fromkeys(each.scores["test"] for each in scored):
-        own = [each for each in scored if each.scores["test"] == test]
-        columns, pairs = columns_of(own), zip(own[0].sources, own[0].references, strict=True)
+        systems = [each for each in scored if each.scores["test"] == test]
+        columns, pairs = (
+            columns_of(systems),
+            zip(systems[0].sources, systems[0].references, strict=True),
+        )
         for line, pair in enumerate(pairs):
             source, reference = map(Language.convert, languages, pair)
-            written = [each.translations[line] for each in own]
+            written = [each.translations[line] for each in systems]
             followed: set[Match] = set()
-            for match, term, outcomes in judge_terms(source, reference, written, glossary):
+            for match, term, term_matches in judge_terms(source, reference, written, glossary):
                 followed.add(match)
                 row, missed = rows[match.entry], {}
                 row.tested += 1
-                for column, outcome, text in zip(columns, outcomes, written, strict=True):
-                    if outcome == "missed":
+                for column, term_match, text in zip(columns, term_matches, written, strict=True):
+                    if term_match == "missed":
                         missed[column] = text
                     else:
                         row.hits[column] += 1

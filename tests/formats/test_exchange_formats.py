@@ -11,8 +11,8 @@ from raytm.formats.rows import BilingualFile
 def read(tmp_path):
     def read(name, text, source="en", target="fr", saved_as="utf-8", **options):
         (tmp_path / name).write_bytes(text.encode(saved_as))
-        request = BilingualFile(tmp_path / name, source, target, **{"glossary": True} | options)
-        return [(row.source, row.target, row.status) for row in read_rows(request)]
+        file = BilingualFile(tmp_path / name, source, target, **{"glossary": True} | options)
+        return [(row.source, row.target, row.status) for row in read_rows(file)]
 
     return read
 
