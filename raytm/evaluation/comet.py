@@ -27,9 +27,9 @@ class Comet:
         """`settings` is the model's hparams.yaml."""
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         stored = torch.load(checkpoint, self._device, weights_only=True)
-        weights, settings = stored["state_dict"], stored["hyper_parameters"]
-        self._tokenizer: Any = AutoTokenizer.from_pretrained(settings["pretrained_model"])
-        config = XLMRobertaConfig.from_pretrained(settings["pretrained_model"])
+        weights, stored_settings = stored["state_dict"], stored["hyper_parameters"]
+        self._tokenizer: Any = AutoTokenizer.from_pretrained(stored_settings["pretrained_model"])
+        config = XLMRobertaConfig.from_pretrained(stored_settings["pretrained_model"])
         self._encoder: Any = XLMRobertaModel(config, add_pooling_layer=False)
         names = self._encoder.state_dict()
         self._encoder.load_state_dict({n: weights[f"encoder.model.{n}"] for n in names})
@@ -38,15 +38,15 @@ class Comet:
         layers = range(config.num_hidden_layers + 1)
         mix = torch.cat([weights[f"layerwise_attention.scalar_parameters.{n}"] for n in layers])
         patched = settings.get("layer_transformation") == "sparsemax_patch"
-        sparse = settings.get("layer_transformation") == "sparsemax" and not patched
+        sparse = stored_settings.get("layer_transformation") == "sparsemax" and not patched
         self._mix = weights["layerwise_attention.gamma"] * (
             _sparsemax(mix) if sparse else mix.softmax(0)
         )
-        self._normalises = settings.get("layer_norm", True)
+        self._normalises = stored_settings.get("layer_norm", True)
 
         # Each linear layer is followed by its activation and a dropout.
-        activations = [settings["activations"]] * len(settings["hidden_sizes"]) + [
-            settings.get("final_activation")
+        activations = [stored_settings["activations"]] * len(stored_settings["hidden_sizes"]) + [
+            stored_settings.get("final_activation")
         ]
         self._head = [
             (

@@ -55,7 +55,7 @@ class GlossaryFile(Section):
         check_bucket(self.path)
         if self.path.is_file() and unpacks_past(self.path, MAX_FILE_BYTES):
             raise InputError(
-                f"{self.path}, unpacked, is larger than {MAX_FILE_BYTES:,} bytes.\n{remedy}"
+                f"{self.path} is larger than {MAX_FILE_BYTES:,} bytes when unpacked.\n{remedy}"
             )
         for count, row in enumerate(read_rows(file), 1):
             if count > MAX_ROWS:

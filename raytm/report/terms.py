@@ -60,10 +60,8 @@ def tabulate(
     languages = Language.of(glossary.source), Language.of(glossary.target)
     for test in dict.fromkeys(each.scores["test"] for each in scored):
         systems = [each for each in scored if each.scores["test"] == test]
-        columns, pairs = (
-            columns_of(systems),
-            zip(systems[0].sources, systems[0].references, strict=True),
-        )
+        columns = columns_of(systems)
+        pairs = zip(systems[0].sources, systems[0].references, strict=True)
         for line, pair in enumerate(pairs):
             source, reference = map(Language.convert, languages, pair)
             written = [each.translations[line] for each in systems]

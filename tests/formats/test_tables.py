@@ -1,10 +1,13 @@
 import zipfile
 
+import pyarrow.parquet
 import pytest
 
 from raytm.core.errors import InputError
 from raytm.formats.bilingual import read_rows
+from raytm.formats.lines import compressing
 from raytm.formats.rows import BilingualFile
+from raytm.glossary import glossary
 
 FEVER = [("fever", "fièvre")]
 
@@ -129,7 +132,7 @@ def write_workbook(path, *sheets):
     numbers = range(1, len(sheets) + 1)
     schemas = "http://schemas.openxmlformats.org"
     relations = f"{schemas}/officeDocument/2006/relationships"
-    with zipfile.ZipFile(path, "w") as book:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as book:
         book.writestr(
             "_rels/.rels",
             f'<Relationships><Relationship Id="w" Type="{relations}/officeDocument" '
@@ -147,7 +150,9 @@ def write_workbook(path, *sheets):
         book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>")
         for number, cells in enumerate(sheets, 1):
             rows = "".join(
-                f'<row r="{name[1:]}"><c r="{name}" t="inlineStr"><is><t>{text}</t></is></c></row>'
+                f'<row><c r="{name}" t="inlineStr"><is><t>{text}</t></is></c></row>'
+                if text
+                else f'<row><c r="{name}" s="1"/></row>'
                 for name, text in cells.items()
             )
             book.writestr(
@@ -164,6 +169,39 @@ def test_workbook_is_read_from_its_longest_sheet_counting_from_column_a(
     write_workbook(tmp_path / "terms.xlsx", {"A1": "Read me"}, terms)
     assert read(None, "terms.xlsx", columns=columns) == [*FEVER, ("NA", "null")]
     assert "only the longest sheet, 'S2', is read" in caplog.text
+
+
+@pytest.mark.parametrize("column", ["Z", "XFD"])
+def test_stray_cell_far_from_the_table_is_named(read, tmp_path, column):
+    cells = {"A1": "fever", "B1": "fièvre", f"{column}1048576": "x"}
+    write_workbook(tmp_path / "terms.xlsx", cells)
+    with pytest.raises(InputError, match=f"column {column} and row 1048576.* only 3 are filled"):
+        read(None, "terms.xlsx")
+
+
+def test_far_cell_that_is_only_formatted_does_no_harm(read, tmp_path):
+    write_workbook(tmp_path / "terms.xlsx", {"A1": "fever", "B1": "fièvre", "XFD1048576": ""})
+    assert read(None, "terms.xlsx") == FEVER
+
+
+@pytest.mark.parametrize("suffix", ["csv.gz", "csv.zst", "xlsx", "xlsx.xz", "parquet"])
+def test_size_limit_counts_unpacked_bytes(tmp_path, monkeypatch, suffix):
+    terms, packed = [f"{'fever ' * 100}{number}" for number in range(100)], tmp_path / "packed"
+    if "xlsx" in suffix:
+        cells = {f"{c}{n}": term for n, term in enumerate(terms, 1) for c in "AB"}
+        write_workbook(packed, cells)
+    elif suffix == "parquet":
+        pyarrow.parquet.write_table(pyarrow.table({"en": terms, "fr": terms}), packed)
+    else:
+        packed.write_text("".join(f"{term},{term}\n" for term in terms))
+    path = tmp_path / f"terms.{suffix}"
+    with path.open("wb") as file, compressing(file, path) as stream:
+        stream.write(packed.read_bytes())
+    assert len(glossary.Glossary.load(path, "en", "fr")) == 100
+    monkeypatch.setattr(glossary, "MAX_FILE_BYTES", 50_000)
+    assert path.stat().st_size < 50_000
+    with pytest.raises(InputError, match="larger than 50,000 bytes when unpacked"):
+        glossary.Glossary.load(path, "en", "fr")
 
 
 @pytest.mark.parametrize("name", ["terms.xlsx", "terms.parquet"])
