@@ -179,6 +179,33 @@ def test_stray_cell_far_from_the_table_is_named(read, tmp_path, column):
         read(None, "terms.xlsx")
 
 
+def test_stray_cell_in_an_opendocument_sheet_is_named(read, tmp_path):
+    def write(last):
+        cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+        gap = '<table:table-cell table:number-columns-repeated="25"/>'
+        spaces = " ".join(
+            f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+            for name in ("office", "table", "text")
+        )
+        with zipfile.ZipFile(tmp_path / "terms.ods", "w") as book:
+            book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+            book.writestr("META-INF/manifest.xml", "<manifest/>")
+            book.writestr(
+                "content.xml",
+                f'<office:spreadsheet {spaces}><table:table table:name="Terms"><table:table-row>'
+                f"{cell.format('fever')}{cell.format('fièvre')}</table:table-row>"
+                f'<table:table-row table:number-rows-repeated="1048574">{gap}</table:table-row>'
+                f"<table:table-row>{gap}{last and cell.format(last)}</table:table-row>"
+                "</table:table></office:spreadsheet>",
+            )
+
+    write("")
+    assert read(None, "terms.ods") == FEVER
+    write("x")
+    with pytest.raises(InputError, match="'Terms' reaches to column Z and row 1048576"):
+        read(None, "terms.ods")
+
+
 def test_far_cell_that_is_only_formatted_does_no_harm(read, tmp_path):
     write_workbook(tmp_path / "terms.xlsx", {"A1": "fever", "B1": "fièvre", "XFD1048576": ""})
     assert read(None, "terms.xlsx") == FEVER
