@@ -97,7 +97,7 @@ def _as_header(number: int, cells: list[str], file: BilingualFile) -> Layout | N
     labels = [cell.strip() if len(cell) <= _LONGEST_LABEL else "" for cell in cells]
     roles: dict[str, int] = {}
     for index, label in enumerate(labels):
-        if role := _ROLES.get(re.sub(r"[\W_]", "", label.lower())):
+        if role := _role(label):
             roles.setdefault(role, index)
     tags = [_language(label, file) for label in labels]
     source = _columns_of(file.source, tags, roles.get("source"))
@@ -124,6 +124,10 @@ def _as_header(number: int, cells: list[str], file: BilingualFile) -> Layout | N
                 f"Name the source and target columns: {_NAME_COLUMNS}."
             )
     return Layout(number, list(source), list(target), roles)
+
+
+def _role(label: str) -> str | None:
+    return _ROLES.get(re.sub(r"[\W_]", "", label.lower()))
 
 
 def _language(label: str, file: BilingualFile) -> Variety | None:
@@ -202,9 +206,10 @@ def _refuse_false_start(top: list[Cells], file: BilingualFile) -> None:
     if len(found) == 1:
         label, tag = found[0]
         # A code may be a word as well: "in, en" is an entry from English to French.
-        ours = [file.source, file.target] if len(label) > 3 else [file.source]
+        is_clear = len(label) > 3 or any(_role(other) for other in labels)
+        ours = [file.source, file.target] if is_clear else [file.source]
         is_header = any(distance(tag, language) is not None for language in ours)
-        is_header = is_header and (len(label) > 3 or label == labels[0])
+        is_header = is_header and (is_clear or label == labels[0])
     else:
         # "German, allemand" names one language twice, and is an entry.
         is_header = len({tag.language for _, tag in found}) > 1

@@ -127,6 +127,11 @@ def test_table_that_cannot_be_read_says_why(read, text, columns, message):
         read(text, columns=columns)
 
 
+def test_header_that_lacks_the_source_column_is_not_an_entry(read):
+    with pytest.raises(InputError, match="has nothing from en to fr"):
+        read("fr,status\nfièvre,preferred\n")
+
+
 def write_workbook(path, *sheets):
     """Each sheet maps cell names, such as B2, to text."""
     numbers = range(1, len(sheets) + 1)
