@@ -33,7 +33,7 @@ BYTE_ORDER_MARKS = {
 }
 # Bad bytes become a lone surrogate, which no text holds, so that their line can be named.
 _UNDECODABLE = "\udcff"
-codecs.register_error("raytm.mark", lambda error: (_UNDECODABLE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("raytm.mark", lambda error: (_UNDECODABLE, error.end))
 
 
 class _LeftOpen(io.RawIOBase):

@@ -21,6 +21,9 @@ def assign_places(
     start of "fièvre jaune". A term that finds all its places in use still gets one, if the terms
     that hold it can move to other places of theirs.
     """
+    # Most sentences of a corpus have one term at most.
+    if len(candidates) < 2 and not taken:
+        return [places[0] if places else None for places in candidates]
     assignment = _Assignment(candidates, taken)
     terms: Iterable[int] = range(len(candidates))
     if rearrange:
