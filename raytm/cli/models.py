@@ -1,10 +1,12 @@
 """`raytm models`: a run's versions."""
 
 import json
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from raytm.cli.retrain import show_replaced_glossary
 from raytm.cli.tables import print_table
 
 if TYPE_CHECKING:
@@ -72,14 +74,26 @@ def list_versions(
 @app.command()
 def promote(run: _Run, version: int) -> None:
     """Make a version live, whatever the gate said."""
-    _open(run).promote(version)
-    print(f"Version {version} is live.")
+    _make_live(run, lambda registry: registry.promote(version))
 
 
 @app.command()
 def rollback(run: _Run) -> None:
     """Make the version before the live one live again."""
-    print(f"Version {_open(run).roll_back().number} is live.")
+    _make_live(run, lambda registry: registry.roll_back())
+
+
+def _make_live(run: str, change: Callable[["Registry"], object]) -> None:
+    from raytm.core.storage import locate
+    from raytm.release.registry import Registry
+
+    with Registry.changing(locate(run)) as registry:
+        replaced = registry.versions.live
+        change(registry)
+    if live := registry.versions.live:
+        print(f"Version {live.number} is live.")
+        if replaced and replaced.number != live.number:
+            show_replaced_glossary(registry.output, replaced, live)
 
 
 @app.command()

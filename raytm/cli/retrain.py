@@ -1,6 +1,9 @@
 """The `raytm retrain` command."""
 
+import sys
 from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
@@ -10,6 +13,7 @@ from raytm.cli.summary import print_paths, print_scores
 
 if TYPE_CHECKING:
     from raytm.glossary.glossary import Glossary
+    from raytm.model.versions import Version
 
 REJECTED = 4
 _SHOWN_CHANGES = 50
@@ -52,14 +56,40 @@ def _show_changes(old: "Glossary", new: "Glossary") -> None:
     from raytm.glossary.review import describe_changes
 
     rows = list(describe_changes(old, new))
-    counts = ", ".join(f"{n:,} {kind}" for kind, n in sorted(Counter(r[0] for r in rows).items()))
     print(
-        f"The glossary has changed: {counts}." if rows else "The glossary's entries are the same."
+        f"The glossary has changed: {_counted(rows)}."
+        if rows
+        else "The glossary's entries are the same."
     )
+    _print_entries(rows)
+
+
+def show_replaced_glossary(run: Path, replaced: "Version", live: "Version") -> None:
+    """Each version translates with its own glossary, so a change of version changes terms too."""
+    from raytm.core.errors import InputError
+    from raytm.glossary.review import describe_changes
+    from raytm.model.folder import read_glossary
+
+    try:
+        old, new = (read_glossary(run / each.origins.model) for each in (replaced, live))
+    except InputError as error:
+        cause = str(error).partition("\n")[0]
+        print(f"Its glossary may differ from version {replaced.number}'s, but {cause}")
+    else:
+        if not (rows := list(describe_changes(old, new))):
+            return
+        print(f"Its glossary replaces that of version {replaced.number}: {_counted(rows)}.")
+        _print_entries(rows)
+    print(f"To keep your current entries, give their file: raytm translate {run} --glossary FILE")
+
+
+def _counted(rows: Sequence[Sequence[str]]) -> str:
+    return ", ".join(f"{n:,} {kind}" for kind, n in sorted(Counter(r[0] for r in rows).items()))
+
+
+def _print_entries(rows: Sequence[Sequence[str]]) -> None:
     for row in rows[:_SHOWN_CHANGES]:
         print(*row, sep="\t")
-    print(
-        f"… and {len(rows) - _SHOWN_CHANGES:,} more\n" * (len(rows) > _SHOWN_CHANGES),
-        end="",
-        flush=True,
-    )
+    if len(rows) > _SHOWN_CHANGES:
+        print(f"… and {len(rows) - _SHOWN_CHANGES:,} more")
+    sys.stdout.flush()

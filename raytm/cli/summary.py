@@ -48,11 +48,12 @@ def _print_counts(data: Path) -> None:
 
 
 def _print_coverage(data: Path) -> None:
+    from raytm.core.records import read_record
     from raytm.corpus.coverage import COVERAGE_FILE, Coverage
 
     if not (path := data / COVERAGE_FILE).exists():
         return
-    coverage = Coverage.model_validate_json(path.read_bytes())
+    coverage = read_record(Coverage, path)
     lost = [f"{term} ({loss.lost:,} of {loss.sentences:,})" for term, loss in coverage.lost.items()]
     lists = {"without a training example": coverage.without_example, "that an engine lost": lost}
     for what, terms in lists.items():

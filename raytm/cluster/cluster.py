@@ -23,6 +23,7 @@ _WORKER_ENVIRONMENT = {"POLARS_MAX_THREADS": "1"}
 # Ray keeps the first token that a process sees, so every start in it uses the same one.
 _TOKEN = secrets.token_hex(32)
 _MOST_NODES = 1000
+_FAILURES = logging.getLogger("ray.failures")
 RETRIES = 3
 """How often work is tried again after its worker or node is lost."""
 
@@ -46,6 +47,7 @@ class Cluster:
     ) -> None:
         """Every node must reach `output`, where Ray's log goes, and `inputs`."""
         self._address, self._output, self._inputs = address, output, inputs
+        self._log = output and output / "ray.log"
         self._exits = ExitStack()
         self._started = False
 
@@ -60,12 +62,19 @@ class Cluster:
             return
         import ray
 
-        self._exits.enter_context(_logging_to(self._output and self._output / "ray.log"))
+        handler = self._exits.enter_context(_logging_to(self._log))
         if not ray.is_initialized():
             self._exits.enter_context(_joined(self._address) if self._address else _private())
+            # ray.init removes the handlers of this logger.
+            logging.getLogger("ray").addHandler(handler)
         self._started = True
         if self._output:
             check_reach(self._output, self._inputs)
+
+    def log_failure(self, work: str, traceback: str) -> str:
+        """Write a failure to the log, and return a sentence that says where it is."""
+        _FAILURES.error("%s failed:\n%s", work, traceback)
+        return f"The traceback is in {self._log}." if self._log else traceback
 
     def resources(self) -> Resources:
         self.start()
@@ -121,15 +130,27 @@ def _private() -> Iterator[None]:
     with private_settings() as starting, ExitStack() as exits:
         exits.callback(_shut_down, set(psutil.Process().children(recursive=True)))
         workers = {**_WORKER_ENVIRONMENT, "HOME": str(Path.home())}
-        with starting:
-            ray.init(
-                address="local",
-                include_dashboard=False,
-                log_to_driver=False,
-                configure_logging=False,
-                runtime_env={"env_vars": workers},
-            )
+        try:
+            with starting:
+                ray.init(
+                    address="local",
+                    include_dashboard=False,
+                    log_to_driver=False,
+                    configure_logging=False,
+                    runtime_env={"env_vars": workers},
+                )
+        except Exception as error:
+            # A start that times out raises a bare Exception.
+            _FAILURES.exception("Ray did not start")
+            raise InputError(
+                f"Ray did not start: {_first_line(error)}\nIf the machine is busy or short of "
+                "memory, run again when it is not. Finished stages are kept."
+            ) from None
         yield
+
+
+def _first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0] or type(error).__name__
 
 
 def _shut_down(spared: set[psutil.Process]) -> None:
@@ -165,9 +186,9 @@ def _joined(address: str) -> Iterator[None]:
             configure_logging=False,
             runtime_env={"env_vars": _WORKER_ENVIRONMENT},
         )
-    except (OSError, ValueError, OverflowError, ray.exceptions.AuthenticationError) as error:
-        cause = str(error).partition("\n")[0]
-        raise InputError(f"cannot join Ray at {address}: {cause}\n{remedy}") from None
+    except Exception as error:
+        _FAILURES.exception("cannot join Ray")
+        raise InputError(f"cannot join Ray at {address}: {_first_line(error)}\n{remedy}") from None
     try:
         yield
     finally:
@@ -186,7 +207,7 @@ def _try(finish: Callable[[], None]) -> None:
 
 
 @contextmanager
-def _logging_to(path: Path | None) -> Iterator[None]:
+def _logging_to(path: Path | None) -> Iterator[logging.Handler]:
     # These configure their loggers on import, so they must come first.
     import ray.data
     import ray.train  # noqa: F401
@@ -202,7 +223,7 @@ def _logging_to(path: Path | None) -> Iterator[None]:
             exits.callback(_try, stream.close)
         handler = _Log(stream)
         handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
-        for name in ("ray", "ray.data", "ray.train"):
+        for name in ("ray", "ray.data", "ray.train", _FAILURES.name):
             logger = logging.getLogger(name)
             exits.enter_context(patch.multiple(logger, handlers=[handler], propagate=False))
-        yield
+        yield handler

@@ -1,18 +1,40 @@
-"""Reading the JSON files that raytm stores, each of which names its format."""
+"""Reading what raytm stored.
 
+A reader raises `Damaged`, which names the file. What can be made again is then made again: a note
+that only saves time is ignored (`read_note`), and a stage's file is redone (`stages.remaking`).
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import TypeAdapter, ValidationError
 
-from raytm.core.errors import InputError
+from raytm.core.errors import Damaged, InputError
 
-Record = TypeVar("Record", bound=BaseModel)
+Record = TypeVar("Record")
+_adapter: Any = cache(TypeAdapter)
+
+
+@contextmanager
+def reading(path: Path, *signs: type[BaseException]) -> Iterator[None]:
+    """Raise `Damaged` if the file is missing, or if its reader raises one of `signs`."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise Damaged(path) from None
+    except signs as error:
+        raise Damaged(path, str(error).partition("\n")[0].rstrip(". ") or repr(error)) from None
 
 
 def read_record(kind: type[Record], path: Path) -> Record:
+    """A JSON file, as a pydantic model or a type such as `list[str]`."""
+    with reading(path):
+        content = path.read_bytes()
     try:
-        return kind.model_validate_json(path.read_bytes())
+        return _adapter(kind).validate_json(content)
     except ValidationError as error:
         problem = error.errors()[0]
         if problem["loc"] == ("format",):
@@ -21,7 +43,12 @@ def read_record(kind: type[Record], path: Path) -> Record:
                 "Upgrade raytm."
             ) from None
         where = "".join(f"{key}: " for key in problem["loc"])
-        raise InputError(
-            f"{path} is damaged: {where}{problem['msg']}.\n"
-            "Copy it again, or delete its folder and rerun the recipe."
-        ) from None
+        raise Damaged(path, where + problem["msg"]) from None
+
+
+def read_note(kind: type[Record], path: Path) -> Record | None:
+    """A record that the caller can do without, or None if it is missing or damaged."""
+    try:
+        return read_record(kind, path)
+    except Damaged:
+        return None

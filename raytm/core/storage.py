@@ -18,7 +18,7 @@ from typing import Any, BinaryIO, cast
 
 from upath import UPath
 
-from raytm.core.errors import InputError
+from raytm.core.errors import InputError, storage_message
 
 _BUCKET_LIBRARIES = {"s3": "s3fs", "gs": "gcsfs"}
 _CLIENTS = ("botocore", "aiobotocore", "aiohttp", "gcsfs", "google")
@@ -60,6 +60,13 @@ def filesystem(path: Path) -> tuple[Any, str]:
 
 def is_storage_error(error: BaseException) -> bool:
     return isinstance(error, OSError) or type(error).__module__.startswith(_CLIENTS)
+
+
+def as_input_error(error: BaseException) -> InputError | None:
+    """The message for a failure that the user can remedy, or None for any other."""
+    if isinstance(error, InputError):
+        return error
+    return InputError(storage_message(error)) if is_storage_error(error) else None
 
 
 def check_bucket(path: Path) -> None:
@@ -191,6 +198,17 @@ def copy_file(source: Path, target: Path) -> None:
         shutil.copyfileobj(original, copy, 1 << 22)
 
 
+def duplicate(source: Path, target: Path) -> None:
+    """Give a file a second name in its folder, without reading it."""
+    if is_remote(source):
+        system, name = filesystem(source)
+        system.cp_file(name, filesystem(target)[1])
+        return
+    with _scratch_for(target) as scratch:
+        os.link(source, scratch)
+        scratch.replace(target)
+
+
 @contextmanager
 def on_disk(path: Path) -> Iterator[Path]:
     """The file itself or, for a library that cannot read a bucket, a passing copy."""
@@ -229,4 +247,5 @@ def write_json(path: Path, value: object) -> None:
 
 
 def read_json(path: Path) -> Any:
+    """A file of another program's. `records.read_record` reads those that raytm stored."""
     return json.loads(path.read_bytes())

@@ -8,7 +8,9 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from raytm.cluster.tasks import Task
-from raytm.core.storage import children, read_json, write_json
+from raytm.core.errors import Damaged
+from raytm.core.records import read_record
+from raytm.core.storage import children, write_json
 from raytm.corpus.files.shards import read_frame, shard_path, write_frame
 from raytm.corpus.files.snapshot import read_snapshot, target_matcher
 from raytm.corpus.plan import DataStages
@@ -85,14 +87,21 @@ def write_shard_coverage(
         write_json(stages.data.folder / "losses" / f"{shard}.json", to_jsonable_python(losses))
 
 
+def _read_counts(stages: DataStages, shard: str) -> pl.DataFrame:
+    try:
+        return read_frame(shard_path(stages.choices, shard))
+    except Damaged:
+        return _count_terms(read_frame(shard_path(stages.data, f"train/{shard}"), ["terms"]))
+
+
 def _write_coverage(stages: DataStages, shards: list[str]) -> None:
     data, counts = stages.data, _TERM_COUNTS.to_frame()
     for at in range(0, len(shards), 100):
-        more = (read_frame(shard_path(stages.choices, shard)) for shard in shards[at : at + 100])
+        more = (_read_counts(stages, shard) for shard in shards[at : at + 100])
         counts = pl.concat([counts, *more]).group_by("source").sum().sort("source")
     write_frame(counts, shard_path(data, "terms"))
     losses = (
-        {name: Loss(**loss) for name, loss in read_json(path).items()}
+        read_record(dict[str, Loss], path)
         for path in children(data.folder / "losses")
         if path.suffix == ".json"
     )

@@ -5,13 +5,14 @@ from pathlib import Path
 from raytm.core.errors import InputError
 from raytm.core.records import read_record
 from raytm.core.stages import Stage
+from raytm.core.storage import writing
 from raytm.corpus.files.shards import read_frame
 from raytm.corpus.folder import DataManifest
+from raytm.corpus.subwords import read_vocabulary
 from raytm.corpus.tag import as_tags
 from raytm.model.fairseq.dictionaries import symbol_of, write_vocabulary
 from raytm.model.folder import ModelFolder
 from raytm.model.versions import RUN_FILE, RunRecord
-from raytm.model.vocabulary import Vocabulary
 
 
 def export_data(run: Path, folder: Path) -> None:
@@ -24,7 +25,7 @@ def export_data(run: Path, folder: Path) -> None:
         raise InputError(f"{run} has no training rows.\nAdd corpora to its recipe.")
     if encoding := manifest.encoding:
         source, target, style = encoding.source, encoding.target, encoding.tag_style
-        vocabulary = Vocabulary.load(
+        vocabulary = read_vocabulary(
             data.folder / encoding.vocabulary, source, target, encoding.moses
         )
     else:
@@ -47,18 +48,16 @@ def export_data(run: Path, folder: Path) -> None:
         if not paths:
             continue
         with (
-            (folder / f"{split}.{source}").open("w", encoding="utf-8", newline="\n") as sources,
-            (folder / f"{split}.{target}").open("w", encoding="utf-8", newline="\n") as targets,
+            writing(folder / f"{split}.{source}") as sources,
+            writing(folder / f"{split}.{target}") as targets,
         ):
             for path in paths:
                 for row in read_frame(data.folder / path).iter_rows(named=True):
-                    ids, _ = vocabulary.encode_source(
-                        row["source"], as_tags(row.get("tags", [])), style
-                    )
-                    print(
-                        *(inputs[i] for i in ids[len(vocabulary.controls.prefix) : -1]),
-                        file=sources,
-                    )
-                    print(
-                        *(outputs[i] for i in vocabulary.target.encode(row["target"])), file=targets
-                    )
+                    tags = as_tags(row.get("tags", []))
+                    ids, _ = vocabulary.encode_source(row["source"], tags, style)
+                    sources.write(_line(inputs, ids[len(vocabulary.controls.prefix) : -1]))
+                    targets.write(_line(outputs, vocabulary.target.encode(row["target"])))
+
+
+def _line(symbols: list[str], ids: list[int]) -> bytes:
+    return (" ".join(symbols[i] for i in ids) + "\n").encode()

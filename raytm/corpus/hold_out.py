@@ -11,7 +11,7 @@ from raytm.corpus.clean import normalise
 from raytm.corpus.files.shards import read_frame, read_frames, shard_path, write_frame
 from raytm.corpus.folder import PAIRS
 from raytm.corpus.plan import Preparation
-from raytm.corpus.read import read_batches
+from raytm.corpus.read import as_hashed, read_batches
 from raytm.corpus.rows.draws import draw, limit_for
 from raytm.corpus.settings import Corpus, NamedFiles
 
@@ -32,7 +32,8 @@ def _read_set(preparation: Preparation, kind: str, files: NamedFiles) -> pl.Data
         paths = [shard_path(synthesis.pairs, shard) for shard in preparation.shards[key]]
         pairs = read_frames(paths, PAIRS.names())
     else:
-        pairs = pl.concat(read_batches(files, source, target))
+        with as_hashed(files, preparation.stages.hashed(files)):
+            pairs = pl.concat(read_batches(files, source, target))
     pairs = normalise(pairs, source, target).filter(pl.col("source") != "", pl.col("target") != "")
     if pairs.is_empty():
         raise InputError(

@@ -7,8 +7,10 @@ from pathlib import Path
 import polars as pl
 
 from raytm.cluster.tasks import Task
+from raytm.core.errors import Damaged
+from raytm.core.records import read_note
 from raytm.core.stages import Stage
-from raytm.core.storage import copy_file, read_json, write_json
+from raytm.core.storage import copy_file, write_json
 from raytm.corpus.files.shards import read_frame, shard_path, write_frame
 from raytm.corpus.files.snapshot import read_snapshot
 from raytm.corpus.folder import SPAN
@@ -63,7 +65,7 @@ def find_terms(
 def _sieve(snapshot: Path, earlier: Path | None) -> Sieve:
     """For the entries that differ between two snapshots."""
     new = read_snapshot(snapshot)
-    old = Glossary.from_json(earlier.read_text(encoding="utf-8")).entries if earlier else ()
+    old = read_snapshot.__wrapped__(earlier).entries if earlier else ()
     changed = set(new) ^ set(old)
     # Of two entries with the same words the first wins, so a new order changes any of them.
     if [e for e in new if e not in changed] != [e for e in old if e not in changed]:
@@ -77,8 +79,13 @@ def match_all(pairs: pl.DataFrame, snapshot: Path) -> pl.Series:
 
 def _match(group: Group, shard: str, snapshot: Path, earlier: Stage | None) -> None:
     pairs = read_frame(group.kept(shard), ["source", "target"])
-    rows = _sieve(snapshot, earlier and earlier.folder / GLOSSARY_FILE).rows(pairs["source"])
-    known = read_frame(shard_path(earlier, shard))["terms"] if earlier else None
+    try:
+        sieve = _sieve(snapshot, earlier and earlier.folder / GLOSSARY_FILE)
+        known = read_frame(shard_path(earlier, shard))["terms"] if earlier else None
+    except Damaged:
+        # The earlier matching only saves time.
+        sieve, known = _sieve(snapshot, None), None
+    rows = sieve.rows(pairs["source"])
     terms = find_terms(pairs, read_snapshot(snapshot), rows, known)
     write_frame(terms.to_frame(), shard_path(group.match, shard))
 
@@ -87,8 +94,12 @@ def matching_tasks(preparation: Preparation, group: Group) -> list[Task]:
     """The tasks, which start from the latest finished matching of the same pairs."""
     snapshot, shards = preparation.stages.glossary, preparation.shards_of(group.corpora)
     note = group.split.folder / "matched.json"
-    names: list[str] = read_json(note) if note.exists() else []
-    others = (Stage(group.match.folder.with_name(name)) for name in names)
+    names = read_note(list[str], note) or []
+    others = (
+        Stage(group.match.folder.with_name(name))
+        for name in names
+        if name != group.match.fingerprint
+    )
     earlier = next((stage for stage in others if stage.done), None)
     if not group.match.done:
         copy_file(snapshot, group.match.folder / GLOSSARY_FILE)

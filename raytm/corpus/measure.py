@@ -8,10 +8,10 @@ from raytm.cluster.tasks import Task
 from raytm.corpus.files.shards import read_frame, shard_path, write_frame
 from raytm.corpus.mine import find_mined, read_phrases
 from raytm.corpus.plan import Group, Preparation
-from raytm.model.vocabulary import Vocabulary
+from raytm.corpus.subwords import read_vocabulary
 
 # A worker loads it once, however many shards it is given.
-_vocabulary = lru_cache(1)(Vocabulary.load)
+_vocabulary = lru_cache(1)(read_vocabulary)
 
 
 def measure(preparation: Preparation, pairs: pl.DataFrame) -> pl.DataFrame:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import xxhash
 
-from raytm.core.stages import Digests, Stage
+from raytm.core.digests import Digests, HashedFile
+from raytm.core.stages import Stage
 from raytm.corpus.files.shards import in_parts, shard_path
 from raytm.corpus.settings import Cleaning, Corpus, Holdout, NamedFiles, Selection
 from raytm.engines.spec import fingerprint
@@ -75,6 +76,7 @@ class DataStages:
     ) -> None:
         self._settings, self._digests, self._root = settings, digests, output / "stages"
         self._terms, corpora = xxhash.xxh3_128_hexdigest(glossary), settings.corpora
+        self._hashed: dict[str, list[HashedFile]] = {}
         self.synthetic: dict[str, Synthesis] = {}
         """By a corpus's name, or by valid/NAME and test/NAME."""
         self.read = {c.name: self._read(c) for c in corpora}
@@ -126,7 +128,9 @@ class DataStages:
 
     def _content(self, files: NamedFiles) -> object:
         # The suffixes say how a file is read; the rest of its path changes nothing.
-        contents = [(path.suffixes[-2:], self._digests.of(path)) for path in files.files()]
+        paths = [file.path for file in self._hashed.get(_patterns(files), ())] or files.files()
+        contents = [(path.suffixes[-2:], self._digests.of(path)) for path in paths]
+        self._hashed[_patterns(files)] = [self._digests.hashed[path] for path in paths]
         return files.name, files.path is None, files.columns, files.encoding, contents
 
     def _read(self, files: NamedFiles) -> Stage:
@@ -150,6 +154,20 @@ class DataStages:
         measure = self._stage("measure", self.vocabulary, self.mine, *later)
         return Group(corpora, split, measure, self._stage("match", split, self._terms))
 
+    def hashed(self, files: NamedFiles) -> list[HashedFile]:
+        """The files of a corpus or a set, as they were when the stages were named after them."""
+        return self._hashed[_patterns(files)]
+
+    @property
+    def input_files(self) -> list[HashedFile]:
+        return list(dict.fromkeys(file for files in self._hashed.values() for file in files))
+
+    @property
+    def model_files(self) -> list[HashedFile]:
+        """The other files that were hashed, which are those of models in local folders."""
+        inputs = set(self.input_files)
+        return [file for file in self._digests.hashed.values() if file not in inputs]
+
     def group_of(self, corpus: str) -> Group:
         return next(g for g in self.groups if any(each.name == corpus for each in g.corpora))
 
@@ -167,6 +185,15 @@ class DataStages:
                 f"{kind} synthetic": getattr(group, kind) for kind in ("split", "measure", "match")
             }
         return named | {"data": self.data}
+
+    def all(self) -> list[Stage]:
+        """The named stages, and those that only feed them."""
+        feeding = [stage for each in self.synthetic.values() for stage in (each.read, each.sift)]
+        return [*self.named().values(), *feeding, self.choices]
+
+
+def _patterns(files: NamedFiles) -> str:
+    return f"{files.path} {files.source} {files.target}"
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,17 @@
 """The order of the stages. Ray Data runs their tasks, and the driver reads the receipts."""
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 from raytm.cluster.cluster import Cluster
 from raytm.cluster.tasks import run_tasks
 from raytm.core.errors import InputError
+from raytm.core.records import read_record
+from raytm.core.stages import Stage
 from raytm.core.storage import copy_file, write_bytes
 from raytm.corpus.clean import cleaning_tasks
-from raytm.corpus.coverage import COVERAGE_FILE, coverage_task
+from raytm.corpus.coverage import COVERAGE_FILE, Coverage, coverage_task
+from raytm.corpus.files.shards import check_frame
 from raytm.corpus.folder import CorpusCounts, DataManifest, Encoding
 from raytm.corpus.hold_out import SetNames
 from raytm.corpus.match import matching_tasks
@@ -18,7 +22,7 @@ from raytm.corpus.read import read_corpora
 from raytm.corpus.sample import sampling_tasks
 from raytm.corpus.select import select_pairs
 from raytm.corpus.split import split_corpora
-from raytm.corpus.subwords import subwords_task
+from raytm.corpus.subwords import read_vocabulary, subwords_task
 from raytm.corpus.synthesize import synthesize
 from raytm.corpus.tag import tag_corpora
 from raytm.model.vocabulary import VOCABULARY_FILES
@@ -28,8 +32,8 @@ def prepare(settings: DataSettings, stages: DataStages, glossary: bytes, cluster
     """Fill the data folder. A task whose receipt exists is not run again."""
     write_bytes(stages.glossary, glossary)
     shards = read_corpora(settings, stages, cluster)
-    for key, synthesis in stages.synthetic.items():
-        synthesize(settings, synthesis, shards[key], stages.glossary, cluster)
+    for key in stages.synthetic:
+        synthesize(settings, stages, key, shards[key], cluster)
     preparation = Preparation(settings, stages, shards)
     run_tasks(cluster, "clean", cleaning_tasks(preparation))
     sets, total = split_corpora(preparation, cluster)
@@ -94,3 +98,18 @@ def _manifest(
         encoding=encoding,
         cache=[f"cache/{shard}.arrow" for shard in counts],
     )
+
+
+def check_data(data: Stage) -> DataManifest:
+    """The manifest of a data folder. Raises `Damaged` for a file that is missing or cut short."""
+    manifest = DataManifest.of(data)
+    frames = [*manifest.train, *manifest.cache, *manifest.rejected, manifest.terms]
+    frames += [*manifest.valid.values(), *manifest.test.values()]
+    with ThreadPoolExecutor(32) as pool:
+        list(pool.map(check_frame, (data.folder / path for path in frames)))
+    if manifest.coverage:
+        read_record(Coverage, data.folder / manifest.coverage)
+    if encoding := manifest.encoding:
+        languages = encoding.source, encoding.target
+        read_vocabulary(data.folder / encoding.vocabulary, *languages, encoding.moses)
+    return manifest

@@ -1,12 +1,14 @@
 """Read: each corpus is cut into shards of a fixed size."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 
 import polars as pl
 
 from raytm.cluster.cluster import Cluster
 from raytm.cluster.tasks import Task, run_tasks
+from raytm.core.digests import HashedFile, changed_meanwhile, unchanged
 from raytm.core.errors import InputError
 from raytm.core.stages import Stage
 from raytm.core.storage import write_json
@@ -28,6 +30,20 @@ def _batches(name: str, pairs: Iterator[Pair]) -> Iterator[pl.DataFrame]:
         )
 
 
+@contextmanager
+def as_hashed(corpus: NamedFiles, hashed: Sequence[HashedFile]) -> Iterator[None]:
+    """Raise unless the corpus is these files, with this content, throughout the block."""
+
+    def check_globs() -> None:
+        if differing := set(corpus.files()) ^ {file.path for file in hashed}:
+            raise changed_meanwhile(min(differing))
+
+    check_globs()
+    with unchanged(hashed):
+        yield
+    check_globs()
+
+
 def read_batches(corpus: NamedFiles, source: Language, target: Language) -> Iterator[pl.DataFrame]:
     sides, empty = ["target"] if corpus.back_translates(target) else ["source", "target"], True
     for batch in _batches(corpus.name, read_pairs(corpus, *corpus.written_in(source, target))):
@@ -44,22 +60,29 @@ def read_batches(corpus: NamedFiles, source: Language, target: Language) -> Iter
 
 
 def _write_shards(
-    corpus: NamedFiles,
-    source: Language,
-    target: Language,
-    stage: Stage,
-    part: Part | None = None,
-    first: int = 0,
+    name: str, batches: Iterator[pl.DataFrame], stage: Stage, first: int
 ) -> list[str]:
-    if part:
-        batches = _batches(corpus.name, part.pairs(corpus, *corpus.written_in(source, target)))
-    else:
-        batches = read_batches(corpus, source, target)
     shards = []
     for index, batch in enumerate(batches, first):
-        shards.append(f"{corpus.name}-{index:05}")
+        shards.append(f"{name}-{index:05}")
         write_frame(batch, shard_path(stage, shards[-1]))
     return shards
+
+
+def _read_whole(
+    settings: DataSettings, corpus: NamedFiles, hashed: Sequence[HashedFile], stage: Stage
+) -> list[str]:
+    with as_hashed(corpus, hashed):
+        batches = read_batches(corpus, settings.source, settings.target)
+        return _write_shards(corpus.name, batches, stage, 0)
+
+
+def _read_part(
+    settings: DataSettings, corpus: NamedFiles, part: Part, stage: Stage, first: int
+) -> list[str]:
+    with unchanged(part.files):
+        pairs = part.pairs(corpus, *corpus.written_in(settings.source, settings.target))
+        return _write_shards(corpus.name, _batches(corpus.name, pairs), stage, first)
 
 
 def read_corpora(
@@ -70,14 +93,25 @@ def read_corpora(
         corpus.name: (corpus, stages.read[corpus.name]) for corpus in settings.corpora
     }
     corpora |= {key: (each.files, each.read) for key, each in stages.synthetic.items()}
-    source, target, wholes = settings.source, settings.target, []
-    for files, stage in corpora.values():
-        wholes.append(whole := Task(stage, "shards", _write_shards, files, source, target, stage))
-        if not whole.receipt.exists():
-            parts = find_parts(files, SHARD_PAIRS * SHARDS_PER_PART, stage, cluster)
+    wholes = []
+    for corpus, stage in corpora.values():
+        hashed = stages.hashed(corpus)
+        wholes.append(whole := Task(stage, "shards", _read_whole, settings, corpus, hashed, stage))
+        if not whole.done:
+            with as_hashed(corpus, hashed):
+                parts = find_parts(corpus, hashed, SHARD_PAIRS * SHARDS_PER_PART, stage, cluster)
             tasks = [
-                Task(stage, f"part {index}", whole.work, part, index * SHARDS_PER_PART)
-                for index, part in enumerate(parts)
+                Task(
+                    stage,
+                    f"part {i}",
+                    _read_part,
+                    settings,
+                    corpus,
+                    part,
+                    stage,
+                    i * SHARDS_PER_PART,
+                )
+                for i, part in enumerate(parts)
             ]
             if names := [name for part in run_tasks(cluster, "read", tasks) for name in part]:
                 write_json(whole.receipt, names)

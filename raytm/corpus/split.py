@@ -18,7 +18,8 @@ def split_corpora(preparation: Preparation, cluster: Cluster) -> tuple[SetNames,
     stages = preparation.stages
     groups = [group for group in stages.groups if group.corpora]
     clean, deduplicating = 0, []
-    for group in (group for group in groups if not group.split.done):
+    held_out = sets_task(preparation, clean).done
+    for group in (group for group in groups if not (group.split.done and held_out)):
         counts = run_tasks(cluster, "hash", _hashing_tasks(preparation, group))
         clean = sum(counts) if group.split == stages.split else clean
         deduplicating += buckets_of(preparation, group).tasks()

@@ -1,11 +1,14 @@
 """Subwords: learn the vocabulary from the sample, or take that of the model to fine-tune."""
 
+from pathlib import Path
+
 from raytm.cluster.tasks import Task
+from raytm.core.records import reading
 from raytm.corpus.files.shards import read_frames
 from raytm.corpus.plan import Preparation
 from raytm.corpus.sample import sample_files
 from raytm.model.loading import open_model
-from raytm.model.vocabulary import learn_vocabulary
+from raytm.model.vocabulary import Vocabulary, learn_vocabulary
 
 
 def _write_vocabulary(preparation: Preparation, total: int) -> None:
@@ -22,3 +25,9 @@ def _write_vocabulary(preparation: Preparation, total: int) -> None:
 
 def subwords_task(preparation: Preparation, total: int) -> Task:
     return Task(preparation.stages.vocabulary, "subwords", _write_vocabulary, preparation, total)
+
+
+def read_vocabulary(folder: Path, source: str, target: str, moses: bool) -> Vocabulary:
+    # SentencePiece raises RuntimeError, and pydantic ValueError.
+    with reading(folder, RuntimeError, ValueError):
+        return Vocabulary.load(folder, source, target, moses)

@@ -13,13 +13,15 @@ from raytm.cluster.cluster import Cluster
 from raytm.cluster.pool import fitting_workers
 from raytm.cluster.tasks import Task, run_tasks
 from raytm.cluster.translating import translate_on_actors
+from raytm.core.digests import HashedFile, check_unchanged
+from raytm.core.errors import Damaged
 from raytm.core.progress import progress_bar
 from raytm.corpus.clean import hash_texts, is_too_long
 from raytm.corpus.files import translations
 from raytm.corpus.files.shards import in_parts, read_frame, read_frames, shard_path, write_frame
 from raytm.corpus.files.snapshot import target_matcher
 from raytm.corpus.folder import PAIRS
-from raytm.corpus.plan import DataSettings, Synthesis
+from raytm.corpus.plan import DataSettings, DataStages, Synthesis
 from raytm.corpus.select import Limits, find_selection, is_selected
 from raytm.corpus.settings import Selection
 from raytm.engines.spec import languages_of
@@ -100,15 +102,25 @@ class _SynthesisTasks:
 
 
 def synthesize(
-    settings: DataSettings,
-    stages: Synthesis,
-    shards: list[str],
-    glossary: Path,
-    cluster: Cluster,
+    settings: DataSettings, stages: DataStages, key: str, shards: list[str], cluster: Cluster
 ) -> None:
-    if stages.pairs.done:
-        return
-    tasks, stage = _SynthesisTasks(settings, stages, glossary), stages.pairs
+    synthesis = stages.synthetic[key]
+    tasks = _SynthesisTasks(settings, synthesis, stages.glossary)
+    while not synthesis.pairs.done:
+        try:
+            _make_pairs(tasks, shards, stages.model_files, cluster)
+        except Damaged as error:
+            if error.path.parent != synthesis.cache or not translations.drop_damaged(
+                synthesis.cache
+            ):
+                raise
+            synthesis.pairs.reopen()
+
+
+def _make_pairs(
+    tasks: _SynthesisTasks, shards: list[str], model_files: Sequence[HashedFile], cluster: Cluster
+) -> None:
+    settings, stages, stage = tasks.settings, tasks.stages, tasks.stages.pairs
     run_tasks(cluster, "sift", [Task(stages.sift, shard, tasks.sift, shard) for shard in shards])
     name = stages.files.name
     parts = [partial(tasks.flags, part) for part in in_parts(shards)]
@@ -121,13 +133,15 @@ def synthesize(
     ]
     counts = dict(zip(shards, run_tasks(cluster, "look up", missing), strict=True))
     if any(counts.values()):
-        _translate(stages, counts, cluster)
+        _translate(stages, counts, model_files, cluster)
         cache = translations.list_files(stages.cache)
     run_tasks(cluster, "pair", [Task(stage, s, tasks.pair, s, limits, cache) for s in shards])
     stage.finish({"translated": sum(counts.values())})
 
 
-def _translate(stages: Synthesis, counts: dict[str, int], cluster: Cluster) -> None:
+def _translate(
+    stages: Synthesis, counts: dict[str, int], model_files: Sequence[HashedFile], cluster: Cluster
+) -> None:
     engine, total = stages.files.engine or [], sum(counts.values())
     size = min(step.batch_lines for step in engine)
 
@@ -147,5 +161,6 @@ def _translate(stages: Synthesis, counts: dict[str, int], cluster: Cluster) -> N
     with closing(results), progress_bar("translate", total) as update:
         update(note=f"{total:,} new sentences of {stages.files.name}")
         for batch, lines in zip(batches, results, strict=True):
+            check_unchanged(model_files)
             translations.add(stages.cache, batch, [line.text for line in lines])
             update(advance=len(batch))

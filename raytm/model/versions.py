@@ -10,11 +10,15 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from raytm.core.errors import InputError
+from raytm.core.errors import Damaged, InputError
 from raytm.core.records import read_record
 from raytm.core.storage import children
 
 RUN_FILE = "run.json"
+_RESTORE = (
+    "Restore it from a backup, or delete the registry folder "
+    "to start a new one from the live model."
+)
 Status = Literal["candidate", "live", "retired", "rejected", "rolled back"]
 
 
@@ -101,13 +105,14 @@ class Versions:
         paths = [p for p in children(output / "registry") if re.fullmatch(r"\d+\.json", p.name)]
         for number, path in enumerate(paths, 1):
             if path != versions.path_of(number):
-                raise InputError(
-                    f"{versions.path_of(number)} is missing.\nRestore it from a backup, or delete "
-                    "the registry folder to start a new one from the live model."
-                )
-        with ThreadPoolExecutor(16) as pool:
-            for record in pool.map(partial(read_record, Record), paths):
-                versions.apply(record)
+                raise Damaged(versions.path_of(number), None, _RESTORE)
+        try:
+            with ThreadPoolExecutor(16) as pool:
+                for record in pool.map(partial(read_record, Record), paths):
+                    versions.apply(record)
+        except Damaged as error:
+            error.remedy = _RESTORE
+            raise
         return versions
 
     def path_of(self, record: int) -> Path:
@@ -140,6 +145,18 @@ class Versions:
         """The version that a rollback makes live."""
         kept = (v for v in reversed(self._lives) if v.status == "retired" and not v.pruned)
         return next(kept, None)
+
+    def overruled(self, inputs: str) -> bool:
+        """Whether a person chose the live version after the last model was made of `inputs`."""
+        by_hand = False
+        for record in reversed(self.records):
+            if not record.attempt:
+                by_hand |= record.action in ("promote", "rollback")
+            elif by_hand and self.by_number[record.version].origins.inputs == inputs:
+                return True
+            elif record.action == "promote":
+                break
+        return False
 
     def get(self, number: int) -> Version:
         version = self.by_number.get(number)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from raytm.core.stages import Digests, Stage, fingerprint_of
+from raytm.core.digests import Digests, HashedFile
+from raytm.core.stages import Stage, fingerprint_of
 from raytm.core.storage import check_bucket, relative
 from raytm.corpus.folder import DataManifest
 from raytm.corpus.plan import DataStages
@@ -30,6 +31,11 @@ class Scoring:
     parts: Sequence[tuple[Stage, System]]
     """Each system's own scores, so that a new system does not redo the others."""
     whole: Stage
+    model_files: Sequence[HashedFile]
+
+    @property
+    def stages(self) -> list[Stage]:
+        return [*(stage for stage, _ in self.parts), self.whole]
 
 
 class Plan:
@@ -71,8 +77,7 @@ class Plan:
 
     def files(self) -> list[Path]:
         """The corpora's and the sets' files."""
-        recipe = self.recipe
-        return [p for each in (*recipe.corpora, *recipe.valid, *recipe.test) for p in each.files()]
+        return [file.path for file in self.preparation.input_files]
 
     def _scoring(self, model: Stage, data: Stage) -> Scoring:
         recipe, output = self.recipe, self.recipe.output
@@ -80,7 +85,7 @@ class Plan:
         parts = []
         if recipe.corpora:
             stage = Stage.of(output / "scores", model, recipe.evaluation, *term_sets)
-            parts.append((stage, _own_system(model, recipe.evaluation.terms)))
+            parts.append((stage, _model_as_system(model, recipe.evaluation.terms)))
         for system in recipe.systems:
             stage = Stage.of(
                 output / "stages" / "systems",
@@ -95,7 +100,8 @@ class Plan:
         judges = [estimator.fingerprint(comet, self.digests)] if comet else []
         whole = Stage.of(output / "scores", *dict(parts), *judges)
         evaluation_sets = EvaluationSets(data, self.glossary, recipe.evaluation, term_sets)
-        return Scoring(evaluation_sets, parts, whole if recipe.systems or comet else parts[0][0])
+        whole = whole if recipe.systems or comet else parts[0][0]
+        return Scoring(evaluation_sets, parts, whole, self.preparation.model_files)
 
     def scoring_of(self, version: Provenance) -> Scoring:
         output = self.recipe.output
@@ -113,11 +119,11 @@ class Plan:
         names = names or list(DataManifest.of(data).valid)
         return (
             stage,
-            _own_system(model, [mode]),
+            _model_as_system(model, [mode]),
             EvaluationSets(data, self.glossary, settings, valid=names),
         )
 
-    def origins(self) -> Provenance:
+    def provenance(self) -> Provenance:
         output, stages = self.recipe.output, self.preparation
         model = relative(self.model.folder, output)
         needed = [*stages.named().values(), self._logs, *(stage for stage, _ in self.scoring.parts)]
@@ -129,12 +135,12 @@ class Plan:
             design=self.design,
             glossary={"path": f"{model}/{GLOSSARY_FILE}", "entries": len(self.glossary)},
             recipe=self.recipe.as_written,
-            files={str(path): self.digests.of(path) for path in self.files()},
+            files={str(file.path): file.digest for file in stages.input_files},
             stages=[relative(stage.folder, output) for stage in needed],
             libraries=library_versions(),
         )
 
-    def subject(
+    def report_inputs(
         self, scores: Path, version: Version | None, verdict: Verdict | None = None
     ) -> ReportInputs:
         """What the report on these scores is about. A version keeps the gate's last verdict."""
@@ -147,8 +153,9 @@ class Plan:
             other = Registry(output).versions.by_number[verdict.against]
             earlier = None if other.pruned else read_glossary(output / other.origins.model)
         data, model = Stage(output / version.origins.data), output / version.origins.model
-        own = model, version.number, verdict, earlier
-        return ReportInputs(output, data, scores, self.glossary, kinds, *own)
+        return ReportInputs(
+            output, data, scores, self.glossary, kinds, model, version.number, verdict, earlier
+        )
 
     def _describe(self) -> Description:
         recipe, manifest = self.recipe, DataManifest.of(self.preparation.data)
@@ -164,8 +171,8 @@ class Plan:
                 choose="first",
             )
         style = recipe.tagging.style if manifest.tagged else start.tag_style
-        own = {"tag_style": style, "choose": recipe.tagging.choose}
-        return start.model_copy(update=own | recipe.languages.model_dump())
+        tags = {"tag_style": style, "choose": recipe.tagging.choose}
+        return start.model_copy(update=tags | recipe.languages.model_dump())
 
     def job(self) -> Job:
         """What training needs, once the data is prepared."""
@@ -185,5 +192,5 @@ class Plan:
         )
 
 
-def _own_system(model: Stage, modes: list[Mode]) -> System:
+def _model_as_system(model: Stage, modes: list[Mode]) -> System:
     return System(name=OWN_SYSTEM, engine=[EngineSpec(path=model.folder)], terms=modes)

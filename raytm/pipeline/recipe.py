@@ -103,17 +103,17 @@ class Recipe(Section):
 
     def fine_tuning_from(self, model: Path) -> Self:
         """The recipe that fine-tunes this model, which the recipe itself made earlier."""
-        own, later = (
+        keys, later = (
             t.model_dump(exclude_unset=True) for t in (self.training, self.release.training)
         )
         if self.training.learning_rate and not self.model.init:
             # That rate was chosen for this optimiser.
-            own["optimizer"] = self.training.optimizer
+            keys["optimizer"] = self.training.optimizer
         if later.get("max_epochs"):
-            own["min_epochs"] = min(self.training.min_epochs, later["max_epochs"])
+            keys["min_epochs"] = min(self.training.min_epochs, later["max_epochs"])
         network = ModelSettings(init=ModelSpec(path=model), dropout=self.model.dropout)
         return self.model_copy(
-            update={"model": network, "training": TrainingSettings(**own | later)}
+            update={"model": network, "training": TrainingSettings(**keys | later)}
         )
 
     def data_settings(self) -> DataSettings:

@@ -1,27 +1,28 @@
 """`raytm retrain`: train a candidate if the inputs changed, and let the gate decide on it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 from raytm.cluster.cluster import Cluster
-from raytm.core.errors import InputError
-from raytm.core.stages import Stage
-from raytm.core.storage import relative
+from raytm.core.digests import changed_meanwhile
+from raytm.core.errors import Damaged, InputError
+from raytm.core.stages import Stage, remaking
+from raytm.core.storage import locate, relative
 from raytm.corpus.files.shards import read_frame
 from raytm.corpus.folder import DataManifest
 from raytm.corpus.hold_out import DEFAULT_VALID
 from raytm.evaluation.folder import SCORES_FILE, RunScores, read_scores
-from raytm.evaluation.stage import evaluate
 from raytm.glossary.glossary import Glossary
 from raytm.model.folder import find_model, read_glossary
 from raytm.model.versions import Verdict, Version
-from raytm.pipeline.plan import Plan
+from raytm.pipeline.plan import Plan, Scoring
 from raytm.pipeline.recipe import Recipe
 from raytm.pipeline.run import make_data, make_model, make_scores, open_cluster
 from raytm.release.gate import check_glossary, judge
 from raytm.release.lease import Lease
-from raytm.release.registry import Registry
+from raytm.release.registry import Registry, check_model
 from raytm.report.page import write_report
 
 
@@ -43,13 +44,13 @@ def retrain(
             "the recipe has no corpora to train on.\nScore its systems with raytm run."
         )
     plan, output = Plan(recipe), recipe.output
-    plan.digests.save()
-    if unchanged := _already_decided(plan, Registry(output)):
-        return unchanged
     lease = Lease(output, recipe.release.lease_minutes)
     with lease.held():
-        # The last holder may have done this very work.
-        if unchanged := _already_decided(plan, registry := Registry(output)):
+        plan.digests.save()
+        registry = Registry(output)
+        registry.settle()
+        registry.check_live()
+        if unchanged := _already_decided(plan, registry):
             return unchanged
         if live := registry.versions.live:
             old = read_glossary(output / live.origins.model)
@@ -65,7 +66,9 @@ def retrain(
 
         # A rejected candidate was scored by the gate alone.
         gate = plan.gate_of(candidate.origins, Stage(output / candidate.origins.data), None)[0]
-        report = write_report(plan.subject(scores or gate.folder / SCORES_FILE, candidate, verdict))
+        report = write_report(
+            plan.report_inputs(scores or gate.folder / SCORES_FILE, candidate, verdict)
+        )
         lease.check()
         registry = Registry(output)
         if (now := registry.versions.live) and (not live or now.number != live.number):
@@ -88,7 +91,6 @@ def retrain(
 
 def _already_decided(plan: Plan, registry: Registry) -> RetrainResult | None:
     """Whether the gate, or a person, has had the last word on what these inputs make."""
-    registry.settle()
     versions = registry.versions
     decisions = [record for record in versions.records if record.attempt]
     same = [v for v in versions.by_number.values() if v.origins.inputs == plan.inputs]
@@ -102,21 +104,31 @@ def _already_decided(plan: Plan, registry: Registry) -> RetrainResult | None:
 
 
 def _candidate(recipe: Recipe, plan: Plan, registry: Registry, cluster: Cluster) -> Version:
-    """The version that these inputs make. It is trained only if there is none."""
+    """The version that these inputs make. It is trained only if there is no whole one."""
     for version in reversed(registry.versions.by_number.values()):
         if version.origins.inputs == plan.inputs and not version.pruned:
-            return version
-    own, parent, live = plan, None, registry.versions.live
-    if live and recipe.release.start == "live" and _can_go_on(plan, live):
-        own = Plan(recipe.fine_tuning_from(recipe.output / live.origins.model), plan.glossary)
+            with suppress(Damaged):
+                check_model(recipe.output / version.origins.model)
+                return version
+    training, parent, live = plan, None, registry.versions.live
+    if live and recipe.release.start == "live" and _can_fine_tune(plan, live):
+        training = Plan(recipe.fine_tuning_from(recipe.output / live.origins.model), plan.glossary)
         parent = live.number
-    make_data(own, cluster)
-    make_model(own, cluster)
+        # The version is recorded as made of the first plan's files.
+        before, now = (set(each.provenance().files.items()) for each in (plan, training))
+        if differing := before ^ now:
+            raise changed_meanwhile(locate(min(differing)[0]))
+
+    def train() -> None:
+        make_data(training, cluster)
+        make_model(training, cluster)
+
+    remaking(training.preparation.all(), train)
     made = {"inputs": plan.inputs, "design": plan.design, "parent": parent}
-    return registry.add(own.origins().model_copy(update=made))
+    return registry.add(training.provenance().model_copy(update=made))
 
 
-def _can_go_on(plan: Plan, live: Version) -> bool:
+def _can_fine_tune(plan: Plan, live: Version) -> bool:
     """Whether the recipe still describes the live model's network and vocabulary."""
     if live.origins.design:
         return live.origins.design == plan.design
@@ -130,28 +142,27 @@ def _can_go_on(plan: Plan, live: Version) -> bool:
 
 def _ask_gate(plan: Plan, live: Version, candidate: Version, cluster: Cluster) -> Verdict:
     recipe = plan.recipe
-    exams: list[tuple[str, Stage, list[str] | None]] = [
+    judged_on: list[tuple[str, Stage, list[str] | None]] = [
         ("", Stage(recipe.output / candidate.origins.data), None)
     ]
     # Pairs held out of a damaged corpus are damaged too, and would flatter the candidate.
-    new, old = exams[0][1], Stage(recipe.output / live.origins.data)
+    new, old = judged_on[0][1], Stage(recipe.output / live.origins.data)
     given, now = {files.name for files in recipe.valid}, DataManifest.of(new).valid
     if held := [
         name
         for name, path in DataManifest.of(old).valid.items()
         if name not in given
         and (name in now or name == DEFAULT_VALID)
-        and not _same(old, new, path)
+        and not _same_pairs(old, new, path)
     ]:
-        exams.append((f" of version {live.number}", old, held))
+        judged_on.append((f" of version {live.number}", old, held))
 
     def scores(version: Version) -> list[RunScores]:
         rows = []
-        for suffix, data, names in exams:
+        for suffix, data, names in judged_on:
             stage, system, evaluation_sets = plan.gate_of(version.origins, data, names)
-            if not stage.done:
-                evaluate(stage, system, evaluation_sets, cluster)
-            for row in read_scores(stage.folder / SCORES_FILE).scores:
+            scoring = Scoring(evaluation_sets, [(stage, system)], stage, ())
+            for row in read_scores(make_scores(scoring, cluster)).scores:
                 row["test"] += suffix
                 rows.append(row)
         return rows
@@ -159,7 +170,7 @@ def _ask_gate(plan: Plan, live: Version, candidate: Version, cluster: Cluster) -
     return judge(scores(live), scores(candidate), live.number, recipe.release)
 
 
-def _same(old: Stage, new: Stage, path: str) -> bool:
+def _same_pairs(old: Stage, new: Stage, path: str) -> bool:
     paths = old.folder / path, new.folder / path
     if not paths[1].exists():
         return False

@@ -1,25 +1,30 @@
 """The whole flow, from a recipe to a scored model and its report. No stage is run twice."""
 
 import logging
-from collections.abc import Mapping
+import os
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
 from raytm.cluster.cluster import Cluster
-from raytm.core.errors import InputError
-from raytm.core.storage import relative
-from raytm.corpus.folder import DataManifest
-from raytm.corpus.prepare import prepare
+from raytm.core.digests import check_unchanged
+from raytm.core.errors import Damaged, InputError
+from raytm.core.stages import Stage, remaking
+from raytm.core.storage import is_remote, relative, write_bytes
+from raytm.corpus.prepare import check_data, prepare
 from raytm.evaluation.folder import SCORES_FILE, RunScores, read_scores
 from raytm.evaluation.stage import evaluate, gather
+from raytm.model.versions import Version
 from raytm.pipeline.plan import Plan, Scoring
 from raytm.pipeline.recipe_file import load_recipe
 from raytm.release.lease import Lease
-from raytm.release.registry import Registry
+from raytm.release.registry import Registry, check_model
 from raytm.report.page import write_report
+from raytm.training.history import History
 from raytm.training.launcher import launch, place
 
 
@@ -53,44 +58,67 @@ def run(
     if until not in (None, "data", "model"):
         raise InputError(f"until is {until!r}.\nGive data or model.")
     plan = Plan(load_recipe(Path(recipe), overrides or {}))
-    output, data, trains = plan.recipe.output, plan.preparation.data, bool(plan.recipe.corpora)
+    output = plan.recipe.output
     stages = {name: stage.done for name, stage in plan.stages(until).items()}
     if dry_run:
         return Run(output, stages)
-    plan.digests.save()
-
     lease = Lease(output, plan.recipe.release.lease_minutes)
-    with (
-        nullcontext() if all(stages.values()) else lease.shared(),
-        open_cluster(plan, address) as cluster,
-    ):
-        if until != "data" and trains and not plan.model.done:
+    # A finished run can be opened in a folder that is read-only.
+    read_only = all(stages.values()) and not is_remote(output) and not os.access(output, os.W_OK)
+    with nullcontext() if read_only else lease.held(), open_cluster(plan, address) as cluster:
+        if not read_only:
+            plan.digests.save()
+        if until != "data" and plan.recipe.corpora and not plan.model.done:
             place(plan.recipe.training, cluster.resources())
+        work = partial(_run_stages, plan, until, lease, cluster)
+        return Run(output, stages, *remaking(plan.preparation.all(), work))
 
-        make_data(plan, cluster)
-        Registry(output).point(data=relative(data.folder, output))
-        if until == "data":
-            return Run(output, stages, data.folder)
 
-        model = version = None
-        if trains:
-            make_model(plan, cluster)
-            registry = Registry(output)
-            model, version = plan.model.folder, registry.add(plan.origins())
-            if version.status != "live":
-                registry.note("promote", version.number, attempt=plan.attempt)
-            registry.settle()
-        if until == "model":
-            return Run(output, stages, data.folder, model)
+def _run_stages(plan: Plan, until: str | None, lease: Lease, cluster: Cluster) -> list[Path | None]:
+    """The data, the model, the scores and the report, as far as `until`."""
+    output, data = plan.recipe.output, plan.preparation.data.folder
+    registry = Registry(output)
+    registry.settle()
+    overruled = registry.versions.overruled(plan.inputs)
+    make_data(plan, cluster)
+    lease.check()
+    if until == "data" or not overruled:
+        registry.point(data=relative(data, output))
+    if until == "data":
+        return [data]
 
-        scores = make_scores(plan.scoring, cluster)
-        report = write_report(plan.subject(scores, version))
-        results = {"scores": relative(scores, output), "report": relative(report, output)}
-        if not version:
-            Registry(output).point(**results)
-        elif [version.scores, version.report] != list(results.values()):
-            registry.note("score", version.number, **results)
-        return Run(output, stages, data.folder, model, scores, report)
+    model = version = None
+    if plan.recipe.corpora:
+        make_model(plan, cluster)
+        lease.check()
+        model, version = plan.model.folder, registry.add(plan.provenance())
+        _make_live(plan, registry, version, overruled)
+    if until == "model":
+        return [data, model]
+
+    scores = make_scores(plan.scoring, cluster)
+    report = write_report(plan.report_inputs(scores, version))
+    results = {"scores": relative(scores, output), "report": relative(report, output)}
+    lease.check()
+    if not version:
+        registry.point(**results)
+    elif [version.scores, version.report] != list(results.values()):
+        registry.note("score", version.number, **results)
+    return [data, model, scores, report]
+
+
+def _make_live(plan: Plan, registry: Registry, version: Version, overruled: bool) -> None:
+    live = registry.versions.live
+    if live and overruled and live.number != version.number:
+        registry.check_live()
+        logging.getLogger(__name__).warning(
+            "version %d stays live, as it was chosen with `raytm models` and the recipe has not "
+            "changed since. To use this recipe's model: raytm models promote %s %d",
+            *(live.number, registry.output, version.number),
+        )
+    elif version.status != "live":
+        registry.note("promote", version.number, attempt=plan.attempt)
+    registry.settle()
 
 
 def open_cluster(plan: Plan, address: str | None) -> Cluster:
@@ -101,7 +129,7 @@ def open_cluster(plan: Plan, address: str | None) -> Cluster:
 def make_data(plan: Plan, cluster: Cluster) -> None:
     if not all(stage.done for stage in plan.preparation.named().values()):
         prepare(plan.recipe.data_settings(), plan.preparation, plan.snapshot, cluster)
-    corpora = DataManifest.of(plan.preparation.data).corpora.values()
+    corpora = check_data(plan.preparation.data).corpora.values()
     if plan.glossary and corpora and not any(counts.grounded for counts in corpora):
         logging.getLogger(__name__).warning(
             "no glossary entry is on both sides of any training pair. "
@@ -110,17 +138,44 @@ def make_data(plan: Plan, cluster: Cluster) -> None:
 
 
 def make_model(plan: Plan, cluster: Cluster) -> None:
-    if not plan.model.done:
-        launch(plan.job(), cluster)
-        plan.model.finish({})
+    """Train the model. A damaged one is written again, from its checkpoint if that is left."""
+    if plan.model.done:
+        try:
+            check_model(plan.model.folder)
+            History.of(plan.model.folder)
+            return
+        except Damaged as error:
+            logging.getLogger(__name__).warning("%s. The model is made again.", error.problem)
+        # Without its checkpoint it is trained anew, and may then score differently.
+        for stage in plan.scoring.stages:
+            stage.reopen()
+        for version in Registry(plan.recipe.output).versions.by_number.values():
+            if version.report and plan.recipe.output / version.origins.model == plan.model.folder:
+                (plan.recipe.output / version.report).unlink(missing_ok=True)
+        plan.model.reopen()
+    write_bytes(plan.preparation.glossary, plan.snapshot)
+    check_unchanged(plan.preparation.model_files)
+    launch(plan.job(), cluster)
+    plan.model.finish({})
 
 
 def make_scores(scoring: Scoring, cluster: Cluster) -> Path:
-    for stage, system in () if scoring.whole.done else scoring.parts:
+    def make(stage: Stage, work: Callable[[], None]) -> None:
         if not stage.done:
-            evaluate(stage, system, scoring.evaluation_sets, cluster)
-    if not scoring.whole.done:
-        gather(
-            scoring.whole, [stage for stage, _ in scoring.parts], scoring.evaluation_sets, cluster
-        )
+            check_unchanged(scoring.model_files)
+            work()
+            try:
+                check_unchanged(scoring.model_files)
+            except InputError:
+                stage.reopen()
+                raise
+        read_scores(stage.folder / SCORES_FILE)
+
+    def make_all() -> None:
+        sets, parts = scoring.evaluation_sets, dict(scoring.parts)
+        for stage in (stage for stage in parts if stage == scoring.whole or not scoring.whole.done):
+            make(stage, partial(evaluate, stage, parts[stage], sets, cluster))
+        make(scoring.whole, partial(gather, scoring.whole, list(parts), sets, cluster))
+
+    remaking(scoring.stages, make_all)
     return scoring.whole.folder / SCORES_FILE

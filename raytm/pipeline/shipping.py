@@ -16,7 +16,7 @@ MAX_SHIPPED_BYTES = 50_000_000
 _INPUTS = ("glossary", "corpora", "valid", "test")
 
 
-class _Parcel:
+class _JobFolder:
     def __init__(self, folder: Path) -> None:
         self._folder, self._room, self._count = folder, MAX_SHIPPED_BYTES, 0
 
@@ -29,13 +29,13 @@ class _Parcel:
             )
             return str(place)
         self._room, self._count = self._room - size, self._count + 1
-        own = Path("inputs", str(self._count))
-        (self._folder / own).mkdir(parents=True)
+        inside = Path("inputs", str(self._count))
+        (self._folder / inside).mkdir(parents=True)
         for file in files:
-            copy = self._folder / own / file.relative_to(root)
+            copy = self._folder / inside / file.relative_to(root)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(file, copy)
-        return (own / place.relative_to(root)).as_posix()
+        return (inside / place.relative_to(root)).as_posix()
 
     def pack(self, value: Any, key: Key = ()) -> Any:
         if isinstance(value, list):
@@ -66,6 +66,6 @@ class _Parcel:
 
 def pack(recipe: Path, overrides: Mapping[str, Any], folder: Path) -> None:
     """Fill `folder`, in which `python -m raytm run recipe.yaml` then works."""
-    write_json(folder / RECIPE_FILE, _Parcel(folder).pack(flatten_recipe(recipe, overrides)))
+    write_json(folder / RECIPE_FILE, _JobFolder(folder).pack(flatten_recipe(recipe, overrides)))
     code = Path(__file__).parents[1]
     shutil.copytree(code, folder / code.name, ignore=shutil.ignore_patterns("__pycache__"))

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
+from raytm.core.stages import Stage
 from raytm.core.storage import children, relative, remove_tree
-from raytm.release.lease import Lease
 from raytm.release.registry import Registry
-from raytm.release.settings import ReleaseSettings
 
 _RESULTS = ("data", "models", "scores", "reports", "tensorboard")
 # An engine's translations cost the most to make again, and a later glossary may select them.
@@ -17,11 +16,7 @@ def prune(output: Path, keep: int, dry_run: bool = False) -> tuple[list[int], li
 
     Returns the versions and the folders that went.
     """
-    Registry.of_run(output)
-    lease = Lease(output, ReleaseSettings().lease_minutes)
-    with lease.held():
-        lease.check_no_runs()
-        registry = Registry(output)
+    with Registry.changing(output) as registry:
         versions, run = registry.versions, registry.run_record()
         present = [version for version in versions.by_number.values() if not version.pruned]
         newest = present[::-1][:keep]
@@ -48,9 +43,7 @@ def prune(output: Path, keep: int, dry_run: bool = False) -> tuple[list[int], li
                 registry.change("prune", number)
             for folder in folders:
                 # What says that the folder is whole goes first, in case this is interrupted.
-                for name in "manifest.json", "model.json":
-                    (folder / name).unlink(missing_ok=True)
-                if (folder / "receipts").exists():
-                    remove_tree(folder / "receipts")
+                (folder / "model.json").unlink(missing_ok=True)
+                Stage(folder).reopen()
                 remove_tree(folder)
     return old, [relative(folder, output) for folder in folders]

@@ -4,18 +4,21 @@ A change is one new record, which only one writer can create. run.json, which re
 written after it. A crash between the two leaves the old model live until the next writer.
 """
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import metadata
 from pathlib import Path
 from platform import python_version
 from typing import Any
 
 import raytm
-from raytm.core.errors import InputError
-from raytm.core.records import read_record
+from raytm.core.digests import digest
+from raytm.core.errors import Damaged, InputError
+from raytm.core.records import read_record, reading
 from raytm.core.storage import check_bucket, create, write_json
-from raytm.model.folder import ModelFolder
+from raytm.model.folder import DESCRIPTION_FILE, Description
 from raytm.model.versions import RUN_FILE, Provenance, Record, RunRecord, Version, Versions
+from raytm.release.lease import Lease
 
 _LIBRARIES = "ray torch ctranslate2 sentencepiece polars pyarrow sacrebleu transformers"
 
@@ -26,6 +29,14 @@ def library_versions() -> dict[str, str]:
         with suppress(metadata.PackageNotFoundError):
             versions[name] = metadata.version(name)
     return versions
+
+
+def check_model(folder: Path) -> None:
+    """Raise `Damaged` unless the folder has each file that its description lists, unchanged."""
+    for name, expected in read_record(Description, folder / DESCRIPTION_FILE).digests.items():
+        with reading(folder / name):
+            if digest(folder / name) != expected:
+                raise Damaged(folder / name, "it has changed since it was saved")
 
 
 class Registry:
@@ -42,6 +53,14 @@ class Registry:
                 f"{output} has no model yet.\nGive the output folder of a finished run."
             )
         return registry
+
+    @classmethod
+    @contextmanager
+    def changing(cls, output: Path) -> Iterator["Registry"]:
+        """The registry of a finished run, under the run's lease."""
+        cls.of_run(output)  # No lease is left in a folder that is not a run.
+        with Lease(output).held():
+            yield cls(output)
 
     def _read(self) -> None:
         # A model that run.json names is then in the records too.
@@ -61,7 +80,13 @@ class Registry:
                 self.versions.apply(record)
 
     def run_record(self) -> RunRecord | None:
-        return read_record(RunRecord, self._path) if self._path.exists() else None
+        try:
+            return read_record(RunRecord, self._path) if self._path.exists() else None
+        except Damaged as error:
+            if Versions.read(self.output).live:
+                return None  # `settle` writes it again from the records.
+            error.remedy = "Restore it from a backup, or delete it and run the recipe again."
+            raise
 
     def point(self, **paths: str | None) -> None:
         old = self.run_record()
@@ -110,10 +135,22 @@ class Registry:
     def change(self, action: Any, version: int, **fields: Any) -> None:
         """Record a decision that was made on the registry as it was last read."""
         if action in ("promote", "rollback"):
-            ModelFolder.open(self.output / self.versions.get(version).origins.model)
+            check_model(self.output / self.versions.get(version).origins.model)
         if not self._append(Record(action=action, version=version, **fields)):
             raise InputError(f"{self.output} was changed by someone else just now.\nRun again.")
         self.settle()
+
+    def check_live(self) -> None:
+        """Name what is wrong with the live model's files."""
+        if live := self.versions.live:
+            try:
+                check_model(self.output / live.origins.model)
+            except Damaged as error:
+                error.remedy = (
+                    f"Version {live.number} is live, and cannot translate. Restore the folder from "
+                    "a backup, make a model with `raytm run`, or use `raytm models rollback`."
+                )
+                raise
 
     def promote(self, number: int) -> None:
         if self.versions.get(number) is self.versions.live:

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import ConfigDict, Field, PositiveFloat
 
 from raytm.core.settings import Section
+from raytm.release.lease import DEFAULT_MINUTES
 from raytm.training.settings import TrainingSettings
 from raytm.translation.modes import Mode
 
@@ -24,8 +25,8 @@ class ReleaseSettings(Section):
     """The mode in which both models are scored."""
     max_removed: float = Field(0.3, ge=0, le=1)
     """A glossary that lost more of its entries, and at least five, is taken to be damaged."""
-    lease_minutes: PositiveFloat = 10
-    """How long a retraining that has fallen silent keeps others out."""
+    lease_minutes: PositiveFloat = DEFAULT_MINUTES
+    """How long a run or a retraining that has fallen silent keeps others out."""
 
     def gate(self) -> dict[str, object]:
         return self.model_dump(include={"max_bleu_drop", "min_exact_match", "terms"})

@@ -1,53 +1,100 @@
 """Checkpoints: the whole training state for resuming, and the best weights for averaging."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from safetensors import safe_open
-from safetensors.torch import load, save
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
 
-from raytm.core.storage import children, on_disk, write_bytes
+from raytm.core.errors import Damaged, InputError
+from raytm.core.records import reading
+from raytm.core.storage import children, duplicate, on_disk, write_bytes
 from raytm.model.network import Network
 from raytm.training.history import History
 from raytm.training.optimiser import Optimiser
 
 
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    # Opening compares the file's length with its header.
+    with reading(path, SafetensorError), on_disk(path) as local, safe_open(local, "pt") as file:
+        yield file
+
+
 class Checkpoints:
-    def __init__(self, folder: Path, network: Network, optimiser: Optimiser) -> None:
-        self._folder, self._network, self._optimiser = folder, network, optimiser
-        self._latest = folder / "latest.safetensors"
+    """The last two states, and the weights of each one's `keep` best validations."""
+
+    def __init__(self, folder: Path, network: Network, optimiser: Optimiser, keep: int) -> None:
+        self._folder, self._network, self._optimiser, self._keep = folder, network, optimiser, keep
+        self._latest, self._previous = (folder / f"{n}.safetensors" for n in ("latest", "previous"))
+        self._last_whole: Path | None = None
+        self._last_best: list[int] = []
 
     def _weights(self, step: int) -> Path:
         return self._folder / f"step-{step}.safetensors"
 
-    def resume(self) -> History:
-        if not self._latest.exists():
-            return History()
-        with on_disk(self._latest) as local, safe_open(local, "pt") as file:
-            state = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+    def resume(self, warn: Callable[[str], object]) -> History:
+        """Load the newest checkpoint that is whole. Without one, training starts from step 0."""
+        history, problems, lost_best = History(), [], None
+        for path in (path for path in (self._latest, self._previous) if path.exists()):
+            try:
+                history = self._load(path)
+                break
+            except Damaged as error:
+                problems.append(error.problem)
+                lost_best = lost_best if error.path == path else error
+        if lost_best and not history.step:
+            # Starting again would overwrite a whole checkpoint, which the user may yet save.
+            raise InputError(
+                f"{lost_best.problem}.\nIt holds the weights of a best validation. Restore it from "
+                f"a backup, or delete {self._folder} to train from the start."
+            )
+        if problems:
+            warn(f"{problems[0]}. Training goes on from step {history.step:,}.")
+        return history
+
+    def _load(self, path: Path) -> History:
+        with _opened(path) as file, reading(path, ValueError, KeyError, TypeError):
             history = History.model_validate_json(file.metadata()["history"])
+            state = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        for step in (best := history.best_steps(self._keep)):
+            with _opened(self._weights(step)):
+                pass
         for name, weights in self._network.trainable_weights().items():
             weights.copy_(state.pop(name))
         self._optimiser.load(state)
+        self._last_whole, self._last_best = path, best
         return history
 
-    def save(self, history: History, keep: int) -> None:
-        """Save the state, and keep the weights of the `keep` best validations."""
-        best, weights = history.best_steps(keep), self._network.trainable_weights()
+    def save(self, history: History) -> None:
+        best, weights = history.best_steps(self._keep), self._network.trainable_weights()
         if history.step in best:
             write_bytes(self._weights(history.step), save(weights))
+        if self._last_whole == self._latest:
+            duplicate(self._latest, self._previous)
         state = weights | self._optimiser.state()
         write_bytes(self._latest, save(state, {"history": history.model_dump_json()}))
-        # Only now, since the checkpoint before this one may have needed them.
-        for path in set(children(self._folder)) - set(map(self._weights, best)):
+        self._delete_weights_except([*best, *self._last_best])
+        self._last_whole, self._last_best = self._latest, best
+
+    def drop_previous(self) -> None:
+        """Once the model is saved, keep only what would write it again."""
+        self._previous.unlink(missing_ok=True)
+        self._delete_weights_except(self._last_best)
+
+    def _delete_weights_except(self, steps: Sequence[int]) -> None:
+        for path in set(children(self._folder)) - set(map(self._weights, steps)):
             if path.name.startswith("step-"):
                 path.unlink()
 
-    def average(self, steps: Sequence[int]) -> None:
-        """Give the network the mean of these checkpoints' weights."""
+    def average_best(self) -> None:
+        """Give the network the mean of the best validations' weights."""
         total = {
             name: weights.zero_() for name, weights in self._network.trainable_weights().items()
         }
-        for step in steps:
-            for name, tensor in load(self._weights(step).read_bytes()).items():
-                total[name] += tensor.to(total[name].device) / len(steps)
+        for step in self._last_best:
+            with _opened(self._weights(step)) as file:
+                for name, weights in total.items():
+                    weights += file.get_tensor(name).to(weights.device) / len(self._last_best)

@@ -15,13 +15,13 @@ def write_events(folder: Path, history: History, after: int) -> None:
     scalars = []
     for point in history.curve:
         speed = point.tokens / point.seconds
-        own = {"loss": point.loss, "learning_rate": point.rate, "tokens_per_second": speed}
+        values = {"loss": point.loss, "learning_rate": point.rate, "tokens_per_second": speed}
         scalars += [
-            (f"train/{tag}", value, point.step, point.seconds) for tag, value in own.items()
+            (f"train/{tag}", value, point.step, point.seconds) for tag, value in values.items()
         ]
     for each in history.validations:
-        own = {"valid/loss": each.valid_loss} | {f"sets/{n}": v for n, v in each.parts.items()}
-        scalars += [(tag, value, each.step, each.seconds) for tag, value in own.items()]
+        values = {"valid/loss": each.valid_loss} | {f"sets/{n}": v for n, v in each.parts.items()}
+        scalars += [(tag, value, each.step, each.seconds) for tag, value in values.items()]
     began = time.time() - history.seconds
     with tempfile.TemporaryDirectory(prefix="raytm-") as scratch:
         with SummaryWriter(scratch) as writer:

@@ -10,6 +10,7 @@ from torch.utils.data import DataLoader, Dataset
 
 from raytm.corpus.files.shards import map_frame, read_frame
 from raytm.corpus.folder import DataManifest
+from raytm.corpus.subwords import read_vocabulary
 from raytm.model.network import Batch
 from raytm.model.vocabulary import Vocabulary
 from raytm.training.batches import batch_by_tokens, cut_by_tokens
@@ -43,7 +44,7 @@ class Feed(Dataset[list[Batch]]):
     @cached_property
     def vocabulary(self) -> Vocabulary:
         model = self._job.description
-        return Vocabulary.load(self._job.vocabulary, model.source, model.target, model.moses)
+        return read_vocabulary(self._job.vocabulary, model.source, model.target, model.moses)
 
     @cached_property
     def train(self) -> Examples:

@@ -3,6 +3,7 @@
 import logging
 import math
 import time
+import traceback
 import uuid
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
@@ -11,17 +12,17 @@ from threading import Thread
 from typing import Any
 
 from raytm.cluster.cluster import RETRIES, Cluster, Resources
-from raytm.core.errors import InputError, storage_message
+from raytm.core.errors import InputError
 from raytm.core.progress import progress_bar
-from raytm.core.storage import filesystem, is_remote, is_storage_error
+from raytm.core.storage import as_input_error, filesystem, is_remote
 from raytm.training.job import Job
-from raytm.training.rendezvous import as_store, start_store
+from raytm.training.rendezvous import as_torch_store, start_store
 from raytm.training.settings import TrainingSettings
 
 # glibc would return every large tensor to the kernel, and fault it in again at the next step.
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**30), "MALLOC_TRIM_THRESHOLD_": str(2**31)}
 _CORES_PER_WORKER = 4
-_STATUS, _ERROR = "raytm status", "raytm error"
+_STATUS, _WARNING, _ERROR = "raytm status", "raytm warning", "raytm error"
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Placement:
     cpus: int
     """The cores of each worker."""
     waits: int = 1
+    """How many minutes Ray may wait for the workers."""
 
 
 def place(settings: TrainingSettings, available: Resources) -> Placement:
@@ -55,7 +57,26 @@ def place(settings: TrainingSettings, available: Resources) -> Placement:
     return Placement(workers, False, cpus, waits)
 
 
-def _work(job: Job, placement: Placement, board: Any) -> None:
+class _Crash:
+    """An exception of the training loop, as text, since the exception itself may not pickle."""
+
+    def __init__(self, error: BaseException) -> None:
+        self.summary = f"{type(error).__name__}: {str(error).strip()}"
+        self.traceback = "".join(traceback.format_exception(error))
+
+
+def _may_pass(error: BaseException) -> bool:
+    """Whether a process or a device was lost. Any other error would come again at the next try."""
+    import torch
+    from ray.exceptions import RayError
+
+    from raytm.training.ranks import PeerLost
+
+    lost = PeerLost, RayError, torch.AcceleratorError, torch.distributed.DistError
+    return isinstance(error, lost) or str(error).startswith("DataLoader worker (pid")
+
+
+def _work(job: Job, placement: Placement, store: Any) -> None:
     import ray.train
     import torch
     from torch import distributed
@@ -71,24 +92,24 @@ def _work(job: Job, placement: Placement, board: Any) -> None:
         torch.cuda.set_device(device := get_device())
     torch.set_num_threads(max(1, placement.cpus))
     torch.set_flush_denormal(True)
-    store = as_store(board)
+    meeting = as_torch_store(store)
     if count > 1:
         backend = "cpu:gloo,cuda:nccl" if placement.gpu else "gloo"
-        distributed.init_process_group(backend, store=store, rank=rank, world_size=count)
+        distributed.init_process_group(backend, store=meeting, rank=rank, world_size=count)
     try:
-        train(job, Ranks(rank, count, device), partial(board.set.remote, _STATUS))
+        report, warn = (partial(store.set.remote, key) for key in (_STATUS, _WARNING))
+        train(job, Ranks(rank, count, device), report, warn)
     except Exception as error:
-        # Another try would end the same way, and Ray would wrap the error in its own traceback.
-        if isinstance(error, InputError):
-            ray.get(board.set.remote(_ERROR, str(error)))
-        elif is_storage_error(error):
-            ray.get(board.set.remote(_ERROR, storage_message(error)))
+        # Ray would wrap the error in its own, so the driver is told here.
+        if not _may_pass(error):
+            problem = as_input_error(error) or _Crash(error)
+            ray.get(store.set_first.remote(_ERROR, problem))
         raise
     if count > 1:
         distributed.destroy_process_group()
 
 
-def _fit(job: Job, placement: Placement, board: Any) -> None:
+def _fit(job: Job, placement: Placement, store: Any) -> None:
     from pyarrow.fs import FSSpecHandler, PyFileSystem
     from ray.train.backend import Backend, BackendConfig
     from ray.train.v2.api.config import FailureConfig, RunConfig, ScalingConfig
@@ -103,7 +124,7 @@ def _fit(job: Job, placement: Placement, board: Any) -> None:
     folder = job.checkpoints / "ray"
     system, path = filesystem(folder) if is_remote(folder) else (None, str(folder))
     DataParallelTrainer(
-        partial(_work, job, placement, board),
+        partial(_work, job, placement, store),
         backend_config=Config(),
         scaling_config=ScalingConfig(
             num_workers=placement.workers,
@@ -122,41 +143,49 @@ def _fit(job: Job, placement: Placement, board: Any) -> None:
     ).fit()
 
 
-def _attempt(job: Job, placement: Placement) -> BaseException | None:
+def _attempt(job: Job, placement: Placement, cluster: Cluster) -> BaseException | None:
     """Train until the end, or until something fails that another try may get past."""
     import ray
 
-    board, outcome = start_store(), Future[None]()
+    store, outcome = start_store(), Future[None]()
 
     def fit() -> None:
         try:
-            outcome.set_result(_fit(job, placement, board))  # type: ignore[func-returns-value]
+            outcome.set_result(_fit(job, placement, store))  # type: ignore[func-returns-value]
         except BaseException as error:
             outcome.set_exception(error)
 
     # On the main thread, Ray Train would take over Ctrl-C and exit with 0.
     Thread(target=fit, daemon=True).start()
     with progress_bar("train", 1) as update:
-        finished = False
+        finished, warned = False, None
         while not finished:
             finished = bool(wait([outcome], timeout=0.5).done)
-            update(**ray.get(board.get.remote(_STATUS)) or {})
-        if error := ray.get(board.get.remote(_ERROR)):
-            raise InputError(error)
-    ray.kill(board)
+            status, warning = ray.get([store.get.remote(key) for key in (_STATUS, _WARNING)])
+            update(**status or {})
+            if warning != warned:
+                logging.getLogger(__name__).warning("%s", warned := warning)
+    error = ray.get(store.get.remote(_ERROR))
+    ray.kill(store)
+    if isinstance(error, _Crash):
+        where = cluster.log_failure("training", error.traceback)
+        raise InputError(f"training stopped with {error.summary}\n{where}")
+    if error:
+        raise error
     return outcome.exception()
 
 
 def launch(job: Job, cluster: Cluster) -> None:
     placement = place(job.settings, cluster.resources())
     for left in reversed(range(RETRIES + 1)):
-        if (failure := _attempt(job, placement)) is None:
+        if (failure := _attempt(job, placement, cluster)) is None:
             return
-        cause = [line.strip() for line in str(failure).splitlines() if line.strip()][-1][:300]
+        where = cluster.log_failure("training", "".join(traceback.format_exception(failure)))
+        cause = (str(failure).strip() or repr(failure)).splitlines()[-1].strip()
         if not left:
             raise InputError(
-                f"training failed {RETRIES + 1} times. The last cause: {cause}\nCheck the nodes "
-                "and their memory, and run again: it goes on from the last checkpoint."
+                f"training failed {RETRIES + 1} times. The last cause: {cause}\n{where} Check the "
+                "nodes and their memory, and run again: it goes on from the last checkpoint."
             )
         logging.getLogger(__name__).warning("training goes on from its checkpoint after: %s", cause)
         # Ray takes a moment to miss a node. What remains may then hold fewer workers.

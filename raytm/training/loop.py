@@ -1,5 +1,6 @@
 """The training loop: a plain function, which Ray Train runs on each worker."""
 
+import logging
 import math
 import time
 from collections.abc import Callable
@@ -25,6 +26,7 @@ from raytm.training.ranks import Ranks
 from raytm.training.schedule import learning_rate
 
 _STEPS_BETWEEN_CHECKS = 50
+_LOG = logging.getLogger(__name__)
 
 
 @cache
@@ -100,12 +102,19 @@ class Learner:
         return (losses.sum() / tokens.sum()).item(), parts
 
 
-def train(job: Job, ranks: Ranks, report: Callable[[object], object] = lambda status: None) -> None:
+def train(
+    job: Job,
+    ranks: Ranks,
+    report: Callable[[object], object] = lambda status: None,
+    warn: Callable[[str], object] = _LOG.warning,
+) -> None:
     """Train from the latest checkpoint, if there is one, and write the model folder."""
     settings, width = job.settings, job.description.shape.width
     learner = Learner(job, ranks)
-    checkpoints = Checkpoints(job.checkpoints, learner.network, learner.optimiser)
-    history = checkpoints.resume()
+    checkpoints = Checkpoints(
+        job.checkpoints, learner.network, learner.optimiser, settings.average_best
+    )
+    history = checkpoints.resume(warn)
     if job.network.init and not history.step:
         history.before = learner.validate()[1]
     started, saved = time.monotonic() - history.seconds, history.seconds
@@ -154,14 +163,15 @@ def train(job: Job, ranks: Ranks, report: Callable[[object], object] = lambda st
         if ranks.leads:
             if saving:
                 write_events(job.logs, history, logged)
-                checkpoints.save(history, settings.average_best)
+                checkpoints.save(history)
                 logged = history.step
             report(history.status(1 if history.finished else progress))
 
     if ranks.leads:
-        checkpoints.average(history.best_steps(settings.average_best))
+        checkpoints.average_best()
         network = learner.network.cpu()
         write_json(job.model / HISTORY_FILE, history.model_dump())
         save_model(
             job.model, job.description, network, learner.feed.vocabulary, job.glossary.read_bytes()
         )
+        checkpoints.drop_previous()

@@ -103,8 +103,8 @@ class Optimiser:
         for weights, gradients, momenta in self._stacks:
             momenta.lerp_(gradients, 1 - _MOMENTUM)
             updates = torch.empty_like(gradients, dtype=self._kind)
-            own = share(gradients).lerp_(share(momenta), _MOMENTUM).to(self._kind)
-            share(updates).copy_(orthogonalise(own))
+            directions = share(gradients).lerp_(share(momenta), _MOMENTUM).to(self._kind)
+            share(updates).copy_(orthogonalise(directions))
             self._ranks.gather(updates)
             # This scale gives an update the size of AdamW's, so that one rate serves both.
             scale = 0.2 * max(updates.shape[1:]) ** 0.5
@@ -116,7 +116,7 @@ class Optimiser:
         self.gradient.zero_()
 
     def state(self) -> dict[str, Tensor]:
-        state = {f"muon.{shape}": torch.stack(own) for shape, own in self._stored.items()}
+        state = {f"muon.{shape}": torch.stack(each) for shape, each in self._stored.items()}
         for key, tensors in self._moments.items():
             state |= {f"adam.{index}.{key}": tensor for index, tensor in enumerate(tensors)}
         return state

@@ -1,9 +1,24 @@
 """A worker's place among the others. With one worker nothing is exchanged."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor, distributed
+
+
+class PeerLost(Exception):
+    """An exchange failed, as it does when another worker has died."""
+
+
+@contextmanager
+def _exchanging() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        # Gloo's errors have no class of their own.
+        raise PeerLost(str(error)) from error
 
 
 @dataclass(frozen=True)
@@ -19,7 +34,8 @@ class Ranks:
     def sum(self, tensor: Tensor) -> Tensor:
         """Replace `tensor` with its sum over all ranks."""
         if self.count > 1:
-            distributed.all_reduce(tensor)
+            with _exchanging():
+                distributed.all_reduce(tensor)
         return tensor
 
     def agree(self, value: float) -> float:
@@ -35,4 +51,5 @@ class Ranks:
         if self.count > 1:
             for rank, share in enumerate(tensor.tensor_split(self.count)):
                 if len(share):
-                    distributed.broadcast(share, rank)
+                    with _exchanging():
+                        distributed.broadcast(share, rank)

@@ -19,6 +19,9 @@ class RendezvousStore:
     def set(self, key: str, value: object) -> None:
         self._values[key] = value
 
+    def set_first(self, key: str, value: object) -> None:
+        self._values.setdefault(key, value)
+
     def get(self, key: str) -> Any:
         return self._values.get(key)
 
@@ -36,24 +39,24 @@ def start_store() -> Any:
     return ray.remote(RendezvousStore).options(num_cpus=0, scheduling_strategy=here).remote()
 
 
-def as_store(board: Any) -> Any:
-    """The board, as the store through which torch.distributed finds its peers."""
+def as_torch_store(actor: Any) -> Any:
+    """The actor, as the store through which torch.distributed finds its peers."""
     import ray
     from torch import distributed
 
     class Store(distributed.Store):
         def set(self, key: str, value: str | bytes) -> None:
-            ray.get(board.set.remote(key, value.encode() if isinstance(value, str) else value))
+            ray.get(actor.set.remote(key, value.encode() if isinstance(value, str) else value))
 
         def get(self, key: str) -> bytes:
             self.wait([key])
-            return ray.get(board.get.remote(key))
+            return ray.get(actor.get.remote(key))
 
         def add(self, key: str, value: int) -> int:
-            return ray.get(board.add.remote(key, value))
+            return ray.get(actor.add.remote(key, value))
 
         def check(self, keys: Sequence[str]) -> bool:
-            return None not in ray.get([board.get.remote(key) for key in keys])
+            return None not in ray.get([actor.get.remote(key) for key in keys])
 
         def wait(self, keys: Sequence[str], timeout: timedelta = _PATIENCE) -> None:
             deadline = time.monotonic() + timeout.total_seconds()

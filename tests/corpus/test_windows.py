@@ -1,7 +1,9 @@
 import pytest
 
+from raytm.core.digests import HashedFile, digest
 from raytm.core.errors import InputError
 from raytm.core.stages import Stage
+from raytm.core.storage import stamp
 from raytm.corpus.files import windows
 from raytm.corpus.files.readers import CorpusFiles, read_pairs
 
@@ -14,7 +16,8 @@ def in_parts(cluster, monkeypatch, tmp_path):
     monkeypatch.setattr(windows, "run_tasks", lambda _, __, tasks: [task.work() for task in tasks])
 
     def read(corpus):
-        parts = windows.find_parts(corpus, 7, Stage(tmp_path), cluster)
+        hashed = [HashedFile(path, stamp(path), digest(path)) for path in corpus.files()]
+        parts = windows.find_parts(corpus, hashed, 7, Stage(tmp_path), cluster)
         return [pair for part in parts for pair in part.pairs(corpus, "en", "fr")]
 
     return read

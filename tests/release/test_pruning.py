@@ -21,5 +21,5 @@ def test_prune_keeps_the_live_version_the_one_before_and_the_newest(run):
 
 
 def test_prune_waits_for_a_run(run):
-    with Lease(run, 1).shared(), pytest.raises(Busy):
+    with Lease(run, 1).held(), pytest.raises(Busy):
         prune(run, keep=0)

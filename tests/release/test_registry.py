@@ -69,7 +69,7 @@ def test_a_disk_that_takes_no_more_leaves_the_live_model_live(run):
         "raytm",
     ]
     done = subprocess.run([*words, "models", "rollback", run], capture_output=True, text=True)
-    assert (done.returncode, "000009.json" in done.stderr, "free space" in done.stderr) == (
+    assert (done.returncode, str(run) in done.stderr, "free space" in done.stderr) == (
         2,
         True,
         True,

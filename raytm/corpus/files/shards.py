@@ -7,6 +7,8 @@ from pathlib import Path
 import polars as pl
 import pyarrow
 
+from raytm.core.errors import Damaged
+from raytm.core.records import reading
 from raytm.core.stages import Stage
 from raytm.core.storage import on_disk, write_bytes
 
@@ -26,8 +28,21 @@ def write_frame(frame: pl.DataFrame, path: Path) -> None:
     write_bytes(path, content.getvalue())
 
 
+def check_frame(path: Path) -> None:
+    """Find a file that is missing or cut short, by its last bytes alone."""
+    mark = b"ARROW1" if path.suffix == ".arrow" else b"PAR1"
+    with reading(path), path.open("rb") as file:
+        size = file.seek(0, io.SEEK_END)
+        file.seek(max(0, size - len(mark)))
+        if size <= len(mark) or file.read() != mark:
+            raise Damaged(path, "it is cut short")
+
+
 def read_frame(path: Path, columns: Sequence[str] | None = None) -> pl.DataFrame:
-    return pl.read_parquet(path.read_bytes(), columns=columns and list(columns))  # type: ignore[arg-type]
+    with reading(path):
+        content = path.read_bytes()
+    with reading(path, OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        return pl.read_parquet(content, columns=columns and list(columns))  # type: ignore[arg-type]
 
 
 def read_frames(
@@ -39,7 +54,7 @@ def read_frames(
 
 def map_frame(path: Path) -> pl.DataFrame:
     """An Arrow file, mapped into memory so that the workers of a node share one copy."""
-    with on_disk(path) as local:
+    with reading(path, pyarrow.ArrowInvalid), on_disk(path) as local:
         return pl.DataFrame(pyarrow.ipc.open_file(pyarrow.memory_map(str(local))).read_all())
 
 

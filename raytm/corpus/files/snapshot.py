@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from raytm.core.errors import InputError
+from raytm.core.records import reading
 from raytm.glossary.entries import Entry
 from raytm.glossary.glossary import Glossary
 from raytm.glossary.matching import Matcher
@@ -13,7 +15,8 @@ from raytm.languages.language import Language
 
 @lru_cache(1)
 def read_snapshot(path: Path) -> Glossary:
-    return Glossary.from_json(path.read_text(encoding="utf-8"))
+    with reading(path, InputError, UnicodeError):
+        return Glossary.from_json(path.read_text(encoding="utf-8"))
 
 
 @lru_cache(1)

@@ -1,13 +1,15 @@
 """The cache of one engine's translations: Parquet files, which are only ever added or merged."""
 
+import logging
 import uuid
 from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
 
+from raytm.core.errors import Damaged
 from raytm.core.storage import children
-from raytm.corpus.files.shards import read_frames, write_frame
+from raytm.corpus.files.shards import read_frame, read_frames, write_frame
 
 _COLUMNS = pl.Schema({"hash": pl.UInt64, "text": pl.String, "translation": pl.String})
 
@@ -36,3 +38,16 @@ def list_files(cache: Path) -> list[Path]:
         for path in merged:
             path.unlink()
     return [path for path in children(cache) if path.suffix == ".parquet"]
+
+
+def drop_damaged(cache: Path) -> bool:
+    """Delete the files that cannot be read, so that their sentences are translated again."""
+    dropped = False
+    for path in (path for path in children(cache) if path.suffix == ".parquet"):
+        try:
+            read_frame(path)
+        except Damaged as error:
+            logging.getLogger(__name__).warning("%s. It is made again.", error.problem)
+            path.unlink(missing_ok=True)
+            dropped = True
+    return dropped

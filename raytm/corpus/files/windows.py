@@ -9,6 +9,7 @@ import numpy as np
 
 from raytm.cluster.cluster import Cluster
 from raytm.cluster.tasks import Task, run_tasks
+from raytm.core.digests import HashedFile, unchanged
 from raytm.core.stages import Stage
 from raytm.corpus.files.readers import CorpusFiles, Pair, expand
 from raytm.formats.bilingual import is_tsv, read_rows
@@ -22,7 +23,7 @@ LARGE_BYTES, BLOCK_BYTES, _BLOCKS_PER_TASK = 1 << 25, 1 << 21, 64
 class Part:
     """The same lines of a table, of a text, or of two aligned texts."""
 
-    paths: Sequence[Path]
+    files: Sequence[HashedFile]
     windows: Sequence[Window]
     offset: int
     """The lines of the corpus's earlier files."""
@@ -30,20 +31,21 @@ class Part:
     def pairs(self, corpus: CorpusFiles, source: str, target: str) -> Iterator[Pair]:
         if corpus.path:
             table = BilingualFile(
-                self.paths[0], source, target, corpus.columns, window=self.windows[0]
+                self.files[0].path, source, target, corpus.columns, window=self.windows[0]
             )
             return ((self.offset + row.line, row.source, row.target) for row in read_rows(table))
         sides = [
-            read_lines(path, None, at) for path, at in zip(self.paths, self.windows, strict=True)
+            read_lines(file.path, None, at)
+            for file, at in zip(self.files, self.windows, strict=True)
         ]
         rows = zip(*sides, strict=True) if corpus.source else (("", line) for line in sides[0])
         first = self.offset + self.windows[0].first + 1
         return ((line, row[0], row[1]) for line, row in enumerate(rows, first))
 
 
-def _count_lines(path: Path, first: int) -> list[int]:
+def _count_lines(hashed: HashedFile, first: int) -> list[int]:
     """How many lines end in each of some blocks."""
-    with path.open("rb") as file:
+    with unchanged([hashed]), hashed.path.open("rb") as file:
         file.seek(first * BLOCK_BYTES)
         blocks = islice(iter(lambda: file.read(BLOCK_BYTES), b""), _BLOCKS_PER_TASK)
         counts = [block.count(b"\n") for block in blocks]
@@ -62,9 +64,11 @@ def _can_be_cut(corpus: CorpusFiles, path: Path) -> bool:
     return bool(head) and b"\0" not in head and not head.startswith((b"\xff\xfe", b"\xfe\xff"))
 
 
-def find_parts(corpus: CorpusFiles, lines: int, stage: Stage, cluster: Cluster) -> list[Part]:
+def find_parts(
+    corpus: CorpusFiles, hashed: Sequence[HashedFile], lines: int, stage: Stage, cluster: Cluster
+) -> list[Part]:
     """Parts of this many lines, or none if the corpus is small or must be read from its start."""
-    files = corpus.files()
+    files = {file.path: file for file in hashed}
     sizes = {path: path.stat().st_size for path in files}
     if sum(sizes.values()) < LARGE_BYTES or not all(_can_be_cut(corpus, path) for path in files):
         return []
@@ -72,7 +76,10 @@ def find_parts(corpus: CorpusFiles, lines: int, stage: Stage, cluster: Cluster) 
     spans = [
         (path, at // BLOCK_BYTES) for path, size in sizes.items() for at in range(0, size, step)
     ]
-    tasks = [Task(stage, f"lines{i}", _count_lines, *span) for i, span in enumerate(spans)]
+    tasks = [
+        Task(stage, f"lines{i}", _count_lines, files[path], at)
+        for i, (path, at) in enumerate(spans)
+    ]
     counts: dict[Path, list[int]] = {path: [] for path in files}
     for (path, _), found in zip(spans, run_tasks(cluster, "count lines", tasks), strict=True):
         counts[path] += found
@@ -87,7 +94,7 @@ def find_parts(corpus: CorpusFiles, lines: int, stage: Stage, cluster: Cluster) 
     if totals[0] != totals[-1]:
         return []  # The plain reader says which files differ.
     return [
-        Part(paths, [window(path, first) for path in paths], offset)
+        Part([files[path] for path in paths], [window(path, first) for path in paths], offset)
         for *paths, total, offset in zip(
             *sides, totals[0], accumulate([0, *totals[0]]), strict=False
         )

@@ -3,13 +3,15 @@
 import io
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
 
 from raytm.cluster.cluster import Cluster
 from raytm.cluster.tasks import Task, run_tasks
+from raytm.core.records import reading
 from raytm.core.stages import Stage
-from raytm.core.storage import write_bytes
+from raytm.core.storage import writing
 from raytm.corpus.rows.draws import EVERY, limit_for
 
 Draws = dict[str, np.ndarray]
@@ -19,15 +21,16 @@ _WIDTH = EVERY // _BINS
 
 
 def _count(source: Callable[[], Draws], path: Path) -> dict[str, list[int]]:
-    draws, content = source(), io.BytesIO()
-    np.savez(content, allow_pickle=False, **draws)
-    write_bytes(path, content.getvalue())
+    draws = source()
+    with writing(path) as file:
+        np.savez(file, allow_pickle=False, **draws)
     bins = {name: (values // _WIDTH).astype(np.int64) for name, values in draws.items()}
     return {name: np.bincount(values, minlength=_BINS).tolist() for name, values in bins.items()}
 
 
 def _in_bins(path: Path, bins: Mapping[str, int]) -> dict[str, list[int]]:
-    draws = np.load(io.BytesIO(path.read_bytes()))
+    with reading(path, BadZipFile, EOFError, ValueError):
+        draws = dict(np.load(io.BytesIO(path.read_bytes())))
     return {n: draws[n][draws[n] // _WIDTH == bins[n]].tolist() for n in bins if n in draws}
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from raytm.core.errors import InputError
+from raytm.core.storage import write_bytes
 from raytm.pipeline.demo.corpus import FILES, write_demo_data
 
 _RECIPE = """\
@@ -29,5 +30,5 @@ def write_demo(folder: Path) -> Path:
     if any((folder / name).exists() for name in (recipe.name, *FILES, "run")):
         raise InputError(f"{folder} has files that the demo would replace.\nName a new folder.")
     write_demo_data(folder)
-    recipe.write_text(_RECIPE, encoding="utf-8")
+    write_bytes(recipe, _RECIPE.encode())
     return recipe

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import Formatter
 
+from raytm.core.storage import write_bytes
+
 FILES = ("corpus.tsv", "test.tsv", "glossary.csv")
 
 NEW_TERM = ("monkeypox", "variole simienne")
@@ -181,7 +183,7 @@ def write_demo_data(folder: Path, pairs: int = 6000, seed: int = 1) -> None:
     contents = make(pairs, _RARE_SHARE), make(_TEST_PAIRS, 1), entries
     folder.mkdir(parents=True, exist_ok=True)
     for name, lines in zip(FILES, contents, strict=True):
-        (folder / name).write_text("\n".join([*lines, ""]), encoding="utf-8", newline="\n")
+        write_bytes(folder / name, "\n".join([*lines, ""]).encode())
 
 
 def _parse(row: str) -> _Term:

@@ -1,0 +1,72 @@
+"""Resuming past damage. The loop runs here, on the released run's data."""
+
+import json
+import os
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from raytm.core.errors import InputError
+from raytm.pipeline.plan import Plan
+from raytm.pipeline.recipe_file import load_recipe
+from raytm.training.loop import train
+from raytm.training.ranks import Ranks
+
+RELEASED = Path(__file__).parents[1] / "stored" / "4015f59"
+
+
+@pytest.fixture
+def job(tmp_path):
+    """A job whose only checkpoint, at step 12, is the released one."""
+    folder = shutil.copytree(RELEASED, tmp_path / "released")
+    plan = Plan(load_recipe(folder / "recipe.yaml", {"output": "unfinished"}))
+    (tmp_path / "glossary.json").write_bytes(plan.snapshot)
+    job = plan.job()
+    return replace(
+        job, vocabulary=job.data.folder / "vocabulary", glossary=tmp_path / "glossary.json"
+    )
+
+
+def stop_after(step):
+    def report(status):
+        if status["note"].startswith(f"step {step},"):
+            raise InterruptedError
+
+    return report
+
+
+def losses(model):
+    return [
+        v["valid_loss"] for v in json.loads((model / "training.json").read_text())["validations"]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("stop", "damaged", "step"),
+    [(23, "latest", 17), (23, "step-23", 17), (None, "latest", 0)],
+)
+def test_training_goes_on_from_the_checkpoint_before_a_damaged_one(job, stop, damaged, step):
+    if stop:
+        with pytest.raises(InterruptedError):
+            train(job, Ranks(), stop_after(stop))
+    os.truncate(job.checkpoints / f"{damaged}.safetensors", 9000)
+    warnings = []
+    train(job, Ranks(), warn=warnings.append)
+    (warning,) = warnings
+    assert f"{damaged}.safetensors is damaged" in warning
+    assert warning.endswith(f"from step {step}.")
+    released = RELEASED / "run" / "models" / job.model.name
+    assert losses(job.model) == pytest.approx(losses(released), rel=1e-4)
+    assert len(list(job.checkpoints.iterdir())) == 1 + job.settings.average_best
+
+
+def test_best_weights_that_every_checkpoint_needs_are_named(job):
+    (job.checkpoints / "step-6.safetensors").write_bytes(b"")
+    latest = (job.checkpoints / "latest.safetensors").read_bytes()
+    with pytest.raises(
+        InputError, match=r"step-6\.safetensors is damaged.*\n.*train from the start"
+    ):
+        train(job, Ranks())
+    assert (job.checkpoints / "latest.safetensors").read_bytes() == latest
