@@ -150,6 +150,8 @@ def read_lines(
 
 
 def _standard_input() -> IO[bytes]:
+    if sys.stdin is None:
+        raise InputError("standard input is closed.\nPipe the text in, or name a file.")
     # A buffer of its own, since Python aborts at exit if a thread is waiting on that of sys.stdin.
     stream: Any = sys.stdin.buffer
     return io.BufferedReader(getattr(stream, "raw", stream))
@@ -158,7 +160,7 @@ def _standard_input() -> IO[bytes]:
 def read_arrived(path: Path | None, most: int) -> Iterator[list[str]]:
     """The lenient lines in batches. A pipe's batch holds the lines that have arrived so far."""
     lines = read_lines(path, lenient=True)
-    if path.is_file() if path else sys.stdin.seekable():
+    if path.is_file() if path else sys.stdin is None or sys.stdin.seekable():
         yield from iter(lambda: list(islice(lines, most)), [])
         return
     arrived: Queue[str | Exception | None] = Queue(most)

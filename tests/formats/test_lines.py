@@ -123,6 +123,12 @@ def test_error_in_a_pipe_reaches_the_caller(pipe):
         next(read_arrived(None, 10))
 
 
+def test_closed_standard_input_is_named(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    with pytest.raises(InputError, match="standard input is closed"):
+        next(read_arrived(None, 10))
+
+
 def test_program_can_exit_while_its_pipe_is_still_open():
     code = "from raytm.formats.lines import read_arrived; print(next(read_arrived(None, 10)))"
     with subprocess.Popen([sys.executable, "-c", code], stdin=-1, stdout=-1, bufsize=0) as child:
