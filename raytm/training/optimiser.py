@@ -1,4 +1,4 @@
-"""One update of the weights: Muon for the matrices and AdamW for the rest, or Adam alone."""
+"""One update of the weights: Muon for the matrices and Adam for the rest, or Adam alone."""
 
 from collections import defaultdict
 from collections.abc import Mapping
