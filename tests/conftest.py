@@ -10,6 +10,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def model_cache(tmp_path_factory):
+    """Exports go here, and not into the cache of whoever runs the tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RAYTM_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     folder = Path(__file__).parents[2] / "shared" / "data"
@@ -65,7 +73,8 @@ def untrained(tmp_path_factory):
 
     from raytm.glossary.glossary import Glossary
     from raytm.languages.language import Language
-    from raytm.model.folder import Description, save_model
+    from raytm.model.description import Description
+    from raytm.model.folder import save_model
     from raytm.model.settings import ModelSettings, SubwordSettings
     from raytm.model.transformer import Transformer
     from raytm.model.vocabulary import learn_vocabulary

@@ -1,14 +1,18 @@
-"""Checking decoded text against its constraints."""
+"""Checking a translation against the constraints and codes of its source."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from raytm.checking.constraints import Constraint
-from raytm.checking.placeholders import find_placeholders
+from raytm.checking.markup import read_markup
+from raytm.checking.results import Flag
+from raytm.checking.segments import Constraint, Segment
+from raytm.glossary.assignment import assign_places
 from raytm.glossary.entries import Found
 from raytm.glossary.matching import find_forms, find_targets
 from raytm.languages.language import Language
+from raytm.languages.words import is_word_character
 
 _CLAIMED = "\ufffc"
 
@@ -17,64 +21,105 @@ _CLAIMED = "\ufffc"
 class CheckResult:
     places: list[Found | None]
     """Where each constraint is met. No two share a character."""
-    unwanted: list[str]
-    """Forbidden targets, and placeholders beyond the source's, as the text writes them."""
+    forbidden: list[str]
+    """Forbidden targets, as the text writes them."""
+    stray: list[str]
+    """Placeholders and tags that the source does not have, or has less often."""
     faults: int
 
+    @property
+    def unwanted(self) -> list[str]:
+        return self.forbidden + self.stray
 
-def check(text: str, constraints: Sequence[Constraint], language: Language) -> CheckResult:
-    claims, rest = _claim_placeholders(text, constraints), text
+
+def check(text: str, source: Segment, language: Language) -> CheckResult:
+    """Check the plain text of a translation."""
+    constraints, codes = source.constraints, _codes_in(text)
+    claims, rest = _claim_placeholders(text, source, codes), text
     for place in claims.values():
-        rest = _blank(rest, place.start, place.end)
-    claims |= _claim_terms(rest, constraints, language)
+        rest = rest[: place.start] + _CLAIMED * (place.end - place.start) + rest[place.end :]
+    terms = [index for index, each in enumerate(constraints) if each.kind == "term"]
+    options = [_places(rest, constraints[index], language) for index in terms]
+    assigned = zip(terms, assign_places(options, rearrange=True), strict=True)
+    claims |= {index: place for index, place in assigned if place}
     places = [claims.get(index) for index in range(len(constraints))]
 
-    def is_free(start: int, end: int) -> bool:
-        return not any(place.start <= start and end <= place.end for place in claims.values())
+    def unclaimed(candidates: Sequence[Found]) -> list[str]:
+        return [
+            text[start:end]
+            for start, end in sorted({(each.start, each.end) for each in candidates})
+            if not any(place.start <= start and end <= place.end for place in claims.values())
+        ]
 
-    unwanted = [(p.start, p.end) for p in find_placeholders(text) if is_free(p.start, p.end)]
-    for entry in {constraint.entry for constraint in constraints if constraint.entry.forbidden}:
-        used = find_forms(entry.forbidden, text, language, inflected=entry.match != "exact")
-        unwanted += [(found.start, found.end) for found in used if is_free(found.start, found.end)]
+    used = [
+        found
+        for entry in {each.entry for each in constraints if each.entry.forbidden}
+        for found in find_forms(entry.forbidden, text, language, inflected=entry.match != "exact")
+    ]
+    # What is plain text in the source, as a literal <b> is, may be plain text here.
+    held = Counter(each.entry.source for each in constraints if each.kind != "term")
+    stray = [code for code in unclaimed(codes) if source.text.count(code) <= held[code]]
     missed = sum(bool(c.targets) and not p for c, p in zip(constraints, places, strict=True))
-    spellings = [text[start:end] for start, end in sorted(set(unwanted))]
-    return CheckResult(places, spellings, missed + len(spellings))
+    forbidden = unclaimed(used)
+    return CheckResult(places, forbidden, stray, missed + len(forbidden) + len(stray))
 
 
-def _claim_placeholders(text: str, constraints: Sequence[Constraint]) -> dict[int, Found]:
-    claims, free, reached = {}, find_placeholders(text), Counter[str]()
-    for index, constraint in enumerate(constraints):
-        written, kind = constraint.entry.source, constraint.kind
-        fitting = (p for p in free if text[p.start : p.end] == written and p.start >= reached[kind])
-        if kind != "term" and (found := next(fitting, None)):
-            free.remove(found)
-            claims[index] = Found(written, found.start, found.end, inflected=False)
-            reached[kind] = found.end if constraint.ordered else 0
+def compare_codes(source: Segment, translation: Segment) -> Iterator[Flag]:
+    """The flags for markup that an engine wrote itself. Pairs may change order, but must nest."""
+    ours, theirs = (
+        Counter(
+            (code.kind == "point", code.original)
+            for code in segment.codes
+            if code.kind in ("open", "close", "point", "boundary", "accelerator")
+            and code.original.strip()
+        )
+        for segment in (source, translation)
+    )
+    lost = [original for _, original in (ours - theirs).elements()]
+    yield from (Flag("placeholder", f"lost or misplaced {original}") for original in lost)
+    for _, original in (theirs - ours).elements():
+        if original not in lost:
+            yield Flag("placeholder", f"has a stray {original}")
+
+
+def _codes_in(text: str) -> list[Found]:
+    """What would be read as a placeholder or a tag."""
+    found, shift = [], 0
+    for code in read_markup(text).codes:
+        start = code.start + shift
+        if code.is_placeholder or code.original.startswith("<"):
+            found.append(Found(code.original, start, start + len(code.original), inflected=False))
+        shift += len(code.original) - (code.end - code.start)
+    return found
+
+
+def _claim_placeholders(text: str, source: Segment, codes: list[Found]) -> dict[int, Found]:
+    claims: dict[int, Found] = {}
+    taken, reached = set[int](), 0
+    waiting = [
+        (index, each) for index, each in enumerate(source.constraints) if each.kind != "term"
+    ]
+    # The named ones go by length, or $name would claim the start of $name$.
+    waiting.sort(key=lambda item: 0 if item[1].kind == "positional" else -len(item[1].targets[0]))
+    for index, constraint in waiting:
+        written, positional = constraint.targets[0], constraint.kind == "positional"
+        joins = is_word_character(source.text[constraint.end :][:1])
+        for found in re.compile(re.escape(written)).finditer(text, reached if positional else 0):
+            start, end = found.span()
+            runs_on = is_word_character(written[-1]) and is_word_character(text[end:][:1])
+            within = any(c.start <= start and end <= c.end and c.form != written for c in codes)
+            if taken.isdisjoint(range(start, end)) and not within and (joins or not runs_on):
+                taken.update(range(start, end))
+                claims[index] = Found(written, start, end, inflected=False)
+                reached = end if positional else reached
+                break
     return claims
 
 
-def _claim_terms(
-    text: str, constraints: Sequence[Constraint], language: Language
-) -> dict[int, Found]:
-    # The longest goes first, or "fièvre" would claim the start of "fièvre jaune".
-    terms = [index for index, c in enumerate(constraints) if c.kind == "term" and c.targets]
-    terms.sort(key=lambda index: -max(map(len, constraints[index].targets)))
-    best: dict[int, Found] = {}
-    for _ in terms:
-        claims, rest = {}, text
-        for index in terms:
-            if place := _find(rest, constraints[index], language):
-                claims[index], rest = place, _blank(rest, place.start, place.end)
-        best = max(best, claims, key=len)
-        # A term may have lost its only place to one that had a choice: let it choose first.
-        robbed = [i for i in terms if i not in claims and _find(text, constraints[i], language)]
-        if not robbed:
-            break
-        terms.sort(key=lambda index: index != robbed[0])
-    return best
-
-
-def _find(text: str, constraint: Constraint, language: Language) -> Found | None:
+def _places(text: str, constraint: Constraint, language: Language) -> list[Found]:
+    """Where the text has one of a term's targets, with the most exact first."""
+    if not constraint.targets:
+        return []
     entry = constraint.entry
     # A heading's capitals may have changed a target that is otherwise copied exactly.
     entry = replace(entry, source=constraint.targets[0]) if entry.verbatim else entry
@@ -83,8 +128,4 @@ def _find(text: str, constraint: Constraint, language: Language) -> Found | None
     allowed = (
         p for p in places if not (p.inflected and text[p.start : p.end].casefold() in banned)
     )
-    return min(allowed, key=lambda p: (p.inflected, text[p.start : p.end] != p.form), default=None)
-
-
-def _blank(text: str, start: int, end: int) -> str:
-    return text[:start] + _CLAIMED * (end - start) + text[end:]
+    return sorted(allowed, key=lambda p: (p.inflected, text[p.start : p.end] != p.form))

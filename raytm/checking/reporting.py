@@ -1,58 +1,47 @@
-"""From a checked translation of a segment to what the user is told about it."""
+"""From the check of a segment's translation to what the user is told about it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 from raytm.checking.check import CheckResult
-from raytm.checking.constraints import Constraint
-from raytm.checking.placeholders import find_placeholders
-from raytm.checking.results import Flag, Status, Term, Translation
+from raytm.checking.results import Flag, Status, Term
 from raytm.checking.segments import Segment
+from raytm.languages.numbers import changed_numbers
 
 
-@dataclass(frozen=True)
-class Attempt:
-    text: str
-    verdict: CheckResult
-    cut: bool = False
-
-
-def report(
-    segment: Segment, first: Attempt | None, best: Attempt, words: Sequence[str | None]
-) -> Translation:
-    """`first` is what was written with no constraint, and `words` are each constraint's."""
+def report_terms(
+    source: Segment, text: str, result: CheckResult, first: CheckResult | None
+) -> list[Term]:
+    """The terms, with offsets into the source's text. `first` checked the text before repair."""
     terms = []
-    for index, each in enumerate(segment.constraints):
+    for index, (each, place) in enumerate(zip(source.constraints, result.places, strict=True)):
         if each.kind == "term" and each.targets:
-            status = _status(first, best, index)
-            start, end = segment.start + each.start, segment.start + each.end
-            terms.append(
-                Term(each.entry.source, [*each.entry.targets], start, end, status, words[index])
-            )
-    return Translation(best.text, terms, list(_flags(segment.constraints, best)))
+            status: Status = "missed"
+            if place and first and first.places[index]:
+                status = "inflected" if place.inflected else "exact"
+            elif place:
+                status = "forced"
+            words = text[place.start : place.end] if place else None
+            targets = [*each.entry.targets]
+            terms.append(Term(each.entry.source, targets, each.start, each.end, status, words))
+    return terms
 
 
-def _status(first: Attempt | None, best: Attempt, index: int) -> Status:
-    place = best.verdict.places[index]
-    if not place:
-        return "missed"
-    if not (first and first.verdict.places[index]):
-        return "forced"
-    return "inflected" if place.inflected else "exact"
-
-
-def _flags(constraints: Sequence[Constraint], attempt: Attempt) -> Iterator[Flag]:
-    for each, place in zip(constraints, attempt.verdict.places, strict=True):
+def constraint_flags(source: Segment, result: CheckResult) -> Iterator[Flag]:
+    for each, place in zip(source.constraints, result.places, strict=True):
         if place or not each.targets:
             continue
         if each.kind == "term":
             yield Flag("term", f"missed the term {each.entry.source} → {each.targets[0]}")
         else:
             yield Flag("placeholder", f"lost or misplaced {each.entry.source}")
-    for written in attempt.verdict.unwanted:
-        if find_placeholders(written):
-            yield Flag("placeholder", f"has a stray {written}")
-        else:
-            yield Flag("forbidden", f"has the forbidden target {written}")
-    if attempt.cut:
-        yield Flag("length", "the model did not end a sentence, so it was cut at the length limit")
+    yield from (Flag("forbidden", f"has the forbidden target {each}") for each in result.forbidden)
+    yield from (Flag("placeholder", f"has a stray {each}") for each in result.stray)
+
+
+def number_flags(source: str, text: str, terms: list[Term]) -> Iterator[Flag]:
+    # The numbers of a term are the glossary's business: it may turn "type 2" into "type II".
+    expected = source
+    for term in reversed(terms):
+        expected = expected[: term.start] + (term.translation or "") + expected[term.end :]
+    if changed_numbers(source, text) and (numbers := changed_numbers(expected, text)):
+        yield Flag("number", f"numbers changed: {'; '.join(numbers)}")

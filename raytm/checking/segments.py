@@ -1,92 +1,101 @@
-"""Cutting a line into pieces that a model can translate, and joining their translations."""
+"""A segment: plain text, the codes that its markup became, and what its translation must hold."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
-from raytm.checking.constraints import Constraint
-from raytm.languages.language import Language
-from raytm.languages.sentences import split_sentences
+from raytm.glossary.entries import Entry
 
 Span = tuple[int, int]
+PlaceholderKind = Literal["named", "positional"]
+"""A code that stands for a word. `positional` is filled in by its order, and `named` may move."""
+CodeKind = PlaceholderKind | Literal["open", "close", "point", "boundary", "escape", "accelerator"]
+"""The other codes never reach a model.
 
-_FIELD = re.compile(r"[^\t\n]+")
-# From the best place to cut a long sentence to the worst.
-_BREAKS = [re.compile(mark) for mark in (r"[.!?;:]\s|[；：]", r",\s|[，、]", r"\s", r"(?s).")]
+`open` and `close` format the words between them. A `point` stands between two words, as a line
+break does. No sentence or term crosses a `boundary`. An `escape` spells a character, and an
+`accelerator` marks the letter after it as a menu's key.
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    """The markup has `original` where the plain text has the characters from `start` to `end`."""
+
+    kind: CodeKind
+    start: int
+    end: int
+    original: str
+    pair: int | None = None
+    """The number that an `open` shares with its `close`."""
+    branches: tuple[Span, ...] = ()
+    """The parts of `original` that are messages of their own, as in an ICU plural."""
+
+    @property
+    def is_placeholder(self) -> bool:
+        return self.kind in ("named", "positional")
+
+    def at(self, start: int, end: int | None = None) -> Self:
+        return replace(self, start=start, end=start if end is None else end)
+
+
+@dataclass(frozen=True, slots=True)
+class Constraint:
+    """A span of the source, and what must stand for it. A placeholder is its own target."""
+
+    entry: Entry
+    start: int
+    end: int
+    targets: tuple[str, ...]
+    """The entry's targets with this occurrence's capitals."""
+    kind: Literal["term"] | PlaceholderKind = "term"
+    plural: str | None = None
+    """The first target's plural, if this occurrence is one."""
+    chosen: str | None = None
+    """The form that an earlier translation of the sentence gave it, which a search may keep."""
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        """What to ask the model for. The first goes in the tag."""
+        return (self.plural, *self.targets) if self.plural else self.targets
+
+    def at(self, start: int, end: int) -> Self:
+        return replace(self, start=start, end=end)
 
 
 @dataclass(frozen=True)
 class Segment:
-    start: int
-    """Where it starts in its line."""
     text: str
-    constraints: list[Constraint]
-    """With offsets into `text`."""
+    codes: tuple[Code, ...] = ()
+    """In the order of the markup."""
+    constraints: tuple[Constraint, ...] = ()
+    """From left to right. One that has no known place in the text is empty, and comes last."""
+    banned: tuple[str, ...] = ()
+    """What an earlier translation wrote, and the next one must not."""
 
+    def markup(self) -> str:
+        """The text as it is written, with its codes."""
+        parts, done = [], 0
+        for code in self.codes:
+            parts += self.text[done : code.start], code.original
+            done = code.end
+        return "".join(parts) + self.text[done:]
 
-def find_sentences(text: str, language: Language) -> list[Span]:
-    """The spans of a line's sentences. A tab or a line break ends one too."""
-    return [
-        (field.start() + start, field.start() + end)
-        for field in _FIELD.finditer(text)
-        for start, end in split_sentences(field[0], language)
-    ]
+    def markup_spans(self) -> list[Span]:
+        """For each character of the text, the part of the markup that writes it."""
+        spans: list[Span] = []
+        shift = 0
+        for code in *self.codes, Code("point", len(self.text), len(self.text), ""):
+            spans += ((at + shift, at + shift + 1) for at in range(len(spans), code.start))
+            start, width = code.start + shift, code.end - code.start
+            spans += [(start, start + len(code.original))] * width
+            shift += len(code.original) - width
+        return spans
 
-
-def cut_line(
-    text: str,
-    sentences: Sequence[Span],
-    constraints: Sequence[Constraint],
-    fits: Callable[[Segment], bool],
-) -> list[Segment]:
-    """The sentences, halved until each `fits`. No cut falls inside a constraint."""
-    inside = {at for each in constraints for at in range(each.start + 1, each.end)}
-    spans: list[Span] = []
-    for start, end in sentences:
-        spans.append((spans.pop()[0] if spans and start in inside else start, end))
-
-    def halves(start: int, end: int) -> Iterator[Segment]:
-        body = text[start:end].strip()
-        if not body:
-            return
-        start = text.index(body, start)
-        end = start + len(body)
-        own = [each.moved(-start) for each in constraints if start <= each.start < end]
-        segment = Segment(start, body, own)
-        cut = None if fits(segment) else _middle_break(text, start, end, inside)
-        if cut is None:
-            yield segment
-        else:
-            yield from halves(start, cut)
-            yield from halves(cut, end)
-
-    return [segment for span in spans for segment in halves(*span)]
-
-
-def _middle_break(text: str, start: int, end: int, inside: set[int]) -> int | None:
-    for pattern in _BREAKS:
-        # Good breaks are only sought away from the ends, where a cut would gain nothing.
-        margin = (end - start) // 8 if pattern in _BREAKS[:2] else 0
-        ends = (found.end() for found in pattern.finditer(text, start + margin, end - margin))
-        if cuts := [cut for cut in ends if cut < end and cut not in inside]:
-            return min(cuts, key=lambda cut: abs(2 * cut - start - end))
-    return None
-
-
-def join_line(
-    text: str,
-    segments: Sequence[Segment],
-    translations: Sequence[str],
-    source: Language,
-    target: Language,
-) -> str:
-    """The translations, with the white space that the source has around its segments."""
-    joined, done = "", 0
-    for segment, translation in zip(segments, translations, strict=True):
-        gap = text[done : segment.start]
-        if joined and source.spaced != target.spaced and not gap.strip(" "):
-            gap = (
-                " " if target.spaced or (joined[-1].isascii() and translation[:1].isascii()) else ""
-            )
-        joined, done = joined + gap + translation, segment.start + len(segment.text)
-    return joined + text[done:]
+    @classmethod
+    def joining(cls, parts: Iterable["Segment"]) -> Self:
+        text, codes = "", list[Code]()
+        for part in parts:
+            codes += (code.at(code.start + len(text), code.end + len(text)) for code in part.codes)
+            text += part.text
+        return cls(text, tuple(codes))

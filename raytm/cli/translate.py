@@ -1,12 +1,11 @@
 """The `raytm translate` command."""
 
 import logging
-import sys
 from collections.abc import Generator, Iterable
 from contextlib import ExitStack, closing
 from itertools import chain, count, islice, tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TextIO
+from typing import IO, TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -68,7 +67,7 @@ def translate(
     """Translate line for line, with the model's own glossary unless given another."""
     from raytm.engines.spec import languages_of, parse_engine, pin_engine, trained_glossary
     from raytm.glossary.glossary import Glossary
-    from raytm.translation.streams import read_batches
+    from raytm.translation.streams import open_output, read_batches
 
     steps = pin_engine(parse_engine(_engine(engine), prefix), source_language, target_language)
     languages = languages_of(steps, needed=bool(glossary))
@@ -83,15 +82,13 @@ def translate(
         raise InputError(f"{output} is both an input and the output.\nName another output file.")
 
     with ExitStack() as exits:
-        requests, ahead = tee(read_batches(source, kind))
-        batches = (([request.line for request in batch], terms) for batch in ahead)
+        lines, ahead = tee(read_batches(source, kind))
+        batches = (([each.line for each in batch], terms) for batch in ahead)
         translated = _translate(steps, entries, beam, workers, batches)
-        results = zip(requests, exits.enter_context(closing(translated)), strict=True)
-        # The output is opened once the first batch is done, so that an early error spares it.
+        results = zip(lines, exits.enter_context(closing(translated)), strict=True)
+        # The output is opened once the first batch is done, so an early error leaves no file.
         first = list(islice(results, 1))
-        sink = sys.stdout
-        if output:
-            sink = exits.enter_context(output.open("w", encoding="utf-8", newline="\n"))
+        sink = exits.enter_context(open_output(output))
         status = _write(chain(first, results), sink, str(source or "standard input"), kind)
     raise typer.Exit(status if strict or status == 2 else 0)
 
@@ -130,7 +127,7 @@ def _engine(text: str) -> Any:
 
 def _write(
     batches: Iterable[tuple[list["InputLine"], list[Translation]]],
-    sink: TextIO,
+    sink: IO[bytes],
     name: str,
     kind: "Format",
 ) -> int:
@@ -138,15 +135,15 @@ def _write(
     from raytm.translation.streams import write_translation
 
     bad, missed, numbers = False, False, count(1)
-    for requests, translations in batches:
-        for request, translation in zip(requests, translations, strict=True):
+    for lines, translations in batches:
+        for line, translation in zip(lines, translations, strict=True):
             place = f"{name}, line {next(numbers)}"
-            if error := request.error or translation.error:
+            if error := line.error or translation.error:
                 bad, translation = True, Translation("", error=error.replace("\n", " "))
                 complain(f"{place}: {error}")
             for flag in translation.flags:
                 missed |= flag.kind != "length"
                 logging.getLogger(__name__).warning("%s: %s", place, flag.message)
-            sink.write(write_translation(request, translation, kind) + "\n")
+            sink.write(f"{write_translation(line, translation, kind)}\n".encode())
         sink.flush()
     return 2 if bad else 3 if missed else 0

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from raytm.checking.constraints import Constraint
+from raytm.checking.segments import Constraint
 from raytm.languages.capitals import capitalise
 from raytm.languages.words import is_word_character
 from raytm.model.subwords import SPACE, Subwords
@@ -126,7 +126,8 @@ class Automaton:
         self._offers: list[list[_Form]] = []
         self._follows: list[set[int]] = []
         for index, constraint in enumerate(self._wanted):
-            targets = list(filter(can_spell, constraint.spellings))[:_MAX_TARGETS]
+            forms_wanted = constraint.plural, constraint.chosen, *constraint.targets
+            targets = [*filter(can_spell, dict.fromkeys(filter(None, forms_wanted)))][:_MAX_TARGETS]
             is_term = constraint.kind == "term"
             offers = [add(target, SAID_TWICE if is_term else BANNED) for target in targets]
             free_case = is_term and not (
@@ -138,7 +139,7 @@ class Automaton:
                 form.meets.append(index)
             self._offers.append(offers)
             alike = (i for i in range(index) if self._wanted[i].kind == constraint.kind)
-            self._follows.append(set(alike) if constraint.ordered else set())
+            self._follows.append(set(alike) if constraint.kind == "positional" else set())
         for phrase in banned:
             spellings = phrase, phrase.lower(), capitalise(phrase), phrase.upper()
             for spelling in filter(can_spell, spellings):

@@ -29,8 +29,8 @@ def search(
         scores = logits.log_softmax(-1)
         best, table = scores.topk(tried).indices.tolist(), scores.cpu().numpy()
         for index, beam in enumerate(active):
-            own = slice(index * rows, (index + 1) * rows)
-            beam.advance(Predictions(table[own], best[own]))
+            its_rows = slice(index * rows, (index + 1) * rows)
+            beam.advance(Predictions(table[its_rows], best[its_rows]))
 
         going = [index for index, beam in enumerate(active) if beam.live]
         if not going:

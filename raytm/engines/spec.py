@@ -1,64 +1,44 @@
-"""An engine turns sentences into sentences: a model, a command, `copy`, or a chain of them."""
+"""How a recipe or a command names an engine, and the one place that lists their kinds."""
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Annotated, Any
 
-from pydantic import (
-    BeforeValidator,
-    Field,
-    PositiveFloat,
-    PositiveInt,
-    TypeAdapter,
-    ValidationError,
-    model_validator,
-)
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, model_validator
 
 from raytm.core.errors import InputError
-from raytm.core.settings import Location, listed
+from raytm.core.settings import listed
 from raytm.core.stages import Digests
+from raytm.engines import command, copy, model
+from raytm.engines.engine import Engine
+from raytm.engines.pivot import PivotEngine
 from raytm.glossary.glossary import Glossary
+from raytm.languages.language import Language
 from raytm.model import loading
 from raytm.model.folder import read_glossary
-from raytm.model.spec import ModelSpec
 
-COPY = "copy"
 UNKNOWN_LANGUAGE = "und"
-BATCH_LINES = 250
 
 
-class EngineSpec(ModelSpec):
+# A new kind of engine adds its keys to these bases.
+class EngineSpec(copy.CopyKeys, command.CommandKeys, model.ModelKeys):
     """A model, a command or `copy`."""
-
-    command: list[str] | None = None
-    """A program and its arguments. It reads lines, and writes one for each."""
-    version: str | None = None
-    """Change it when the command would translate differently, so that nothing old is reused."""
-    folder: Location | None = None
-    """Where the command runs. By default, beside the recipe."""
-    timeout: PositiveFloat = Field(600, le=1e6)
-    """The most seconds that the command may take over a batch."""
-    batch_lines: PositiveInt = BATCH_LINES
-    """The lines of a batch, after which the work is saved. A command starts anew for each."""
-    copies: bool = Field(False, alias=COPY)
 
     @model_validator(mode="before")
     @classmethod
     def _from_short_form(cls, value: object) -> object:
-        if isinstance(value, Mapping) and isinstance(value.get("command"), str):
-            raise ValueError("a command is a list of arguments, as in [python, translate.py]")
-        return {COPY: True} if value == COPY else ModelSpec.spell_out(value)
+        return {copy.COPY: True} if value == copy.COPY else cls.spell_out(value)
 
     def _kinds(self) -> dict[str, object]:
-        return super()._kinds() | {"command": self.command, COPY: self.copies}
+        names = {field.alias or name: name for name, field in type(self).model_fields.items()}
+        return {key: getattr(self, names[key]) for key in self.engines()}
 
     @property
-    def is_model(self) -> bool:
-        return bool(self.path or self.hf)
+    def engine_class(self) -> type[Engine]:
+        return next(self.engines()[key] for key, value in self._kinds().items() if value)
 
     def __str__(self) -> str:
-        # A command's arguments may hold a secret.
-        return super().__str__() if self.is_model else (self.command or [COPY])[0]
+        return self.engine_class.name(self)
 
 
 EngineChain = Annotated[list[EngineSpec], BeforeValidator(listed), Field(min_length=1)]
@@ -122,7 +102,11 @@ def trained_glossary(steps: Sequence[EngineSpec]) -> Glossary:
 
 def fingerprint(steps: Sequence[EngineSpec], digests: Digests) -> object:
     """What decides a pinned engine's translations."""
-    return [
-        loading.fingerprint(step, digests) if step.is_model else (step.command, step.version)
-        for step in steps
-    ]
+    return [step.engine_class.fingerprint(step, digests) for step in steps]
+
+
+def open_engine(steps: Sequence[EngineSpec]) -> Engine:
+    first, *later = (step.engine_class(step) for step in steps)
+    for step, engine in zip(steps[1:], later, strict=True):
+        first = PivotEngine(first, engine, Language.of(step.source or UNKNOWN_LANGUAGE))
+    return first

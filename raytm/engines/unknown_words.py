@@ -10,13 +10,17 @@ from itertools import product
 import regex
 
 from raytm.checking.results import Flag
-from raytm.checking.segments import Segment
+from raytm.checking.segments import Constraint, Segment
 from raytm.glossary.entries import Entry
 from raytm.model.subwords import Subwords
 from raytm.model.vocabulary import Vocabulary
 
 # Capitals that form no word, which models copy as they would an acronym.
 _NAMES = ["".join(letters) for letters in product("XQZKBDPT", "BDFGHJMNPRSTVW", "XQZKBDFG")]
+# A count goes before its noun, where a name would go after it.
+_NUMBERS = [str(number) for number in range(23, 100) if number % 10 > 1]
+_COUNT = regex.compile(r"(?i)^[0-9]|^%.*[diuf]$|\b(?:n|num|number|count|total)(?:\b|_)")
+_LETTERS = regex.compile(r"\p{L}{2}")
 _WORD_OR_SIGN = regex.compile(
     r"[<>≤≥]\s?\d+(?:[.,]\d+)*|[\p{Latin}\p{Greek}\p{Cyrillic}\p{N}µ]+|\S"
 )
@@ -31,20 +35,23 @@ def _is_fragile(character: str, subwords: Subwords) -> bool:
 
 
 class UnknownWordMask:
-    """A segment as the model is shown it. Terms are hidden only if they are to be obeyed."""
+    """A segment as the model is shown it."""
 
-    def __init__(self, segment: Segment, vocabulary: Vocabulary, obeying: bool) -> None:
+    def __init__(self, segment: Segment, vocabulary: Vocabulary) -> None:
         self.segment = segment
         """It has the same constraints, in the same order."""
         self.meanings: dict[str, str] = {}
         self._vocabulary, self._loose = vocabulary, list[str]()
         if vocabulary.target.pretrained:
             taken = segment.text + " ".join(t for each in segment.constraints for t in each.targets)
-            self._names = (n for n in _NAMES if n not in taken and vocabulary.target.can_spell(n))
-            self.segment = self._hide(segment, obeying)
+            self._names, self._numbers = (
+                (name for name in names if name not in taken and vocabulary.target.can_spell(name))
+                for names in (_NAMES, _NUMBERS)
+            )
+            self.segment = self._hide(segment)
 
-    def _name(self, meaning: str) -> str | None:
-        if name := next(self._names, None):
+    def _name(self, meaning: str, is_count: bool = False) -> str | None:
+        if name := (is_count and next(self._numbers, None)) or next(self._names, None):
             self.meanings[name] = meaning
         return name
 
@@ -55,32 +62,39 @@ class UnknownWordMask:
         self._loose.append(word[0])
         return name
 
-    def _hide(self, segment: Segment, obeying: bool) -> Segment:
+    def _needs_name(self, constraint: Constraint) -> bool:
+        if not constraint.targets:
+            return False
+        # The model would translate the words of a path or a command.
+        has_words = constraint.kind != "term" and _LETTERS.search(constraint.targets[0])
+        return bool(has_words) or not self._vocabulary.target.can_spell(constraint.spellings[0])
+
+    def _hide(self, segment: Segment) -> Segment:
         text, done, constraints = "", 0, []
         for each in segment.constraints:
             text += _WORD_OR_SIGN.sub(self._hide_word, segment.text[done : each.start])
-            done, apart = each.end, each.kind != "term"
-            wanted = each.spellings[0] if each.targets and (obeying or apart) else None
-            if (
-                wanted
-                and not self._vocabulary.target.can_spell(wanted)
-                and (name := self._name(wanted))
-            ):
-                # <b>Save must not become one word. A placeholder gets its spaces back afterwards.
+            done, apart = each.end, each.kind != "term" and each.start < each.end
+            written, after = segment.text[each.start : done], ""
+            is_count = each.kind != "term" and bool(_COUNT.search(each.targets[0]))
+            if self._needs_name(each) and (name := self._name(each.spellings[0], is_count)):
+                # %dpx must not become one word.
                 text += " " * (apart and text[-1:].isalnum())
-                shown = replace(each, entry=Entry(name, (name,)), targets=(name,), plural=None)
-                constraints.append(replace(shown, start=len(text), end=len(text) + len(name)))
-                text += name + " " * (apart and segment.text[done : done + 1].isalnum())
-            else:
-                constraints.append(each.moved(len(text) - each.start))
-                text += segment.text[each.start : done]
+                written, after = (
+                    written and name,
+                    " " * (apart and segment.text[done:][:1].isalnum()),
+                )
+                entry = Entry(name, (name,), each.entry.forbidden)
+                each = replace(each, entry=entry, targets=(name,), plural=None, chosen=None)
+            constraints.append(each.at(len(text), len(text) + len(written)))
+            text += written + after
         text += _WORD_OR_SIGN.sub(self._hide_word, segment.text[done:])
-        return Segment(segment.start, text, constraints)
+        return Segment(text, (), tuple(constraints), segment.banned)
 
     def remove(self, text: str) -> str:
         if not self.meanings:
             return text
-        return re.sub("|".join(self.meanings), lambda name: self.meanings[name[0]], text)
+        names = (rf"(?<!\d){name}(?!\d)" if name.isdigit() else name for name in self.meanings)
+        return re.sub("|".join(names), lambda name: self.meanings[name[0]], text)
 
     def losses(self, text: str) -> Iterator[Flag]:
         """The hidden words that the text lacks. Terms and placeholders have their own check."""

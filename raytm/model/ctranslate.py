@@ -7,8 +7,8 @@ import torch
 from ctranslate2.specs import Activation, TransformerSpec
 from torch import nn
 
-from raytm.model.folder import Model
 from raytm.model.layers import EncoderLayer
+from raytm.model.model import Model
 from raytm.model.transformer import Transformer, encode_positions
 
 _POSITIONS = 2048
@@ -31,7 +31,7 @@ def _layer(spec: Any, layer: EncoderLayer) -> None:
     _linear(spec.ffn.linear_1, layer.feed_forward.output)
 
 
-def _own_spec(network: Transformer) -> TransformerSpec:
+def _raytm_spec(network: Transformer) -> TransformerSpec:
     shape = network.shape
     spec = TransformerSpec.from_config(
         (shape.encoder_layers, shape.decoder_layers),
@@ -71,19 +71,19 @@ def _pretrained_spec(model: Any) -> TransformerSpec:
     return loader().get_model_spec(model)
 
 
-def export_ctranslate2(model: Model, folder: Path) -> None:
-    """Write the model in float32, with its subword files. A loader may quantise it."""
+def export_ctranslate2(model: Model, folder: Path, quantisation: str | None = None) -> None:
+    """Write the model, by default in float32, with its subword files."""
     network, vocabulary = model.network, model.vocabulary
     pieces, controls = vocabulary.target.pieces, vocabulary.controls
-    own = isinstance(network, Transformer)
-    spec = _own_spec(network) if own else _pretrained_spec(network.inner)  # type: ignore[arg-type]
+    is_ours = isinstance(network, Transformer)
+    spec = _raytm_spec(network) if is_ours else _pretrained_spec(network.inner)  # type: ignore[arg-type]
     spec.register_source_vocabulary(vocabulary.input_pieces)
     spec.register_target_vocabulary(pieces)
     spec.config.decoder_start_token = spec.config.bos_token = pieces[controls.start[0]]
     spec.config.eos_token, spec.config.unk_token = pieces[controls.end], pieces[controls.unknown]
     spec.config.add_source_eos = True
     spec.validate()
-    spec.optimize()
+    spec.optimize(quantisation)
     folder.mkdir(parents=True, exist_ok=True)
     spec.save(str(folder))
     vocabulary.save(folder)

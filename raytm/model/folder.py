@@ -4,21 +4,18 @@ import re
 import shutil
 import tempfile
 import weakref
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, Self
-
-from pydantic import BaseModel, Field
+from typing import TYPE_CHECKING, Self
 
 from raytm.core.errors import InputError
 from raytm.core.records import read_record
 from raytm.core.stages import digest
 from raytm.core.storage import check_bucket, copy_file, is_remote, write_json
-from raytm.glossary.entries import Choice
 from raytm.glossary.glossary import Glossary
-from raytm.model.settings import Shape, TagStyle
+from raytm.model.description import Description
+from raytm.model.model import Model
 from raytm.model.versions import RUN_FILE, RunRecord, Versions
 from raytm.model.vocabulary import Vocabulary
 
@@ -28,28 +25,6 @@ if TYPE_CHECKING:
 DESCRIPTION_FILE, GLOSSARY_FILE = "model.json", "glossary.json"
 _FORMAT = 2
 _RESTORE = "Copy the model folder again, or delete it and rerun its recipe."
-
-
-class Description(BaseModel):
-    """model.json"""
-
-    format: Literal[1, 2] = 2
-    """Format 1 has no key that 2 lacks, and means the defaults by those that it leaves out."""
-    source: str
-    target: str
-    network: Literal["raytm", "t5", "mt5", "marian", "m2m_100"] = "raytm"
-    shape: Shape
-    tokeniser: Literal["sentencepiece", "moses+sentencepiece", "borrowed"]
-    """pieces.json describes a pretrained one."""
-    tag_style: TagStyle
-    """none if training tagged no row."""
-    choose: Choice
-    digests: dict[Annotated[str, Field(pattern=r"^\w[\w.-]*$")], str] = {}
-    """The XXH3-128 hash of each of the folder's other files."""
-
-    @property
-    def moses(self) -> bool:
-        return self.tokeniser == "moses+sentencepiece"
 
 
 def save_model(
@@ -112,18 +87,6 @@ def read_glossary(path: Path) -> Glossary:
     return Glossary.from_json(_verified(*find_model(path), GLOSSARY_FILE).read_text("utf-8"))
 
 
-class Model(ABC):
-    description: Description
-
-    @cached_property
-    @abstractmethod
-    def vocabulary(self) -> Vocabulary: ...
-
-    @cached_property
-    @abstractmethod
-    def network(self) -> "Network": ...
-
-
 @dataclass
 class ModelFolder(Model):
     path: Path
@@ -138,11 +101,19 @@ class ModelFolder(Model):
         if is_remote(path):
             model.path = Path(tempfile.mkdtemp(prefix="raytm-"))
             weakref.finalize(model, shutil.rmtree, model.path, ignore_errors=True)
+        else:
+            model.home = path
         for name in description.digests:
             if is_remote(path) and (path / name).is_file():
                 copy_file(path / name, model.path / name)
             _verified(path, description, name, model.path)
         return model
+
+    @cached_property
+    def identity(self) -> object:
+        model = self.description
+        files = {name: each for name, each in model.digests.items() if name != GLOSSARY_FILE}
+        return files, model.network, model.shape
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

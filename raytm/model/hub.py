@@ -11,7 +11,7 @@ from typing import Any
 from raytm.core.errors import InputError
 from raytm.core.storage import read_json
 from raytm.languages.language import Language
-from raytm.model.folder import Description
+from raytm.model.description import Description
 from raytm.model.settings import Shape
 from raytm.model.spec import ModelSpec
 

@@ -6,24 +6,29 @@ from raytm.core.errors import InputError
 from raytm.core.stages import Digests
 from raytm.languages.language import Language
 from raytm.model import hub
-from raytm.model.folder import GLOSSARY_FILE, Description, Model, ModelFolder, find_model
+from raytm.model.description import Description
+from raytm.model.folder import GLOSSARY_FILE, ModelFolder, find_model
+from raytm.model.model import Model
 from raytm.model.spec import ModelSpec
 from raytm.model.vocabulary import VOCABULARY_FILES
 
-Named = TypeVar("Named", bound=ModelSpec)
+Spec = TypeVar("Spec", bound=ModelSpec)
 
 
-def pin(spec: Named, source: str | None, target: str | None) -> Named:
+def pin(spec: Spec, source: str | None, target: str | None) -> Spec:
     """The model as it is now, with its languages. A run or a branch may name another tomorrow."""
-    own: tuple[str | None, str | None] = None, None
+    declared: tuple[str | None, str | None] = None, None
     exact: dict[str, object] = {}
     if spec.path:
         exact["path"], description = find_model(spec.path)
-        own = description.source, description.target
+        declared = description.source, description.target
     elif spec.hf:
         exact["revision"] = hub.find_commit(spec)
-        own = hub.read_languages(spec.model_copy(update=exact))
-    sides = {"source": (own[0], spec.source, source), "target": (own[1], spec.target, target)}
+        declared = hub.read_languages(spec.model_copy(update=exact))
+    sides = {
+        "source": (declared[0], spec.source, source),
+        "target": (declared[1], spec.target, target),
+    }
     for side, claims in sides.items():
         known = [Language.of(tag).tag for tag in claims if tag]
         if len({Language.of(tag).code for tag in known}) > 1:

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Any
 from sentencepiece import sentencepiece_model_pb2
 
 from raytm.core.errors import InputError
+from raytm.core.stages import digest
 from raytm.languages.language import Language
 from raytm.languages.tags import OTHER_SCRIPT, distance, parse_code
 from raytm.model import hub
-from raytm.model.folder import Model
+from raytm.model.cache import cached_folder
+from raytm.model.model import Model
 from raytm.model.pretrained_vocabulary import PieceTable
 from raytm.model.spec import ModelSpec
 from raytm.model.subwords import TAG_PIECES, Controls
@@ -39,7 +41,20 @@ class Pretrained(Model):
         return network
 
     @cached_property
+    def identity(self) -> object:
+        if folder := hub.local_folder(self._spec):
+            return {path.name: digest(path) for path in folder.iterdir() if path.is_file()}
+        return self._spec.hf, self._spec.revision
+
+    @cached_property
     def vocabulary(self) -> Vocabulary:
+        """Making it takes transformers, so it is kept on disk."""
+        languages = self.description.source, self.description.target
+        key = self.identity, languages, self._spec.prefix
+        with cached_folder("vocabulary", key, lambda to: self._make_vocabulary().save(to)) as kept:
+            return Vocabulary.load(kept, *languages, moses=False)
+
+    def _make_vocabulary(self) -> Vocabulary:
         spec, source, target = self._spec, self.description.source, self.description.target
         with hub.loading(spec):
             from transformers import AutoTokenizer

@@ -2,8 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from raytm.languages.language import Language
@@ -80,6 +81,29 @@ class Subwords(ABC):
         if not ids or self.controls.unknown in ids:
             return False
         return plain(self.decode(ids, [term])).split() == plain(tidy(term)).split()
+
+    def encode_words(
+        self, text: str, words: Sequence[tuple[int, int]]
+    ) -> tuple[list[int], list[int]]:
+        """The ids of a text, and for each the number of the word that it helps to spell."""
+        # Cutting only at spaces leaves each id as it is in the whole text.
+        starts = [at for at, (start, _) in enumerate(words) if not at or words[at - 1][1] < start]
+        groups = list(pairwise([*starts, len(words)]))
+        parts = self.encode_around(text, [(words[a][0], words[b - 1][1]) for a, b in groups])
+        ids, owners = [], []
+        for (first, last), before, spelling in zip(groups, parts[::2], parts[1::2], strict=False):
+            pieces = before + spelling
+            ends = list(accumulate(end - start for start, end in words[first:last]))
+            sizes = [
+                1 if piece == self.controls.unknown else len(self.spellings[piece].strip(SPACE))
+                for piece in pieces
+            ]
+            scale = ends[-1] / max(1, sum(sizes))
+            for size, end in zip(sizes, accumulate(sizes), strict=True):
+                word = bisect_right(ends, (end - size / 2) * scale)
+                owners.append(min(first + word, last - 1))
+            ids += pieces
+        return ids, owners
 
     def encode_around(self, text: str, spans: Sequence[tuple[int, int]]) -> list[list[int]]:
         """Ids for the text before each span, for the span, and last for the rest."""

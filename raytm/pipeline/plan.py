@@ -16,7 +16,8 @@ from raytm.evaluation.stage import EvaluationSets
 from raytm.glossary.glossary import Glossary
 from raytm.languages.language import Language
 from raytm.model import loading
-from raytm.model.folder import GLOSSARY_FILE, Description, read_glossary
+from raytm.model.description import Description
+from raytm.model.folder import GLOSSARY_FILE, read_glossary
 from raytm.model.versions import Provenance, Verdict, Version
 from raytm.pipeline.recipe import Recipe
 from raytm.release.registry import Registry, library_versions

@@ -13,7 +13,7 @@ from pydantic_core import ErrorDetails, to_jsonable_python
 from ruamel.yaml import YAML, YAMLError
 
 from raytm.core.errors import InputError
-from raytm.engines.spec import COPY
+from raytm.engines.copy import COPY
 from raytm.formats.lines import read_lines
 from raytm.model.spec import HUB_MARK
 from raytm.pipeline.recipe import Recipe

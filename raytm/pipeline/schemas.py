@@ -12,7 +12,7 @@ from raytm.core.storage import write_json
 from raytm.corpus.coverage import Coverage
 from raytm.corpus.folder import REJECTED, ROWS, DataManifest
 from raytm.evaluation.folder import ScoresFile
-from raytm.model.folder import Description
+from raytm.model.description import Description
 from raytm.model.pretrained_vocabulary import PieceTable
 from raytm.model.versions import Record, RunRecord
 from raytm.pipeline.recipe import Recipe

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from raytm.core.stages import Stage
-from raytm.model.folder import Description
+from raytm.model.description import Description
 from raytm.model.settings import ModelSettings, TaggingSettings
 from raytm.training.settings import TrainingSettings
 

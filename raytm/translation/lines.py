@@ -86,10 +86,10 @@ class Line(BaseModel):
             )
         return line
 
-    def matches(self, glossary: Glossary) -> list[Match]:
-        """The occurrences of the line's own terms or, if it brings none, of the glossary's."""
+    def find_terms(self, glossary: Glossary) -> tuple[Glossary, list[Match]]:
+        """The glossary that applies to the line, and the terms whose offsets it gives."""
         if self.terms is None:
-            return glossary.match(self.text)
+            return glossary, []
         languages = glossary.source, glossary.target
         placed = sorted(
             (
@@ -105,13 +105,7 @@ class Line(BaseModel):
                     f"the terms at {one.start}-{one.end} and {other.start}-{other.end} overlap.\n"
                     "Keep one of them."
                 )
-        everywhere = Glossary([t.entry() for t in self.terms if t.start is None], *languages)
-        free = [
-            match
-            for match in everywhere.match(self.text)
-            if not any(match.start < each.end and each.start < match.end for each in placed)
-        ]
-        return sorted(placed + free, key=lambda match: match.start)
+        return Glossary([t.entry() for t in self.terms if t.start is None], *languages), placed
 
     def _place(self, term: LineTerm, tidied: Glossary) -> Match:
         start, end = term.start or 0, term.end or 0

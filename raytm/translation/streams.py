@@ -1,15 +1,19 @@
 """The two formats of `raytm translate`. Each input line gives exactly one output line."""
 
 import json
+import logging
+import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import IO, Any, Literal
 
 from pydantic_core import from_json
 
 from raytm.checking.results import Translation
-from raytm.formats.lines import read_arrived
+from raytm.core.storage import writing
+from raytm.formats.lines import compressing, read_arrived
 from raytm.translation.lines import NOT_UTF8
 
 Format = Literal["text", "jsonl"]
@@ -29,7 +33,7 @@ class InputLine:
     error: str | None = None
 
 
-def read_request(line: str, kind: Format) -> InputLine:
+def parse_line(line: str, kind: Format) -> InputLine:
     if kind == "text" or not line.strip():
         return InputLine(line.translate(_AS_SPACES))
     try:
@@ -47,14 +51,34 @@ def read_request(line: str, kind: Format) -> InputLine:
 def read_batches(path: Path | None, kind: Format) -> Iterator[list[InputLine]]:
     """The lines of a file or of standard input, a batch at a time."""
     for lines in read_arrived(path, _BATCH_LINES):
-        yield [read_request(line, kind) for line in lines]
+        yield [parse_line(line, kind) for line in lines]
 
 
-def write_translation(request: InputLine, translation: Translation, kind: Format) -> str:
+@contextmanager
+def open_output(path: Path | None) -> Iterator[IO[bytes]]:
+    """Standard output, or a file that replaces the old one only when it is whole."""
+    if not path:
+        yield sys.stdout.buffer
+        return
+    partial, earlier = path.with_name(f"{path.stem}.partial{path.suffix}"), 0
+    # One that an earlier failure left may have more lines than this one will.
+    while partial.exists():
+        earlier += 1
+        partial = path.with_name(f"{path.stem}.partial-{earlier}{path.suffix}")
+    try:
+        with writing(path, partial) as file, compressing(file, path) as sink:
+            yield sink
+    finally:
+        if partial.exists():
+            message = "%s was left as it was. The lines that were finished are in %s."
+            logging.getLogger(__name__).warning(message, path, partial)
+
+
+def write_translation(given_line: InputLine, translation: Translation, kind: Format) -> str:
     if kind == "text":
         return translation.text
     fields = {key: value for key, value in asdict(translation).items() if value is not None}
-    # The user's own keys, such as an id, go through.
-    given = request.line if isinstance(request.line, dict) else {}
+    # The user's keys, such as an id, go through.
+    given = given_line.line if isinstance(given_line.line, dict) else {}
     others = {k: v for k, v in given.items() if k not in ("text", "terms", "flags", "error")}
     return json.dumps(others | fields, ensure_ascii=False).translate(_AS_ESCAPES)

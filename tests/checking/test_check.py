@@ -1,9 +1,11 @@
 import pytest
 
 from raytm import Glossary
-from raytm.checking.check import check
-from raytm.checking.constraints import find_constraints
-from raytm.checking.segments import cut_line, find_sentences, join_line
+from raytm.checking.check import check, compare_codes
+from raytm.checking.constraints import constrain
+from raytm.checking.cutting import cut_paragraph, find_sentences
+from raytm.checking.markup import read_markup
+from raytm.checking.segments import Segment
 from raytm.checking.typesetting import set_capitals, set_spaces
 from raytm.glossary.entries import Entry
 from raytm.languages.language import Language
@@ -25,14 +27,13 @@ GLOSSARY = Glossary(
 )
 
 
-def constraints_of(source):
-    return find_constraints(
-        source, GLOSSARY.match(source), find_sentences(source, EN), (EN, FR), "first"
-    )
+def read(line):
+    source = read_markup(line)
+    return constrain(source, GLOSSARY.match(source.text), find_sentences(source.text, EN), (EN, FR))
 
 
 def test_the_model_is_asked_for_a_plural_where_the_source_has_one():
-    constraints = constraints_of("a mask, two masks, DRY COUGHS")
+    constraints = read("a mask, two masks, DRY COUGHS").constraints
     assert [each.spellings[0] for each in constraints] == ["masque", "masques", "TOUX SÈCHES"]
 
 
@@ -51,36 +52,27 @@ def test_the_model_is_asked_for_a_plural_where_the_source_has_one():
         ("a chill", "la température", [], []),
         ("%s of %d", "%d de %s", [True, False], ["%d"]),
         ("{a} of {b}", "{b} de {a}", [True, True], []),
-        ("<b>x</b>", "</b>x<b>", [True, False], ["</b>"]),
+        ("$name", "$names", [False], ["$names"]),
+        ("%dpx wide", "%dpx de large", [True], []),
+        ("see /etc/app.d", "voir /etc/app.d/x", [False], ["/etc/app.d/x"]),
+        ("a chill", "un <b>frisson", [], ["<b>"]),
         ("open %s", "ouvrir %s %s", [True], ["%s"]),
         ("see https://x.org/fever", "voir https://x.org/fever", [True], []),
     ],
 )
 def test_each_constraint_needs_a_place_of_its_own(source, text, met, unwanted):
-    verdict = check(text, constraints_of(source), FR)
-    assert [bool(place) for place in verdict.places] == met
-    assert verdict.unwanted == unwanted
-    assert verdict.faults == met.count(False) + len(unwanted)
+    result = check(text, read(source), FR)
+    assert [bool(place) for place in result.places] == met
+    assert result.unwanted == unwanted
+    assert result.faults == met.count(False) + len(unwanted)
 
 
 @pytest.mark.parametrize(
     ("source", "decoded", "expected"),
     [
-        (
-            "Click <b>Save</b> now.",
-            "Cliquez <b> Enregistrer </b> vite.",
-            "Cliquez <b>Enregistrer</b> vite.",
-        ),
-        (
-            "Click <b>Save</b> now.",
-            "Cliquez<b> Enregistrer </b>vite.",
-            "Cliquez <b>Enregistrer</b> vite.",
-        ),
-        ("<i><b>Go</b></i>", "<i> <b> allez </b> </i>", "<i><b>Allez</b></i>"),
-        ("One<br/>two", "Un <br/> deux", "Un<br/>deux"),
         ("Used %d%% of it", "utilisé %d %% du tout", "Utilisé %d%% du tout"),
         ("See https://x.org/ now", "Voir https://x.org/vite", "Voir https://x.org/ vite"),
-        ('<a  id="b">Go</a>', '<a id="b"> allez </a>', '<a  id="b">Allez</a>'),
+        ("Run `a  b` now", "lancez `a b`vite", "Lancez `a  b` vite"),
         ("www.a.org/bc, www.a.org/b", "www.a.org/bc, www.a.org/b", "www.a.org/bc, www.a.org/b"),
         ("Found %s files", "%s fichiers", "%s fichiers"),
         ("DRY COUGH NOW", "toux sèche MAINTENANT", "TOUX SÈCHE MAINTENANT"),
@@ -91,34 +83,70 @@ def test_each_constraint_needs_a_place_of_its_own(source, text, met, unwanted):
     ],
 )
 def test_spaces_and_capitals_follow_the_source(source, decoded, expected):
-    constraints = constraints_of(source)
-    text = set_spaces(decoded, source, constraints, FR)
-    assert (
-        set_capitals(text, source, constraints, check(text, constraints, FR).places)[0] == expected
-    )
+    source = read(source)
+    text = set_spaces(decoded, source, FR)
+    text, places = set_capitals(text, source, check(text, source, FR).places)
+    assert text == expected
+    assert all(text[at.start : at.end].lower() == at.form.lower() for at in places)
 
 
-def cut(text, most=1000):
-    sentences = find_sentences(text, EN)
-    return cut_line(text, sentences, constraints_of(text), lambda each: len(each.text) <= most)
+@pytest.mark.parametrize(
+    ("source", "translation", "messages"),
+    [
+        ("<b>red</b> <i>car</i>", "<i>voiture</i> <b>rouge</b>", []),
+        ("<b>x</b>", "</b>x<b>", ["lost or misplaced <b>", "lost or misplaced </b>"]),
+        (
+            "<b>a <i>b</i></b>",
+            "<b>a <i>b</b></i>",
+            ["lost or misplaced <i>", "lost or misplaced </i>"],
+        ),
+        ("a", "<b>a</b>", ["has a stray <b>", "has a stray </b>"]),
+        ("Save &as", "Enregistrer sous", ["lost or misplaced &"]),
+        ("Crohn&#39;s disease", "maladie de Crohn", []),
+        ("<x/> left.", "Il est parti, <x/>.", []),
+    ],
+)
+def test_an_engines_own_tags_may_change_order_but_must_nest(source, translation, messages):
+    source = read_markup(source)
+    flags = compare_codes(source, read_markup(translation, like=source))
+    assert [flag.message for flag in flags] == messages
+
+
+def cut(line, most=1000):
+    source = read(line)
+    return cut_paragraph(source, find_sentences(source.text, EN), lambda s: len(s.text) <= most)
 
 
 def test_a_paragraph_is_cut_into_sentences_and_joined_with_its_own_spaces():
-    text = "  One here.  Two there.\tThree\nFour "
-    segments = cut(text)
-    assert [each.text for each in segments] == ["One here.", "Two there.", "Three", "Four"]
-    assert join_line(text, segments, list("abcd"), EN, FR) == "  a  b\tc\nd "
-    assert join_line(text, segments, list("一二三四"), EN, ZH) == "  一二\t三\n四 "
+    paragraph = cut("  One here.  Two there.\tThree\nFour ")
+    sentences = [each.text for each in paragraph.sentences]
+    assert sentences == ["One here.", "Two there.", "Three", "Four"]
+    assert paragraph.join([*map(Segment, "abcd")], EN, FR).markup() == "  a  b\tc\nd "
+    assert paragraph.join([*map(Segment, "一二三四")], EN, ZH).markup() == "  一二\t三\n四 "
 
 
-def test_a_term_that_spans_a_full_stop_stays_whole():
-    (segment,) = cut("Ask Dr. No. Two today.")
-    assert [each.targets for each in segment.constraints] == [("Deux",)]
+@pytest.mark.parametrize(
+    ("line", "sentences"),
+    [
+        (r"Connection lost.\nCheck the device.", ["Connection lost.", "Check the device."]),
+        (r"It was\nlost.", [r"It was\nlost."]),
+        ("<b>Stop.</b> Go <i>on. Wait</i>.", ["<b>Stop.</b>", "Go <i>on.", "Wait</i>."]),
+        ('See <a title="One. Two">www.who.int</a>.', ['See <a title="One. Two">www.who.int</a>.']),
+        ("<li>one</li><li>two</li>", ["one", "two"]),
+        ("{% if x %}yes{% else %}no{% endif %}", ["yes", "no"]),
+        ("Ask Dr. No. Two today.", ["Ask Dr. No. Two today."]),
+        ("Run `a. B` today.", ["Run `a. B` today."]),
+    ],
+)
+def test_sentences_are_found_in_the_plain_text_and_keep_their_codes(line, sentences):
+    paragraph = cut(line)
+    assert [each.markup() for each in paragraph.sentences] == sentences
+    assert paragraph.join(paragraph.sentences, EN, FR).markup() == line
 
 
 @pytest.mark.parametrize("text", ["a dry cough and " * 50, "x" * 500, "a, b; dry cough" * 40])
 def test_a_long_sentence_is_halved_and_loses_nothing(text):
-    segments = cut(text, most=30)
+    segments = cut(text, most=30).sentences
     assert max(len(each.text) for each in segments) <= 30
     assert "".join(each.text for each in segments).replace(" ", "") == text.replace(" ", "")
     terms = [each.text[c.start : c.end] for each in segments for c in each.constraints]

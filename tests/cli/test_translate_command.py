@@ -1,6 +1,9 @@
+import gzip
 import json
+import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -88,3 +91,41 @@ def test_other_languages_than_the_models_are_refused(command, trained):
     done = command("translate", trained, "--from", "en", "--to", "de")
     assert done.returncode == 2
     assert "translates from en to fr" in done.stderr
+
+
+FAILS_LATER = {
+    "command": [sys.executable, "-c", "t = open(0).read(); assert '!' not in t; print(t, end='')"]
+}
+
+
+@pytest.mark.parametrize(("name", "opener"), [("out.fr", open), ("out.fr.gz", gzip.open)])
+def test_the_old_output_stays_until_the_new_one_is_whole(command, tmp_path, name, opener):
+    def lines_of(path):
+        with opener(path, "rt") as file:
+            return file.read().splitlines()
+
+    output, source = tmp_path / name, tmp_path / "in.txt"
+    assert command("translate", "copy", "-o", output, text="old\n").returncode == 0
+    source.write_text("line\n" * 500 + "!\n")
+    words = [sys.executable, "-m", "raytm", "translate", json.dumps(FAILS_LATER)]
+    done = subprocess.run([*words, "-i", source, "-o", output], capture_output=True, text=True)
+    (partial,) = tmp_path.glob("*partial*")
+    assert (done.returncode, f"are in {partial}" in done.stderr) == (2, True), done.stderr
+    assert (lines_of(output), lines_of(partial)) == (["old"], ["line"] * 500)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_translation_keeps_the_old_file_and_its_own_lines(tmp_path, stop):
+    (tmp_path / "out.fr").write_text("old\n")
+    words = [sys.executable, "-m", "raytm", "translate", "copy", "-o", tmp_path / "out.fr"]
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(words, **pipes, text=True) as process:
+        print("one", file=process.stdin, flush=True)
+        while not any(path.stat().st_size for path in tmp_path.glob(".*partial")):
+            assert process.poll() is None
+            time.sleep(0.05)
+        process.send_signal(stop)
+        assert "out.partial.fr" in process.stderr.read()
+    assert process.returncode
+    written = {path.name: path.read_text() for path in tmp_path.iterdir()}
+    assert written == {"out.fr": "old\n", "out.partial.fr": "one\n"}

@@ -8,6 +8,8 @@ import pytest
 
 from raytm import Translator
 from raytm.core.errors import InputError
+from raytm.engines import spec
+from raytm.engines.engine import Abilities, Candidate, Engine, EngineKeys
 
 
 def python(code, *arguments, **keys):
@@ -20,6 +22,40 @@ UPPER = python("import sys; sys.stdout.write(sys.stdin.read().upper())")
 def test_a_command_gets_whole_lines_and_blank_ones_stay():
     lines = ["One. Two.", "", "trois\u2028é", "a\nb"]
     assert [*map(str, Translator(UPPER).translate(lines))] == ["ONE. TWO.", "", "TROIS É", "A B"]
+
+
+def test_a_command_gets_a_line_as_it_is_written():
+    lines = ["a\tb  c", "\t<b>Save</b> &as&nbsp;%s ", "{n, plural, one {# a} other {# b}}"]
+    for engine in {"command": ["cat"]}, "copy", ["copy", {"command": ["cat"]}]:
+        results = Translator(engine).translate(lines)
+        assert [(each.text, each.flags) for each in results] == [(line, []) for line in lines]
+
+
+def test_a_command_gets_only_the_text_of_an_icu_message():
+    result = Translator(UPPER).translate("{0, plural, one {# file} other {# files}}")
+    assert result.text == "{0, plural, one {# FILE} other {# FILES}}"
+
+
+def test_a_new_engine_is_a_class_and_its_keys():
+    class Dictionary(Engine):
+        abilities = Abilities(tags=True)
+
+        def translate(self, segments, strategy):
+            words = (" ".join(c.targets[0] for c in each.constraints) for each in segments)
+            return [[Candidate("nothing"), Candidate(text)] for text in words]
+
+    class DictionaryKeys(EngineKeys):
+        dictionary: bool = False
+
+        def engines(self):
+            return super().engines() | {"dictionary": Dictionary}
+
+    class Wired(DictionaryKeys, spec.EngineSpec):
+        pass
+
+    translator = Translator(Wired(dictionary=True), {"fever": "fièvre"}, source="en", target="fr")
+    result = translator.translate("a <b>fever</b> for %s")
+    assert (result.text, result.flags) == ("<b>fièvre</b> %s", [])
 
 
 def test_arguments_and_lines_never_meet_a_shell(tmp_path):
@@ -75,6 +111,8 @@ def test_a_chain_passes_text_on_and_its_last_model_is_forced(untrained):
     pivot = Translator([UPPER, untrained()], {"Fieber": "fièvre"}, source="de", beam=2)
     result = pivot.translate("Sie hat Fieber.")
     assert (pivot.source, pivot.target, result.terms[0].status) == ("de", "fr", "forced")
+    tagged = pivot.translate("Sie hat <b>Fieber</b> und %s.").text
+    assert ("<b>fièvre</b>" in tagged, tagged.count("%s")) == (True, 1), tagged
     with pytest.raises(InputError, match="translates from en to fr"):
         Translator([untrained(), untrained()])
 

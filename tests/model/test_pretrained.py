@@ -12,7 +12,7 @@ import transformers
 import raytm
 from raytm.core.errors import InputError
 from raytm.decoding.beams import Beam, length_limit
-from raytm.decoding.decoder import Decoder
+from raytm.decoding.ctranslate import CTranslateDecoder
 from raytm.decoding.search import search
 from raytm.model.folder import ModelFolder
 from raytm.model.loading import open_model, pin
@@ -118,8 +118,9 @@ def test_our_search_agrees_with_ctranslate2(small):
     controls = model.vocabulary.controls
     sources = [model.vocabulary.encode_source(line, [], "none")[0] for line in LINES]
     beams = [Beam(3, length_limit(source), controls) for source in sources]
-    ours, fast = search(model.network, controls, sources, beams), Decoder(model, 3, quantise=False)
-    assert [each.ids[:20] for each in ours] == [each.ids[:20] for each in fast.plain(sources)]
+    ours = search(model.network, controls, sources, beams)
+    theirs = CTranslateDecoder(model, quantise=False).decode(sources, 3)
+    assert [each.ids[:20] for each in ours] == [best.ids[:20] for (best,) in theirs]
 
 
 @pytest.mark.parametrize("mode", ["force", "guarantee"])

@@ -1,16 +1,19 @@
 """The translator, on the demo's trained model."""
 
 import json
+import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import ctranslate2
 import pytest
 import sentencepiece
+import torch
 
 from raytm import Glossary, Translator
 from raytm.core.errors import InputError
 from raytm.decoding.beams import Beam, length_limit
-from raytm.decoding.decoder import Decoder
+from raytm.decoding.ctranslate import CTranslateDecoder
 from raytm.decoding.search import search
 from raytm.glossary.entries import Entry
 from raytm.model.folder import ModelFolder
@@ -37,7 +40,7 @@ def test_our_search_agrees_with_ctranslate2_in_float32(trained, sources, beam):
     ours = search(
         model.network, Controls(), ids, [Beam(beam, length_limit(each), Controls()) for each in ids]
     )
-    assert ours == Decoder(model, beam, quantise=False).plain(ids)
+    assert [[each] for each in ours] == CTranslateDecoder(model, quantise=False).decode(ids, beam)
 
 
 def test_the_searches_agree_with_separate_vocabularies_and_at_the_length_limit(untrained, sources):
@@ -47,7 +50,7 @@ def test_the_searches_agree_with_separate_vocabularies_and_at_the_length_limit(u
         model.network, Controls(), ids, [Beam(3, length_limit(each), Controls()) for each in ids]
     )
     assert any(decoded.cut for decoded in ours)
-    assert ours == Decoder(model, 3, quantise=False).plain(ids)
+    assert [[each] for each in ours] == CTranslateDecoder(model, quantise=False).decode(ids, 3)
 
 
 @pytest.mark.parametrize("mode", ["off", "tag", "force", "guarantee"])
@@ -66,7 +69,23 @@ def test_the_glossary_outranks_the_usual_translation(translator, mode):
         result.terms[0].status != "missed" and "nuit" in result.text and target not in result.text
         for result, target in zip(results, usual.values(), strict=True)
     ]
-    assert sum(obeying) >= 2
+    assert obeying == [True] * 3, results
+
+
+def test_four_threads_with_four_glossaries_get_what_one_thread_gets(translator, sources):
+    glossaries = [{"the": word, "fever": f"fièvre {word}"} for word in ("un", "deux", "Ω", "zona")]
+    modes, threads = ("guarantee", "force", "tag", "guarantee"), torch.get_num_threads()
+    calls = [
+        {"glossary": glossary, "terms": mode, "beam": beam}
+        for glossary, mode, beam in zip(glossaries, modes, (5, 2, 3, 1), strict=True)
+    ]
+    lines = [*sources[:6], "She has a <b>fever</b> today."]
+    alone = [translator.translate(lines, **call) for call in calls]
+    assert [each[-1].terms[0].targets for each in alone] == [[g["fever"]] for g in glossaries]
+    with ThreadPoolExecutor(4) as pool:
+        assert [*pool.map(lambda call: translator.translate(lines, **call), calls * 2)] == alone * 2
+    assert translator.translate("fever").text == "fièvre"
+    assert torch.get_num_threads() == threads
 
 
 def test_an_edited_entry_changes_the_next_translation(trained, tmp_path):
@@ -121,6 +140,8 @@ def test_text_that_spells_a_tag_is_only_text(translator):
 def test_a_number_is_kept_or_flagged(translator):
     assert translator.translate("102").text == "102"
     doses = translator.translate([f"Take {dose} mg of zinc every day." for dose in (5, 20, 50)])
+    for dose, result in zip(("5", "20", "50"), doses, strict=True):
+        assert (re.findall(r"\d+", result.text) == [dose]) == (not result.flags), result
     assert not all(result.flags for result in doses)
     result = translator.translate("Give 0.125 mg and 7,777.5 g to 9813 of them")
     assert "number" in [flag.kind for flag in result.flags]

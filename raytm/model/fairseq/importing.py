@@ -10,10 +10,11 @@ from torch import Tensor
 from raytm.core.errors import InputError
 from raytm.formats.lines import open_bytes, read_lines
 from raytm.glossary.glossary import Glossary
+from raytm.model.description import Description
 from raytm.model.fairseq.checkpoint import AS_COMMAND, read_checkpoint
 from raytm.model.fairseq.dictionaries import read_dictionary
 from raytm.model.fairseq.weights import PROJECTION, SOURCE_EMBEDDING, TARGET_EMBEDDING, layer_names
-from raytm.model.folder import Description, save_model
+from raytm.model.folder import save_model
 from raytm.model.pretrained_vocabulary import MOSES_ESCAPES, MOSES_HYPHEN, PieceTable
 from raytm.model.settings import Shape, TagStyle
 from raytm.model.subwords import BOS, PAD, SPACE, TAG_PIECES, UNK, Controls

@@ -14,7 +14,7 @@ from subword_nmt.learn_bpe import learn_bpe
 
 import raytm
 from raytm.decoding.beams import Beam, length_limit
-from raytm.decoding.decoder import Decoder
+from raytm.decoding.ctranslate import CTranslateDecoder
 from raytm.decoding.search import search
 from raytm.model.fairseq.dictionaries import symbol_of
 from raytm.model.folder import ModelFolder
@@ -81,7 +81,7 @@ def assert_agrees(folder, checkpoint, model, sources, targets):
     controls, pieces = model.vocabulary.controls, model.vocabulary.target.pieces
     beams = [Beam(1, length_limit(source), controls) for source in sources]
     ours = search(model.network, controls, sources, beams)
-    assert ours == Decoder(model, 1, quantise=False).plain(sources)
+    assert [[each] for each in ours] == CTranslateDecoder(model, quantise=False).decode(sources, 1)
     ended = [(a, b) for a, b in zip(ours, theirs, strict=True) if not a.cut]
     assert len({tuple(b) for _, b in ended}) >= 10
     assert [[symbol_of(pieces[i]) for i in a.ids] for a, _ in ended] == [b for _, b in ended]

@@ -1,0 +1,90 @@
+"""What codes look like in a line of text. Each named group of `CODE` is one kind."""
+
+import regex
+
+# Repeats are possessive and stop where another attempt could start, which keeps the scan linear.
+_NAME = r"[A-Za-z_][A-Za-z0-9_.:-]*+"
+# Attributes need values, or "a<b and c>d" would hold a tag.
+_ATTRIBUTE = rf"""(?:
+    {_NAME} \s*+=\s*+ (?: "[^"<]*+" | '[^'<]*+' | [^\s"'<>]++ )
+    | checked | controls | disabled | download | hidden | readonly | required | selected
+)"""
+# A conversion that runs on into a word is prose ("%fat"), but for "%dx%d" and "%dpx".
+_CONVERSION = r"""
+    [-+\#0']{0,3} (?:[0-9]{1,3}|\*)? (?:\.(?:[0-9]{1,3}|\*))? (?:hh?|ll?|[zjt])? [sdiufgexXcr@]
+    (?: (?!\p{Latin}) | (?=x%|p[xt]\b) )
+"""
+_FIELD = r"[A-Za-z0-9_][A-Za-z0-9_.\[\]-]*+"
+_FORMAT = r"(?:![rsa])? (?::[^\s{}]*+)?"
+_URL_STOP = r"""[.,;:!?'*]"""
+_URL_PART = r"""(?:
+    [^\s.,;:!?'*<>"()\[\]«»‘’“”…—\p{Han}\u3000-\u303f\uff00-\uffef]
+    | \([^\s()<>]*+\) | \[[^\s\[\]<>]*+\]
+)"""
+_MAILBOX = r"[\p{Latin}0-9_.+-]"
+_DOMAIN = r"[\p{Latin}0-9-]++"
+_ATTRIBUTES = rf"(?:\s++{_ATTRIBUTE})*+ \s*+"
+_FILE = r"[A-Za-z0-9_@+-]++"
+_DOTTED = rf"\.?{_FILE} (?:\.{_FILE})*+"
+_EXTENSION = r"\.[a-z][a-z0-9]{0,4}+ (?![\w-])"
+_PICTURE = (
+    r"(?: \p{Emoji_Presentation} | \p{Extended_Pictographic} (?=[\ufe0f\p{Emoji_Modifier}]) )"
+)
+_LINK_TARGET = r"""\]\( (?: [^\s()]++ | \([^\s()]*+\) )++ (?:\s++"[^"]*+")? \)"""
+
+CODE = regex.compile(
+    rf"""
+    (?P<positional> %{_CONVERSION} | \{{{_FORMAT}\}} )
+    | (?P<named>
+        <(?P<verbatim>code|kbd|samp|var|tt){_ATTRIBUTES}> [^<]{{1,2000}}+ </(?P=verbatim)>
+        | (?<!`) (?P<ticks>`{{1,2}}+) [^`]{{1,2000}}+ (?P=ticks) (?!`)
+        # A formula or a unit. As plain text, 10<sup>6</sup> would read as 106.
+        | (?<!\w) (?: [0-9]{{1,9}}+ | [cdkmµ]m | \p{{L}} | \p{{L}}{{2,3}}(?=<sub|<sup>\d?[-+−]) )
+          (?: <su[bp]> (?!(?:st|nd|rd|th|er?|re)<) [-+−\w]{{1,5}}+ </su[bp]> \w*+ )++
+        | % (?: [0-9]{{1,2}}\$ | \({_FIELD}\) ) {_CONVERSION}
+        | %[1-9](?![.,]?[0-9]) | %%
+        | %[A-Z_]{{2,}}+[0-9%] | %[A-Z_]{{5,}}+  # A shorter name is a unit, such as %TBSA.
+        | \{{\{{ [^{{}}]{{1,200}}+ \}}\}} | [$%]?\{{{_FIELD}{_FORMAT}\}}
+        | \$t?\({_FIELD}(?:,[^()]*+)?\)
+        | \{{ \s*+{_FIELD}\s*+,\s*+ (?:number|date|time|spellout|ordinal|duration) [^{{}}]*+ \}}
+        | \{{%-?\s*+ (?!end|el[si]|(?:if|for|unless|case|when|block|with)\b) [^%]{{1,500}}+ %\}}
+        | (?<![\p{{Latin}}0-9$]) \$ [A-Za-z_][A-Za-z0-9_]*+ \$?
+        | \[ (?=[A-Z]*+[0-9_]) (?=[0-9_]*+[A-Z]) [A-Z0-9_]++ \] (?!\()
+        | (?<!\p{{Latin}}) (?i:(?:https?|ftp)://|www\.) (?:{_URL_STOP}*+{_URL_PART})++
+        | (?<!{_MAILBOX}) {_MAILBOX}++ @ {_DOMAIN} (?:\.{_DOMAIN})++
+        # Paths. After a quantity, /kg/day is a unit.
+        | (?<![^\s(\["'“«=]) (?:
+            (?: ~ | \.\.? ) (?:/{_DOTTED})++ /?
+            | (?<![0-9]\s?\w{{0,5}}\s) (?: (?:/{_DOTTED}){{2,}}+ /? | /{_FILE}{_EXTENSION} )
+            | (?: [A-Za-z_][\w-]*+/ )++ {_FILE} {_EXTENSION}
+            | (?: [A-Za-z]: | \\ ) (?:\\{_DOTTED})++ \\?
+        )
+    )
+    | (?P<message> \{{ \s*+(?P<argument>{_FIELD})\s*+,\s*+ (?:plural|select(?:ordinal)?) \s*+, )
+    | (?P<footnote> (?<=\S) <sup> [0-9,*†–-]{{1,12}}+ </sup> | <!--[^<>]*+> )
+    | (?P<tag> <(?P<closes>/)? (?P<name>{_NAME}|[0-9]{{1,2}}+) {_ATTRIBUTES} (?P<empty>/)?> )
+    | (?P<statement> \{{% [^%]{{1,500}}+ %\}} | \t | \\t )
+    | (?P<line_break> (?:\\r)?\\n | \r?\n )
+    | (?P<entity> &(?: \#[0-9]{{1,7}}+ | \#[xX][0-9A-Fa-f]{{1,6}}+ | (?P<label>[A-Za-z0-9]++) ); )
+    | (?P<escape> \\["'\\] | \xad )
+    | (?P<emoji> (?: (?={_PICTURE}) \X )++ )
+    | (?P<link_start> !?\[ (?= [^\[\]]{{1,500}}+ {_LINK_TARGET} ) )
+    | (?P<link_end> {_LINK_TARGET} )
+    | (?P<emphasis> \*++ | _++ | ~~ )
+    | [0-9] (?: %(?!%) | \s%(?=d['’]|e\b) )  # A percentage, consumed so that % starts nothing.
+    """,
+    regex.VERBOSE,
+)
+
+ACCELERATOR = regex.compile(
+    r"""
+    (?<![^\s(]) [&_~] (?=\p{L}\p{L}*+(?![\w=;&~]))
+    # R&D, b&w and file_name have none.
+    | (?<=\b\p{L}{1,20}) & (?=\p{Ll}++(?![\w=;&])) (?<!\b\p{L}&(?=\p{L}\b))
+    | (?<=(?<![\w.])\p{Lu}\p{Ll}{0,20}) [_~] (?=\p{Ll}++(?![\w.]\w))
+    """,
+    regex.VERBOSE,
+)
+BLOCK_TAGS = regex.compile(
+    "(?i)p|div|h[1-6]|[uod]l|li|d[td]|t[rdh]|table|t(head|body|foot)|blockquote|section|hr|title"
+)

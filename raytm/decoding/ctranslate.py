@@ -1,0 +1,123 @@
+"""Plain beam search and word alignment on CTranslate2, which needs no PyTorch once exported."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import ctranslate2
+import numpy as np
+import psutil
+
+from raytm.decoding.beams import Decoded, length_limit
+from raytm.model.cache import cached_folder
+from raytm.model.model import Model
+
+_BATCH_TOKENS, _MOST_THREADS = 1024, 8
+
+
+def find_device() -> str:
+    if not ctranslate2.get_cuda_device_count():
+        return "cpu"
+    # PyTorch brings the CUDA libraries, which a build for the CPU lacks.
+    import torch
+
+    return "cuda" if torch.cuda.is_available() else "cpu"
+
+
+def _cores() -> int:
+    """Ray gives each worker its share through OMP_NUM_THREADS."""
+    given = os.environ.get("OMP_NUM_THREADS", "")
+    allowed = getattr(psutil.Process(), "cpu_affinity", lambda: range(os.cpu_count() or 1))()
+    return int(given) if given.isdecimal() and int(given) else len(allowed)
+
+
+class CTranslateDecoder:
+    def __init__(self, model: Model, device: str = "cpu", quantise: bool = True) -> None:
+        self._vocabulary = vocabulary = model.vocabulary
+        self._ids = {piece: index for index, piece in enumerate(vocabulary.target.pieces)}
+        self._given = [vocabulary.target.pieces[piece] for piece in vocabulary.controls.start[1:]]
+        precision = "int8" if quantise and device == "cpu" else "float32"
+
+        def export(folder: Path) -> None:
+            from raytm.model.ctranslate import export_ctranslate2
+
+            export_ctranslate2(model, folder, precision)
+
+        key = model.identity, precision, ctranslate2.__version__.partition(".")[0]
+        with (
+            cached_folder("ctranslate2", key, export, model.home) as folder,
+            # Loading sets its thread's OpenMP count, which PyTorch shares, so it gets a thread.
+            ThreadPoolExecutor(1) as loader,
+        ):
+            self._translator = loader.submit(
+                ctranslate2.Translator,
+                str(folder),
+                device,
+                compute_type=precision,
+                # A batch for each core is faster than all the cores on one batch.
+                inter_threads=min(_cores(), _MOST_THREADS) if device == "cpu" else 1,
+                intra_threads=1,
+            ).result()
+
+    def _start(self, sources: Sequence[Sequence[int]], prefixes: Any, **options: Any) -> Any:
+        pieces = self._vocabulary.input_pieces
+        return self._translator.translate_batch(
+            [[pieces[piece] for piece in source[:-1]] for source in sources],
+            prefixes,
+            max_batch_size=_BATCH_TOKENS,
+            batch_type="tokens",
+            max_input_length=0,
+            asynchronous=True,
+            **options,
+        )
+
+    def decode(
+        self, sources: Sequence[Sequence[int]], beam: int, count: int = 1
+    ) -> list[list[Decoded]]:
+        """The `count` best translations of each source, best first."""
+        pieces, controls = self._vocabulary.target.pieces, self._vocabulary.controls
+        given = self._given
+        silent = [[pieces[piece]] for piece in controls.never_written if piece != controls.unknown]
+        order = sorted(range(len(sources)), key=lambda index: -len(sources[index]))
+        pending: dict[int, ctranslate2.AsyncTranslationResult] = {}
+        for limit, group in groupby(order, key=lambda index: length_limit(sources[index])):
+            indices = list(group)
+            results = self._start(
+                [sources[index] for index in indices],
+                [given] * len(indices) if given else None,
+                beam_size=beam,
+                num_hypotheses=min(count, beam),
+                min_decoding_length=1 + len(given),
+                max_decoding_length=limit + len(given),
+                suppress_sequences=silent,
+                disable_unk=True,
+                return_end_token=True,
+            )
+            pending |= dict(zip(indices, results, strict=True))
+
+        def read(hypothesis: list[str]) -> Decoded:
+            ids = [self._ids[piece] for piece in hypothesis[len(given) :]]
+            return Decoded([i for i in ids if i != controls.end], controls.end not in ids)
+
+        return [[*map(read, pending[at].result().hypotheses)] for at in range(len(sources))]
+
+    def attend(
+        self, sources: Sequence[Sequence[int]], targets: Sequence[Sequence[int]]
+    ) -> list[np.ndarray]:
+        """Where the model looks in each source, but for its end, while it writes each target id."""
+        pieces, skipped = self._vocabulary.target.pieces, len(self._given)
+        results = self._start(
+            sources,
+            [self._given + [pieces[piece] for piece in target] for target in targets],
+            beam_size=1,
+            max_decoding_length=skipped + 1 + max(map(len, targets), default=0),
+            return_attention=True,
+        )
+        tables = []
+        for source, target, result in zip(sources, targets, results, strict=True):
+            rows = result.result().attention[0][skipped : skipped + len(target)]
+            tables.append(np.array(rows).reshape(len(target), -1)[:, : len(source) - 1])
+        return tables

@@ -1,0 +1,94 @@
+"""The interface of every engine. It keeps nothing of a call, so many threads may share one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from pydantic import PositiveInt
+
+from raytm.checking.alignment import Words, by_position
+from raytm.checking.results import Flag
+from raytm.checking.segments import Segment
+from raytm.core.stages import Digests
+from raytm.glossary.entries import Choice
+from raytm.model.spec import ModelSpec
+
+
+@dataclass(frozen=True)
+class Abilities:
+    markup: bool = False
+    """It reads and writes whole lines with their markup. Its answers are checked, never changed.
+
+    Any other engine gets a sentence's plain text, and the codes are put back for it.
+    """
+    tags: bool = False
+    """It can be told each term's target."""
+    copying: bool = False
+    """It copies a target that stands in the source in its term's place."""
+    forcing: bool = False
+    """It can search under the constraints, and avoid what a segment bans."""
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """How to translate a batch. An engine is asked only for what its abilities offer."""
+
+    beam: int = 5
+    tags: bool = False
+    force: bool = False
+    candidates: int = 1
+    """The most translations that are wanted for each segment."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    text: str
+    flags: tuple[Flag, ...] = ()
+    """What only the engine can know, such as that it did not end the sentence."""
+
+
+class Engine(ABC):
+    """It is made from its pinned keys: `SomeEngine(spec)`."""
+
+    abilities = Abilities()
+    choose: Choice = "first"
+
+    def __init__(self, spec: Any) -> None:
+        self._spec = spec
+
+    @abstractmethod
+    def translate(self, segments: Sequence[Segment], strategy: Strategy) -> list[list[Candidate]]:
+        """One or more translations of each segment, best first."""
+
+    def fits(self, segment: Segment) -> bool:
+        """Whether the segment is short enough."""
+        return True
+
+    def align(self, pairs: Sequence[tuple[Words, Words]]) -> list[np.ndarray]:
+        """For each source and its translation, a table of target words by source words."""
+        return [by_position(*pair) for pair in pairs]
+
+    @classmethod
+    def name(cls, spec: Any) -> str:
+        """What messages call it. It holds no secret."""
+        return next(key for key, kind in spec.engines().items() if kind is cls)
+
+    @classmethod
+    def fingerprint(cls, spec: Any, digests: Digests) -> object:
+        """What decides its translations. They are reused while this stays the same."""
+        return spec.model_dump(exclude_defaults=True, exclude={"batch_lines"})
+
+
+class EngineKeys(ModelSpec):
+    """The keys of every engine in a recipe. Each kind adds its keys in a subclass."""
+
+    version: str | None = None
+    """Change it when a command would translate differently, so that nothing old is reused."""
+    batch_lines: PositiveInt = 250
+    """The lines of a batch, after which the work is saved. A command starts anew for each."""
+
+    def engines(self) -> dict[str, type[Engine]]:
+        """Each key that names a kind of engine, and that engine's class."""
+        return {}

@@ -1,0 +1,61 @@
+"""A chain of two engines: the second translates what the first wrote."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from raytm.checking.alignment import Words
+from raytm.checking.check import check
+from raytm.checking.segments import Segment
+from raytm.engines.engine import Abilities, Candidate, Engine, Strategy
+from raytm.languages.language import Language
+
+
+class PivotEngine(Engine):
+    def __init__(self, first: Engine, second: Engine, pivot: Language) -> None:
+        self._first, self._second, self._pivot = first, second, pivot
+        # Where a term went in the pivot language is not known, so it can only be forced.
+        markup = first.abilities.markup and second.abilities.markup
+        self.abilities = Abilities(markup=markup, forcing=second.abilities.forcing)
+        self.choose = second.choose
+
+    def fits(self, segment: Segment) -> bool:
+        return self._first.fits(segment) and self._second.fits(segment)
+
+    def translate(self, segments: Sequence[Segment], strategy: Strategy) -> list[list[Candidate]]:
+        sources = [
+            replace(
+                segment,
+                codes=segment.codes if self.abilities.markup else (),
+                constraints=tuple(each for each in segment.constraints if each.kind != "term"),
+            )
+            for segment in segments
+        ]
+        pivots = [best for best, *_ in self._first.translate(sources, Strategy(strategy.beam))]
+        passed_on = [self._carry(s, pivot.text) for s, pivot in zip(segments, pivots, strict=True)]
+        results = self._second.translate(passed_on, strategy)
+        return [
+            [Candidate(each.text, pivot.flags + each.flags) for each in candidates]
+            for pivot, candidates in zip(pivots, results, strict=True)
+        ]
+
+    def _carry(self, source: Segment, text: str) -> Segment:
+        """The pivot text, with the source's constraints. Only placeholders have places in it."""
+        places, end = check(text, source, self._pivot).places, len(text)
+        constraints = [
+            each.at(place.start, place.end) if place and each.kind != "term" else each.at(end, end)
+            for each, place in zip(source.constraints, places, strict=True)
+        ]
+        return Segment(text, (), tuple(sorted(constraints, key=lambda c: c.start)), source.banned)
+
+    def align(self, pairs: Sequence[tuple[Words, Words]]) -> list[np.ndarray]:
+        sources, targets = [source for source, _ in pairs], [target for _, target in pairs]
+        results = self._first.translate([Segment(source.text) for source in sources], Strategy())
+        pivots = [
+            Words.of(best.text.strip() or source.text)
+            for (best, *_), source in zip(results, sources, strict=True)
+        ]
+        there = self._first.align(list(zip(sources, pivots, strict=True)))
+        onward = self._second.align(list(zip(pivots, targets, strict=True)))
+        return [second @ first for first, second in zip(there, onward, strict=True)]

@@ -1,0 +1,30 @@
+"""What a model is, as model.json says it."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from raytm.glossary.entries import Choice
+from raytm.model.settings import Shape, TagStyle
+
+
+class Description(BaseModel):
+    """model.json"""
+
+    format: Literal[1, 2] = 2
+    """Format 1 has no key that 2 lacks, and means the defaults by those that it leaves out."""
+    source: str
+    target: str
+    network: Literal["raytm", "t5", "mt5", "marian", "m2m_100"] = "raytm"
+    shape: Shape
+    tokeniser: Literal["sentencepiece", "moses+sentencepiece", "borrowed"]
+    """pieces.json describes a `borrowed` one, which came with another program's model."""
+    tag_style: TagStyle
+    """none if training tagged no row."""
+    choose: Choice
+    digests: dict[Annotated[str, Field(pattern=r"^\w[\w.-]*$")], str] = {}
+    """The XXH3-128 hash of each of the folder's other files."""
+
+    @property
+    def moses(self) -> bool:
+        return self.tokeniser == "moses+sentencepiece"

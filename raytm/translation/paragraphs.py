@@ -1,0 +1,127 @@
+"""A line on its way through the translator: read, cut into sentences, and put together again."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from raytm.checking.constraints import constrain
+from raytm.checking.cutting import cut_paragraph, find_sentences, keep_whole
+from raytm.checking.icu import is_counted, without_quoting
+from raytm.checking.markup import read_markup
+from raytm.checking.reporting import number_flags
+from raytm.checking.results import Term, Translation
+from raytm.checking.segments import Code, Segment, Span
+from raytm.engines.engine import Engine
+from raytm.glossary.entries import Match
+from raytm.glossary.glossary import Glossary
+from raytm.languages.language import Language
+from raytm.translation.finishing import Finished
+
+
+@dataclass(frozen=True)
+class Context:
+    """What all the paragraphs of a line have in common."""
+
+    engine: Engine
+    languages: tuple[Language, Language]
+    glossary: Glossary
+    placed: Sequence[Match] = ()
+    """The terms whose offsets the line gave."""
+
+
+class Paragraph:
+    """A line, or a branch of an ICU message, which starts at `offset` in its line."""
+
+    def __init__(
+        self, markup: str, context: Context, offset: int = 0, counted: bool = False
+    ) -> None:
+        self._context, self._offset = context, offset
+        source = read_markup(markup, counted=counted)
+        if source.text != markup and (literal := _terms_with_markup(markup, context.glossary)):
+            source = read_markup(markup, literal=literal, counted=counted)
+        self._spans, engine = source.markup_spans(), context.engine
+        sentences = find_sentences(source.text, context.languages[0])
+        matches = self._matches(source)
+        self._source = constrain(source, matches, sentences, context.languages, engine.choose)
+        if engine.abilities.markup:
+            self._cut = keep_whole(self._source)
+        else:
+            self._cut = cut_paragraph(self._source, sentences, engine.fits)
+        self._messages = [(code, self._branches(code)) for code in source.codes if code.branches]
+
+    def _branches(self, code: Code) -> list["Paragraph"]:
+        offset, counted = self._offset + self._spans[code.start][0], is_counted(code.original)
+        return [
+            Paragraph(code.original[start:end], self._context, offset + start, counted)
+            for start, end in code.branches
+        ]
+
+    def _matches(self, source: Segment) -> list[Match]:
+        """The terms, with offsets into the plain text."""
+        placed = []
+        for match in self._context.placed:
+            start, end = match.start - self._offset, match.end - self._offset
+            first = bisect_left(self._spans, start, key=lambda span: span[0])
+            last = bisect_right(self._spans, end, key=lambda span: span[1])
+            if first < last and start >= 0 and end <= len(source.markup()):
+                placed.append(Match(match.entry, first, last))
+        # A tab is a boundary, which no term crosses.
+        free = [
+            match
+            for match in self._context.glossary.match(source.text.replace("\t", "\ufffc"))
+            if not any(match.start < each.end and each.start < match.end for each in placed)
+        ]
+        return sorted(placed + free, key=lambda match: match.start)
+
+    def sentences(self) -> Iterator[Segment]:
+        yield from self._cut.sentences
+        for _, branches in self._messages:
+            for branch in branches:
+                yield from branch.sentences()
+
+    def assemble(self, finished: Iterator[Finished]) -> Translation:
+        """The translation, from those of `sentences` in their order."""
+        parts = [next(finished) for _ in self._cut.sentences]
+        whole = self._cut.join([part.segment for part in parts], *self._context.languages)
+        terms = [
+            replace(term, start=start + term.start, end=start + term.end)
+            for start, part in zip(self._cut.starts, parts, strict=True)
+            for term in part.terms
+        ]
+        flags = [flag for part in parts for flag in part.flags]
+        flags += number_flags(self._source.text, whole.text, terms)
+        terms = [self._in_line(term) for term in terms]
+        filled = {}
+        for code, branches in self._messages:
+            translations = [branch.assemble(finished) for branch in branches]
+            terms += (term for each in translations for term in each.terms)
+            flags += (flag for each in translations for flag in each.flags)
+            filled[self._source.text[code.start : code.end]] = _fill(code, translations)
+        if filled:
+            codes = (
+                replace(code, original=filled.get(whole.text[code.start : code.end], code.original))
+                for code in whole.codes
+            )
+            whole = Segment(without_quoting(whole.text, self._source.text), tuple(codes))
+        return Translation(whole.markup(), sorted(terms, key=lambda term: term.start), flags)
+
+    def _in_line(self, term: Term) -> Term:
+        start, end = self._spans[term.start][0], self._spans[term.end - 1][1]
+        return replace(term, start=self._offset + start, end=self._offset + end)
+
+
+def _terms_with_markup(markup: str, glossary: Glossary) -> list[Span]:
+    """An entry that is written with a code's characters, as _id is, takes them for text."""
+    return [
+        (match.start, match.end)
+        for match in glossary.match(markup)
+        if read_markup(match.entry.source).text != match.entry.source
+    ]
+
+
+def _fill(message: Code, branches: Sequence[Translation]) -> str:
+    text, done = "", 0
+    for (start, end), branch in zip(message.branches, branches, strict=True):
+        written = without_quoting(branch.text, message.original[start:end])
+        text, done = text + message.original[done:start] + written, end
+    return text + message.original[done:]
