@@ -12,6 +12,7 @@ install: .venv/installed
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,hf,cluster,s3,gs]'
+	$(BIN)/python -m compileall -q raytm
 	touch $@
 
 demo: install

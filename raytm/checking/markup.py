@@ -110,28 +110,28 @@ def _mark(match: regex.Match[str], stand_ins: set[str]) -> _Mark | None:
 
 
 def _tag(match: regex.Match[str]) -> _Mark:
-    name, span = match["name"].lower(), match.span()
+    name, (start, end) = match["name"].lower(), match.span()
     if BLOCK_TAGS.fullmatch(name):
-        return _Mark("boundary", *span, "\t")
+        return _Mark("boundary", start, end, "\t")
     if name in ("br", "wbr"):
-        return _Mark("point", *span, "\n" * (name == "br"))
+        return _Mark("point", start, end, "\n" * (name == "br"))
     if name in _RANGE_TAGS and (ids := _RANGE_ID.findall(match[0])):
         # XLIFF writes a pair that cannot nest as two empty tags.
-        return _Mark("open" if name == "bx" else "close", *span, name=f"<range {ids[-1]}")
+        return _Mark("open" if name == "bx" else "close", start, end, name=f"<range {ids[-1]}")
     kind: CodeKind = "point" if match["empty"] else "close" if match["closes"] else "open"
-    return _Mark(kind, *span, name=f"<{name}")
+    return _Mark(kind, start, end, name=f"<{name}")
 
 
 def _entity(match: regex.Match[str]) -> _Mark:
-    character, span = html.unescape(match[0]), match.span()
+    character, (start, end) = html.unescape(match[0]), match.span()
     if character.isspace():
-        return _Mark("point", *span, " ")
+        return _Mark("point", start, end, " ")
     if character == "\xad":
-        return _Mark("escape", *span)
+        return _Mark("escape", start, end)
     if len(character) == 1 and (unicodedata.category(character)[0] in "LP"):
-        return _Mark("escape", *span, character)
+        return _Mark("escape", start, end, character)
     # A model may drop a symbol such as © or <, so it is held to it.
-    return _Mark("named", *span, None)
+    return _Mark("named", start, end, None)
 
 
 def _settled(marks: list[_Mark], line: str, like: Segment | None) -> list[_Mark]:

@@ -75,7 +75,7 @@ class Segment:
 
     def markup(self) -> str:
         """The text as it is written, with its codes."""
-        parts, done = [], 0
+        parts, done = list[str](), 0
         for code in self.codes:
             parts += self.text[done : code.start], code.original
             done = code.end

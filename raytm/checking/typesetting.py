@@ -27,13 +27,13 @@ def set_spaces(text: str, source: Segment, language: Language) -> str:
     if not spellings:
         return text
     text, *rest = re.split(f"({'|'.join(map(re.escape, spellings))})", text)
-    previous = None
+    previous: Constraint | None = None
     for spelling, after in zip(rest[::2], rest[1::2], strict=True):
         placeholder = next((each for each in waiting if tidy(each.entry.source) == spelling), None)
         if placeholder:
             waiting.remove(placeholder)
             spelling = placeholder.entry.source
-            touches = previous and previous.end == placeholder.start
+            touches = previous is not None and previous.end == placeholder.start
             if previous and touches and text.rstrip().endswith(previous.entry.source):
                 text = text.rstrip()
             # No placeholder joins a word that the source keeps it apart from.
