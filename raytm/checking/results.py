@@ -1,9 +1,15 @@
 """What the translator gives back for a line."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 Status = Literal["exact", "inflected", "forced", "missed"]
+Fault = Literal["term", "forbidden", "placeholder", "number", "quantity", "empty", "untranslated"]
+"""The kinds of flag that fail --strict."""
+Doubt = Literal[
+    "length", "negation", "repetition", "omission", "character", "grammar", "unlikely", "glossary"
+]
+"""The kinds of flag that only warn."""
 
 
 @dataclass(frozen=True)
@@ -23,8 +29,13 @@ class Term:
 class Flag:
     """A reason for someone to read the line."""
 
-    kind: Literal["term", "forbidden", "placeholder", "number", "length"]
+    kind: Fault | Doubt
     message: str
+
+    @property
+    def is_fault(self) -> bool:
+        """Whether the flag fails --strict."""
+        return self.kind in get_args(Fault)
 
 
 @dataclass(frozen=True)
@@ -34,6 +45,8 @@ class Translation:
     flags: list[Flag] = field(default_factory=list)
     error: str | None = None
     """Why the line was not translated."""
+    confidence: float | None = None
+    """How sure the model is of the line, from 0 to 1, if the engine gives scores."""
 
     def __str__(self) -> str:
         return self.text

@@ -46,7 +46,7 @@ def translate(
     ] = "text",
     strict: Annotated[
         bool,
-        typer.Option("--strict", help="Exit with 3 if a term, a placeholder or a number is wrong."),
+        typer.Option("--strict", help="Exit with 3 if a line has a flag that is a fault."),
     ] = False,
     workers: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Translate on this many Ray actors.")
@@ -142,7 +142,7 @@ def _write(
                 bad, translation = True, Translation("", error=error.replace("\n", " "))
                 complain(f"{place}: {error}")
             for flag in translation.flags:
-                missed |= flag.kind != "length"
+                missed |= flag.is_fault
                 logging.getLogger(__name__).warning("%s: %s", place, flag.message)
             sink.write(f"{write_translation(line, translation, kind)}\n".encode())
         sink.flush()
