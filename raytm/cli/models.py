@@ -34,7 +34,7 @@ def _describe(registry: "Registry", version: "Version") -> dict[str, Any]:
         "status": version.status,
         "live": version.status == "live",
         "pruned": version.pruned,
-        **version.origins.model_dump(),
+        **version.provenance.model_dump(),
         "verdict": version.verdict and version.verdict.model_dump(),
         "report": None if version.pruned else version.report,
         "scores": read_scores(registry.output / str(version.scores)).scores if scored else [],
@@ -47,7 +47,7 @@ def list_versions(
     as_json: Annotated[bool, typer.Option("--json", help="Print all that is known.")] = False,
 ) -> None:
     """List the versions, oldest first."""
-    from raytm.evaluation.settings import OWN_SYSTEM
+    from raytm.evaluation.settings import MODEL_SYSTEM
 
     registry = _open(run)
     versions = [_describe(registry, version) for version in registry.versions.by_number.values()]
@@ -56,7 +56,9 @@ def list_versions(
         return
     rows = [("version", "status", "created (UTC)", "from", "entries", "BLEU", "gate")]
     for each in versions:
-        bleu = {r["test"]: f"{r['bleu']:.1f}" for r in each["scores"] if r["system"] == OWN_SYSTEM}
+        bleu = {
+            r["test"]: f"{r['bleu']:.1f}" for r in each["scores"] if r["system"] == MODEL_SYSTEM
+        }
         rows.append(
             (
                 str(each["version"]),

@@ -32,7 +32,7 @@ def retrain(recipe: RecipePath, assignments: Assignments = None, address: Addres
         other = f" These inputs made version {version.number}, which is {version.status}."
         print(f"Nothing changed. Version {live} is live.{other * (version.number != live)}")
         return
-    parent = version.origins.parent
+    parent = version.provenance.parent
     print(
         f"\nVersion {version.number} "
         + (f"went on from version {parent}." if parent else "started afresh.")
@@ -71,7 +71,7 @@ def show_replaced_glossary(run: Path, replaced: "Version", live: "Version") -> N
     from raytm.model.folder import read_glossary
 
     try:
-        old, new = (read_glossary(run / each.origins.model) for each in (replaced, live))
+        old, new = (read_glossary(run / each.provenance.model) for each in (replaced, live))
     except InputError as error:
         cause = str(error).partition("\n")[0]
         print(f"Its glossary may differ from version {replaced.number}'s, but {cause}")

@@ -83,7 +83,7 @@ def print_scores(scores: Sequence["RunScores"]) -> None:
 
 
 def score_columns(scores: Sequence["RunScores"]) -> dict[str, list[str]]:
-    from raytm.evaluation.settings import OWN_SYSTEM
+    from raytm.evaluation.settings import MODEL_SYSTEM
 
     def share(found: int, total: int) -> str:
         return f"{found / total:.1%} of {total:,}" if total else "-"
@@ -103,5 +103,5 @@ def score_columns(scores: Sequence["RunScores"]) -> dict[str, list[str]]:
         "exact form": [f"{e['exact_match']:.1%}" if e["terms_total"] else "-" for e in scores],
         "flagged lines": [f"{each['flagged']:,} of {each['segments']:,}" for each in scores],
     }
-    empty = {"system": OWN_SYSTEM}
+    empty = {"system": MODEL_SYSTEM}
     return {n: cells for n, cells in columns.items() if set(cells) != {empty.get(n, "-")}}

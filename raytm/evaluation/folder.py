@@ -12,7 +12,7 @@ from raytm.core.stages import Stage
 from raytm.corpus.files.shards import read_frame
 from raytm.corpus.folder import DataManifest
 from raytm.evaluation.score import Scores
-from raytm.evaluation.settings import OWN_SYSTEM
+from raytm.evaluation.settings import MODEL_SYSTEM
 from raytm.translation.modes import Mode
 
 SCORES_FILE = "scores.json"
@@ -51,12 +51,12 @@ class ScoresFile(BaseModel):
 def read_scores(path: Path) -> ScoresFile:
     file = read_record(ScoresFile, path)
     for row in file.scores:
-        row.setdefault("system", OWN_SYSTEM)
+        row.setdefault("system", MODEL_SYSTEM)
     return file
 
 
 def translation_file(system: str, test: str, mode: Mode) -> str:
-    return ("" if system == OWN_SYSTEM else f"{system}/") + f"{test}.{mode}.txt"
+    return ("" if system == MODEL_SYSTEM else f"{system}/") + f"{test}.{mode}.txt"
 
 
 @dataclass(frozen=True)

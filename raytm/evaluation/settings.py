@@ -12,7 +12,7 @@ from raytm.translation.modes import MAX_BEAM, MODES, Mode
 Tokenizer = Literal["13a", "intl", "zh", "char", "none", "moses"]
 """The tokenisers for BLEU. sacreBLEU's others download a model or need another package."""
 TOKENIZERS: tuple[Tokenizer, ...] = get_args(Tokenizer)
-OWN_SYSTEM = "model"
+MODEL_SYSTEM = "model"
 
 
 class EvaluationSettings(Section):

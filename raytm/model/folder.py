@@ -60,7 +60,7 @@ def find_model(path: Path) -> tuple[Path, Description]:
     path, number = split_version(path)
     # A run from before the registry has one version, which run.json names.
     if number is not None and ((versions := Versions.read(path)).records or number != 1):
-        path = path / versions.get(number).origins.model
+        path = path / versions.get(number).provenance.model
     if (path / RUN_FILE).is_file():
         model = read_record(RunRecord, path / RUN_FILE).model
         if model is None:

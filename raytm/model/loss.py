@@ -31,13 +31,15 @@ class _OutputLoss(torch.autograd.Function):
             rows = slice(start, start + held)
             logits, weight = states[rows] @ embedding.T, weights[rows, None]
             parts = (each.split(at_once) for each in (logits, labels[rows, None], weight))
-            for own, label, counts in zip(*parts, strict=True):
-                scores = own.float().log_softmax(-1)
+            for chunk, label, counts in zip(*parts, strict=True):
+                scores = chunk.float().log_softmax(-1)
                 right, mean = scores.gather(1, label), scores.mean(-1, keepdim=True)
                 total -= (counts * torch.lerp(right, mean, smoothing)).sum()
                 if learning:
                     scores.exp_().sub_(smoothing / len(embedding))
-                    own.copy_(scores.scatter_add_(1, label, torch.full_like(right, smoothing - 1)))
+                    chunk.copy_(
+                        scores.scatter_add_(1, label, torch.full_like(right, smoothing - 1))
+                    )
             if learning:
                 state_gradient[rows] = weight * (logits @ embedding)
                 embedding_gradient += logits.T @ (weight * states[rows])

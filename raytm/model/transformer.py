@@ -53,9 +53,9 @@ class Decoding:
             used = self.seen.any(1)
             kept = used.byte().argsort(descending=True, stable=True)[:, : int(used.sum(1).max())]
             self.seen = self.seen.take_along_dim(kept[:, None], 2)
-            own = torch.arange(len(kept), device=kept.device)[:, None]
+            sentences = torch.arange(len(kept), device=kept.device)[:, None]
             self.past = [
-                [each[own, :, kept].transpose(1, 2) for each in layer] for layer in self.past
+                [each[sentences, :, kept].transpose(1, 2) for each in layer] for layer in self.past
             ]
 
 
@@ -110,8 +110,8 @@ class Transformer(Network):
     def step(self, ids: Tensor, decoding: Decoding) -> Tensor:
         states = self._embed(self.target_embedding, ids, ids.new_tensor([decoding.place]))
         count, rows, _ = decoding.seen.shape
-        own = torch.eye(rows, dtype=torch.bool, device=ids.device).expand(count, -1, -1)
-        decoding.seen, decoding.place = torch.cat([decoding.seen, own], 2), decoding.place + 1
+        newest = torch.eye(rows, dtype=torch.bool, device=ids.device).expand(count, -1, -1)
+        decoding.seen, decoding.place = torch.cat([decoding.seen, newest], 2), decoding.place + 1
         for layer, memory, past in zip(
             self.decoder_layers, decoding.memory, decoding.past, strict=True
         ):

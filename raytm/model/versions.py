@@ -65,14 +65,17 @@ class Verdict(BaseModel):
 class Record(BaseModel):
     """registry/NUMBER.json"""
 
-    model_config = ConfigDict(use_attribute_docstrings=True)
+    model_config = ConfigDict(
+        use_attribute_docstrings=True, validate_by_name=True, serialize_by_alias=True
+    )
 
     format: Literal[1] = 1
     time: datetime = Field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
     action: Literal["add", "score", "promote", "reject", "rollback", "prune"]
     version: int
     """For rollback, the version that is live again."""
-    origins: Provenance | None = None
+    # Stored registries have this key.
+    provenance: Provenance | None = Field(default=None, alias="origins")
     scores: str | None = None
     report: str | None = None
     verdict: Verdict | None = None
@@ -84,7 +87,7 @@ class Record(BaseModel):
 class Version:
     number: int
     created: datetime
-    origins: Provenance
+    provenance: Provenance
     status: Status = "candidate"
     scores: str | None = None
     report: str | None = None
@@ -120,8 +123,8 @@ class Versions:
 
     def apply(self, record: Record) -> None:
         self.records.append(record)
-        if record.origins:
-            self.by_number[record.version] = Version(record.version, record.time, record.origins)
+        if record.provenance:
+            self.by_number[record.version] = Version(record.version, record.time, record.provenance)
         version = self.by_number[record.version]
         version.scores = record.scores or version.scores
         version.report = record.report or version.report
@@ -152,7 +155,7 @@ class Versions:
         for record in reversed(self.records):
             if not record.attempt:
                 by_hand |= record.action in ("promote", "rollback")
-            elif by_hand and self.by_number[record.version].origins.inputs == inputs:
+            elif by_hand and self.by_number[record.version].provenance.inputs == inputs:
                 return True
             elif record.action == "promote":
                 break

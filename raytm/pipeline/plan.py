@@ -11,7 +11,7 @@ from raytm.corpus.folder import DataManifest
 from raytm.corpus.plan import DataStages
 from raytm.engines.spec import EngineSpec, fingerprint
 from raytm.evaluation import estimator
-from raytm.evaluation.settings import OWN_SYSTEM, System
+from raytm.evaluation.settings import MODEL_SYSTEM, System
 from raytm.evaluation.stage import EvaluationSets
 from raytm.glossary.glossary import Glossary
 from raytm.languages.language import Language
@@ -152,8 +152,8 @@ class Plan:
         earlier = None
         if verdict := verdict or version.verdict:
             other = Registry(output).versions.by_number[verdict.against]
-            earlier = None if other.pruned else read_glossary(output / other.origins.model)
-        data, model = Stage(output / version.origins.data), output / version.origins.model
+            earlier = None if other.pruned else read_glossary(output / other.provenance.model)
+        data, model = Stage(output / version.provenance.data), output / version.provenance.model
         return ReportInputs(
             output, data, scores, self.glossary, kinds, model, version.number, verdict, earlier
         )
@@ -194,4 +194,4 @@ class Plan:
 
 
 def _model_as_system(model: Stage, modes: list[Mode]) -> System:
-    return System(name=OWN_SYSTEM, engine=[EngineSpec(path=model.folder)], terms=modes)
+    return System(name=MODEL_SYSTEM, engine=[EngineSpec(path=model.folder)], terms=modes)

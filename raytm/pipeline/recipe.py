@@ -10,7 +10,7 @@ from raytm.core.settings import Location, Section, listed
 from raytm.corpus.plan import DataSettings
 from raytm.corpus.settings import Cleaning, Corpus, NamedFiles, TestSet
 from raytm.engines.spec import pin_engine
-from raytm.evaluation.settings import OWN_SYSTEM, EvaluationSettings, System
+from raytm.evaluation.settings import MODEL_SYSTEM, EvaluationSettings, System
 from raytm.glossary.glossary import GlossaryFile
 from raytm.languages.language import Language, LanguageTag
 from raytm.model.hub import local_folder
@@ -61,9 +61,9 @@ class Recipe(Section):
             for name, count in Counter(each.name for each in (*sets, *held)).items():
                 if count > 1:
                     raise ValueError(f"{key} has the name {name} twice; rename one")
-        names = [OWN_SYSTEM, *(system.name for system in self.systems)]
+        names = [MODEL_SYSTEM, *(system.name for system in self.systems)]
         if len(set(names)) < len(names):
-            raise ValueError(f"each of systems needs a name of its own, other than {OWN_SYSTEM}")
+            raise ValueError(f"each of systems needs a name of its own, other than {MODEL_SYSTEM}")
         if not self.corpora and not (self.systems and (self.test or self.valid)):
             raise ValueError("add corpora to train on, or systems and a test set to score them on")
         if self.model.init and self.model.init.path == self.output:

@@ -53,7 +53,7 @@ def retrain(
         if unchanged := _already_decided(plan, registry):
             return unchanged
         if live := registry.versions.live:
-            old = read_glossary(output / live.origins.model)
+            old = read_glossary(output / live.provenance.model)
             files = ", ".join(str(file.path) for file in recipe.glossary) or "the recipe's glossary"
             check_glossary(old, plan.glossary, files, recipe.release.max_removed)
             show_changes(old, plan.glossary)
@@ -62,10 +62,12 @@ def retrain(
             candidate = _candidate(recipe, plan, registry, cluster)
             verdict = _ask_gate(plan, live, candidate, cluster) if live else None
             passed = not verdict or verdict.passed
-            scores = passed and make_scores(plan.scoring_of(candidate.origins), cluster)
+            scores = passed and make_scores(plan.scoring_of(candidate.provenance), cluster)
 
         # A rejected candidate was scored by the gate alone.
-        gate = plan.gate_of(candidate.origins, Stage(output / candidate.origins.data), None)[0]
+        gate = plan.gate_of(candidate.provenance, Stage(output / candidate.provenance.data), None)[
+            0
+        ]
         report = write_report(
             plan.report_inputs(scores or gate.folder / SCORES_FILE, candidate, verdict)
         )
@@ -93,7 +95,7 @@ def _already_decided(plan: Plan, registry: Registry) -> RetrainResult | None:
     """Whether the gate, or a person, has had the last word on what these inputs make."""
     versions = registry.versions
     decisions = [record for record in versions.records if record.attempt]
-    same = [v for v in versions.by_number.values() if v.origins.inputs == plan.inputs]
+    same = [v for v in versions.by_number.values() if v.provenance.inputs == plan.inputs]
     for version in reversed(same):
         latest = decisions and decisions[-1].version == version.number
         overruled = version.status == "rolled back" or (latest and version.status == "retired")
@@ -106,13 +108,15 @@ def _already_decided(plan: Plan, registry: Registry) -> RetrainResult | None:
 def _candidate(recipe: Recipe, plan: Plan, registry: Registry, cluster: Cluster) -> Version:
     """The version that these inputs make. It is trained only if there is no whole one."""
     for version in reversed(registry.versions.by_number.values()):
-        if version.origins.inputs == plan.inputs and not version.pruned:
+        if version.provenance.inputs == plan.inputs and not version.pruned:
             with suppress(Damaged):
-                check_model(recipe.output / version.origins.model)
+                check_model(recipe.output / version.provenance.model)
                 return version
     training, parent, live = plan, None, registry.versions.live
     if live and recipe.release.start == "live" and _can_fine_tune(plan, live):
-        training = Plan(recipe.fine_tuning_from(recipe.output / live.origins.model), plan.glossary)
+        training = Plan(
+            recipe.fine_tuning_from(recipe.output / live.provenance.model), plan.glossary
+        )
         parent = live.number
         # The version is recorded as made of the first plan's files.
         before, now = (set(each.provenance().files.items()) for each in (plan, training))
@@ -130,9 +134,9 @@ def _candidate(recipe: Recipe, plan: Plan, registry: Registry, cluster: Cluster)
 
 def _can_fine_tune(plan: Plan, live: Version) -> bool:
     """Whether the recipe still describes the live model's network and vocabulary."""
-    if live.origins.design:
-        return live.origins.design == plan.design
-    folder, description = find_model(plan.recipe.output / live.origins.model)
+    if live.provenance.design:
+        return live.provenance.design == plan.design
+    folder, description = find_model(plan.recipe.output / live.provenance.model)
     try:
         plan.recipe.model.check_fits(description.shape, folder)
     except InputError:
@@ -143,10 +147,10 @@ def _can_fine_tune(plan: Plan, live: Version) -> bool:
 def _ask_gate(plan: Plan, live: Version, candidate: Version, cluster: Cluster) -> Verdict:
     recipe = plan.recipe
     judged_on: list[tuple[str, Stage, list[str] | None]] = [
-        ("", Stage(recipe.output / candidate.origins.data), None)
+        ("", Stage(recipe.output / candidate.provenance.data), None)
     ]
     # Pairs held out of a damaged corpus are damaged too, and would flatter the candidate.
-    new, old = judged_on[0][1], Stage(recipe.output / live.origins.data)
+    new, old = judged_on[0][1], Stage(recipe.output / live.provenance.data)
     given, now = {files.name for files in recipe.valid}, DataManifest.of(new).valid
     if held := [
         name
@@ -160,7 +164,7 @@ def _ask_gate(plan: Plan, live: Version, candidate: Version, cluster: Cluster) -
     def scores(version: Version) -> list[RunScores]:
         rows = []
         for suffix, data, names in judged_on:
-            stage, system, evaluation_sets = plan.gate_of(version.origins, data, names)
+            stage, system, evaluation_sets = plan.gate_of(version.provenance, data, names)
             scoring = Scoring(evaluation_sets, [(stage, system)], stage, ())
             for row in read_scores(make_scores(scoring, cluster)).scores:
                 row["test"] += suffix

@@ -150,7 +150,10 @@ def make_model(plan: Plan, cluster: Cluster) -> None:
         for stage in plan.scoring.stages:
             stage.reopen()
         for version in Registry(plan.recipe.output).versions.by_number.values():
-            if version.report and plan.recipe.output / version.origins.model == plan.model.folder:
+            if (
+                version.report
+                and plan.recipe.output / version.provenance.model == plan.model.folder
+            ):
                 (plan.recipe.output / version.report).unlink(missing_ok=True)
         plan.model.reopen()
     write_bytes(plan.preparation.glossary, plan.snapshot)

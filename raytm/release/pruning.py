@@ -25,10 +25,10 @@ def prune(output: Path, keep: int, dry_run: bool = False) -> tuple[list[int], li
         for version in present:
             if (
                 version in (versions.live, versions.previous, *newest)
-                or version.origins.model in needed
+                or version.provenance.model in needed
             ):
-                needed |= {version.origins.model, version.origins.data, version.scores}
-                needed |= {version.report, *version.origins.stages}
+                needed |= {version.provenance.model, version.provenance.data, version.scores}
+                needed |= {version.report, *version.provenance.stages}
             else:
                 old.append(version.number)
         kept = {

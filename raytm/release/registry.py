@@ -69,11 +69,11 @@ class Registry:
         self._stored = len(self.versions.records)
         if self._stored < 2 and run and run.model:
             # A run from before the registry. Its model is version 1, on paper until a change.
-            origins = Provenance(
+            provenance = Provenance(
                 model=run.model, data=run.data, inputs=run.model.rpartition("/")[2]
             )
             adopted = [
-                Record(action="add", version=1, origins=origins, scores=run.scores),
+                Record(action="add", version=1, provenance=provenance, scores=run.scores),
                 Record(action="promote", version=1),
             ]
             for record in adopted[self._stored :]:
@@ -109,22 +109,22 @@ class Registry:
         """Make run.json name the live version."""
         while live := self.versions.live:
             run = self.run_record()
-            paths = {"model": live.origins.model, "scores": live.scores, "report": live.report}
-            if not run or run.model != live.origins.model:
-                paths["data"] = live.origins.data
+            paths = {"model": live.provenance.model, "scores": live.scores, "report": live.report}
+            if not run or run.model != live.provenance.model:
+                paths["data"] = live.provenance.data
             self.point(**paths)
             if not self.versions.path_of(self._stored + 1).exists():
                 return
             self._read()
 
-    def add(self, origins: Provenance) -> Version:
+    def add(self, provenance: Provenance) -> Version:
         """The version of this model, which is new unless the model has one."""
         while True:
             for version in self.versions.by_number.values():
-                if version.origins.model == origins.model and not version.pruned:
+                if version.provenance.model == provenance.model and not version.pruned:
                     return version
             number = len(self.versions.by_number) + 1
-            self._append(Record(action="add", version=number, origins=origins))
+            self._append(Record(action="add", version=number, provenance=provenance))
 
     def note(self, action: Any, version: int, **fields: Any) -> None:
         """Record something that holds whatever others have done meanwhile."""
@@ -135,7 +135,7 @@ class Registry:
     def change(self, action: Any, version: int, **fields: Any) -> None:
         """Record a decision that was made on the registry as it was last read."""
         if action in ("promote", "rollback"):
-            check_model(self.output / self.versions.get(version).origins.model)
+            check_model(self.output / self.versions.get(version).provenance.model)
         if not self._append(Record(action=action, version=version, **fields)):
             raise InputError(f"{self.output} was changed by someone else just now.\nRun again.")
         self.settle()
@@ -144,7 +144,7 @@ class Registry:
         """Name what is wrong with the live model's files."""
         if live := self.versions.live:
             try:
-                check_model(self.output / live.origins.model)
+                check_model(self.output / live.provenance.model)
             except Damaged as error:
                 error.remedy = (
                     f"Version {live.number} is live, and cannot translate. Restore the folder from "
@@ -161,7 +161,7 @@ class Registry:
     def roll_back(self) -> Version:
         live, run = self.versions.live, self.run_record()
         interrupted = self.versions.records[-1].action == "rollback"
-        if live and run and interrupted and run.model != live.origins.model:
+        if live and run and interrupted and run.model != live.provenance.model:
             self.settle()
             return live
         if not (previous := self.versions.previous):

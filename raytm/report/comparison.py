@@ -33,7 +33,7 @@ def _read(run: str) -> list[_Entry]:
         raise InputError(f"{output} is not a run.\nGive a recipe's output folder, or RUN@3.")
     version = registry.versions.live if number is None else registry.versions.get(number)
     data, scores = (
-        (version.origins.data, version.scores) if version else (latest.data, latest.scores)
+        (version.provenance.data, version.scores) if version else (latest.data, latest.scores)
     )
     if not scores:
         raise InputError(

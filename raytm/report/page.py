@@ -15,7 +15,7 @@ from raytm.core.storage import relative, write_bytes
 from raytm.corpus.files.shards import read_frame
 from raytm.corpus.folder import DataManifest
 from raytm.evaluation.folder import read_scores, with_sentences
-from raytm.evaluation.settings import OWN_SYSTEM
+from raytm.evaluation.settings import MODEL_SYSTEM
 from raytm.glossary.glossary import Glossary
 from raytm.glossary.review import describe_changes
 from raytm.model.versions import Verdict
@@ -78,7 +78,7 @@ def _render(inputs: ReportInputs) -> str:
         charts=_charts(history) if history else [],
         on=file.on,
         rows=[each.scores for each in scored],
-        model_system=OWN_SYSTEM,
+        model_system=MODEL_SYSTEM,
         columns=terms.columns_of(scored),
         terms=terms.tabulate(inputs.glossary, examples, scored),
         most_terms=terms.MOST_TERMS,

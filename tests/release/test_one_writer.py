@@ -66,7 +66,7 @@ def test_a_rollback_names_the_entries_that_went_back(folder, command):
 
 def test_a_damaged_live_model_can_be_rolled_back(folder, command):
     run = folder / "run"
-    shutil.rmtree(run / Registry(run).versions.live.origins.model)
+    shutil.rmtree(run / Registry(run).versions.live.provenance.model)
     assert command("models", "rollback", run).returncode == 0
     assert Registry(run).versions.live.number == 1
 
@@ -76,7 +76,7 @@ def test_a_rollback_holds_when_the_recipe_is_run_again(cluster, tmp_path, caplog
     run = folder / "run"
     registry = Registry(run)
     made = registry.versions.live
-    shutil.copytree(run / made.origins.model, run / "models" / "earlier")
+    shutil.copytree(run / made.provenance.model, run / "models" / "earlier")
     earlier = registry.add(Provenance(model="models/earlier", data="data/earlier", inputs="x"))
     for version in earlier, made:
         registry.note("promote", version.number, attempt="run")
@@ -102,8 +102,8 @@ def test_a_rollback_holds_when_the_recipe_is_run_again(cluster, tmp_path, caplog
 def test_a_choice_by_hand_holds_until_other_inputs_make_a_live_model(history, overruled, tmp_path):
     versions = Versions(tmp_path)
     for name in "123":
-        origins = Provenance(model=name, data=name, inputs=name)
-        versions.apply(Record(action="add", version=int(name), origins=origins))
+        provenance = Provenance(model=name, data=name, inputs=name)
+        versions.apply(Record(action="add", version=int(name), provenance=provenance))
     for action, name in map(str.split, history.split(", ")):
         attempt = name if action in ("run", "reject") else None
         action = "promote" if action == "run" else action

@@ -38,14 +38,14 @@ def export_fairseq(model: ModelFolder, folder: Path) -> None:
         share_decoder_input_output_embed=shape.tie_output,
     )
     for stack, layers in ("encoder", shape.encoder_layers), ("decoder", shape.decoder_layers):
-        own = {
+        keys = {
             "layers": layers,
             "embed_dim": shape.width,
             "ffn_embed_dim": shape.feed_forward,
             "attention_heads": shape.heads,
             "normalize_before": shape.pre_norm,
         }
-        vars(settings).update({f"{stack}_{key}": value for key, value in own.items()})
+        vars(settings).update({f"{stack}_{key}": value for key, value in keys.items()})
         weights[f"{stack}.version"] = torch.tensor([3.0])
     progress = {"criterion_name": "", "optimizer_name": "", "lr_scheduler_state": {}}
     checkpoint = {
