@@ -5,7 +5,7 @@ SEAWEEDFS ?= $(CURDIR)/.tools/seaweedfs
 EOLE ?= $(CURDIR)/.tools/eole
 BIN := .venv/bin
 
-.PHONY: install demo test test-slow test-papers test-fairseq bench bench-gpu lint schemas
+.PHONY: install demo test test-long test-slow test-papers test-fairseq bench bench-gpu lint schemas
 
 install: .venv/installed
 
@@ -19,7 +19,9 @@ demo: install
 	$(BIN)/raytm demo
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+
+test-long: test-slow test-papers test-fairseq
 
 # The S3 server that the tests start.
 $(SEAWEEDFS)/bin/weed:

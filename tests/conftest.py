@@ -1,13 +1,34 @@
+import io
 import json
+import logging
+import os
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# A tiny model gains little from a second thread, and crawls when that one has to wait.
+os.environ["OMP_NUM_THREADS"] = "1"
+
+# Bounded by steps and not by minutes, so that a busy machine trains the same model.
+DEMO_MODEL = """
+model: {size: tiny, width: 64, feed_forward: 128, dropout: 0}
+training: {max_steps: 1200, batch_tokens: 500, precision: float32}
+"""
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """When pytest-xdist shares the tests out, one process starts Ray and trains the demo."""
+    for item in items:
+        if "cluster" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("ray"))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -52,10 +73,53 @@ def command():
 
 
 @pytest.fixture(scope="session")
-def demo(command, tmp_path_factory):
-    """The folder that `raytm demo` leaves, and what it printed."""
+def command_in_process():
+    """Run `raytm` in this process, which has imported everything and may hold `cluster`."""
+    from raytm.cli import main
+
+    def run(*arguments):
+        words = ["raytm", *map(str, arguments)]
+        with (
+            patch.object(sys, "argv", words),
+            # The command's handlers for signals and warnings must not outlast it.
+            patch("signal.signal"),
+            patch.object(logging.getLogger("raytm"), "handlers", []),
+            redirect_stdout(io.StringIO()) as stdout,
+            redirect_stderr(io.StringIO()) as stderr,
+            pytest.raises(SystemExit) as ending,
+        ):
+            main()
+        status = ending.value.code
+        return subprocess.CompletedProcess(words, status, stdout.getvalue(), stderr.getvalue())
+
+    return run
+
+
+def _training_in_process():
+    from raytm.training.loop import train
+    from raytm.training.ranks import Ranks
+
+    return patch("raytm.pipeline.run.launch", lambda job, cluster: train(job, Ranks()))
+
+
+@pytest.fixture
+def training_in_process(cluster):
+    """Runs train with the real loop, but without Ray Train, which is slow to start."""
+    with _training_in_process():
+        yield
+
+
+@pytest.fixture(scope="session")
+def demo(cluster, command_in_process, tmp_path_factory):
+    """The folder that `raytm demo` leaves with a cheaper recipe, and what it printed."""
+    from raytm.pipeline.demo import write_demo
+
     folder = tmp_path_factory.mktemp("demo")
-    done = command("demo", folder)
+    recipe = write_demo(folder)
+    kept = recipe.read_text(encoding="utf-8").partition("\nmodel:")[0]
+    recipe.write_text(kept + DEMO_MODEL, encoding="utf-8")
+    with _training_in_process():
+        done = command_in_process("demo", folder)
     assert done.returncode == 0, done.stderr
     return folder, done.stdout
 

@@ -68,7 +68,7 @@ def project(tmp_path_factory):
 
 @pytest.mark.papers
 @pytest.mark.parametrize("name", PAPERS)
-def test_a_papers_recipe_runs_when_shrunk(name, project, cluster, monkeypatch):
+def test_a_papers_recipe_runs_when_shrunk(name, project, training_in_process, monkeypatch):
     monkeypatch.setenv("RAYTM_DATA", str(project))
     path, keys = project / "jobs" / f"{name}.yaml", dict(SHRUNK)
     recipe = load_recipe(path, {})

@@ -23,7 +23,7 @@ RELEASED = Path(__file__).parents[1] / "stored" / "4015f59"
 
 @pytest.fixture(scope="module")
 def finished(cluster, tmp_path_factory):
-    """The released run, with every stage and the last checkpoint."""
+    """The released run, finished on real Ray Train, with every stage and the last checkpoint."""
     folder = shutil.copytree(RELEASED, tmp_path_factory.mktemp("damage") / "finished")
     shutil.rmtree(folder / "run")
     (folder / "unfinished").rename(folder / "run")
@@ -76,7 +76,7 @@ def test_damaged_shards_and_receipts_are_made_again(recipe, finished, caplog):
     assert "main-00000.parquet is damaged: it is cut short. It is made again." in caplog.text
 
 
-def test_lost_weights_are_named_by_retrain_and_rebuilt_by_run(recipe):
+def test_lost_weights_are_named_by_retrain_and_rebuilt_by_run(recipe, training_in_process):
     (weights,) = recipe.parent.glob("run/models/*/weights.safetensors")
     content = weights.read_bytes()
     weights.unlink()

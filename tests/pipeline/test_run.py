@@ -12,7 +12,7 @@ from raytm.model.folder import ModelFolder
 
 
 def test_fine_tuning_keeps_the_vocabulary_and_shows_what_is_forgotten(
-    cluster, trained, write_recipe, tmp_path, capsys
+    training_in_process, trained, write_recipe, tmp_path, capsys
 ):
     recipe = write_recipe(
         tmp_path,

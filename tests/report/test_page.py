@@ -84,7 +84,7 @@ def test_nothing_is_wider_than_the_window(visit, trained, width):
 
 
 def test_a_retraining_leads_with_the_verdict_and_text_stays_text(
-    visit, cluster, write_recipe, tmp_path
+    visit, training_in_process, write_recipe, tmp_path
 ):
     from raytm.pipeline.recipe_file import load_recipe
     from raytm.pipeline.retrain import retrain

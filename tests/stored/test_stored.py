@@ -100,7 +100,7 @@ def test_the_released_run_is_whole_and_translates(released):
     assert "médecin" in raytm.Translator(released / "run").translate("Ask a doctor.").text.lower()
 
 
-def test_the_released_checkpoint_resumes_to_the_released_losses(cluster, released):
+def test_the_released_checkpoint_resumes_to_the_released_losses(training_in_process, released):
     (finished,) = (released / "run" / "models").iterdir()
     model = raytm.run(released / "recipe.yaml", until="model", overrides={"output": "unfinished"})
     assert losses(model.model) == pytest.approx(losses(finished), rel=1e-4)
@@ -109,7 +109,7 @@ def test_the_released_checkpoint_resumes_to_the_released_losses(cluster, release
     assert now["validations"][0] == then["validations"][0]
 
 
-def test_the_released_recipe_trains_to_the_same_losses_today(cluster, released):
+def test_the_released_recipe_trains_to_the_same_losses_today(training_in_process, released):
     (finished,) = (released / "run" / "models").iterdir()
     model = raytm.run(released / "recipe.yaml", until="model", overrides={"output": "new"}).model
     assert losses(model) == pytest.approx(losses(finished), rel=1e-4)

@@ -172,9 +172,10 @@ def test_the_exported_model_translates_without_raytm(command, trained, translato
     )
     text = "He is allergic to aspirin."
     (result,) = ctranslate2.Translator(str(tmp_path)).translate_batch(
-        [source.encode(text, out_type=str)]
+        [source.encode(text, out_type=str)], beam_size=1
     )
-    assert target.decode(result.hypotheses[0]) == translator.translate(text, terms="off").text
+    ours = translator.translate(text, terms="off", beam=1)
+    assert target.decode(result.hypotheses[0]) == ours.text
     assert "is not empty" in command("export", "ctranslate2", trained, tmp_path).stderr
 
 

@@ -1,5 +1,6 @@
 import gzip
 import json
+import resource
 import signal
 import subprocess
 import sys
@@ -112,6 +113,18 @@ def test_the_old_output_stays_until_the_new_one_is_whole(command, tmp_path, name
     (partial,) = tmp_path.glob("*partial*")
     assert (done.returncode, f"are in {partial}" in done.stderr) == (2, True), done.stderr
     assert (lines_of(output), lines_of(partial)) == (["old"], ["line"] * 500)
+
+
+def test_a_full_disk_keeps_the_old_file(command, tmp_path):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    output = tmp_path / "out.fr"
+    output.write_text("old\n")
+    done = command("translate", "copy", "-o", output, text="line\n" * 500, preexec_fn=limit)
+    assert (done.returncode, output.read_text()) == (2, "old\n")
+    assert str(tmp_path / "out.partial.fr") in done.stderr
+    assert (tmp_path / "out.partial.fr").read_text() == "line\n" * 200
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])

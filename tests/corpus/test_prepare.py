@@ -111,6 +111,7 @@ def test_mined_phrases_are_translations_and_their_spans_are_right(mixed):
         .drop_nulls()
         .unnest("mined")
     )
+    assert len(rows) > 100
     assert all(row["text"][row["start"] : row["end"]] == row["source"] for row in rows.to_dicts())
     assert rows.filter(source="suffers")["target"].mode().to_list() == ["souffre"]
 
@@ -148,18 +149,25 @@ def test_the_papers_method_tags_a_tenth_with_glossary_terms_alone(write_recipe, 
     tagged = rows.drop_nulls("tagged_source")
     assert len(tagged) == len(rows) // 10
     assert tagged["tags"].equals(tagged["terms"])
+    assert len(tagged) > 30
     assert not tagged["tagged_source"].str.contains("MASK").any()
 
 
 @pytest.mark.parametrize(
-    ("language", "entry", "target", "expected"),
+    ("language", "entry", "target", "expected", "converted"),
     [
-        ("ru", "сухой кашель", "Жалобы из-за сухого кашля", "сухой кашель"),
-        ("zh-Hans", "乾咳", "他抱怨乾咳這件事", "干咳"),
+        (
+            "ru",
+            "сухой кашель",
+            "Жалобы из-за сухого кашля",
+            "сухой кашель",
+            "Жалобы из-за сухого кашля",
+        ),
+        ("zh-Hans", "乾咳", "他抱怨乾咳這件事", "干咳", "他抱怨干咳这件事"),
     ],
 )
 def test_a_tag_holds_the_dictionary_form_in_the_recipes_script(
-    write_recipe, tmp_path, language, entry, target, expected
+    write_recipe, tmp_path, language, entry, target, expected, converted
 ):
     languages = {"source": "en", "target": language}
     recipe = write_recipe(tmp_path, languages=languages, tagging={"share": 1})
@@ -167,8 +175,12 @@ def test_a_tag_holds_the_dictionary_form_in_the_recipes_script(
     (tmp_path / "corpus.tsv").write_text("".join(lines), encoding="utf-8")
     (tmp_path / "glossary.csv").write_text(f"dry cough,{entry}\n", encoding="utf-8")
     rows = rows_of(raytm.run(recipe, until="data"))
-    assert rows["tagged_source"].str.starts_with(f"A <S> MASK MASK <C> {expected} </C>,").all()
-    assert not rows["target"].str.contains("這").any()
+    numbers = [line - 1 for line in rows["line"]]
+    assert len(numbers) > 10
+    assert rows["tagged_source"].to_list() == [
+        f"A <S> MASK MASK <C> {expected} </C>, case {i}" for i in numbers
+    ]
+    assert rows["target"].to_list() == [f"{converted} {i}" for i in numbers]
 
 
 def test_a_glossary_that_matches_nothing_is_a_warning(write_recipe, tmp_path, caplog):

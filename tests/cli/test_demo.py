@@ -25,7 +25,8 @@ def test_a_run_scores_every_mode(trained):
 
 def test_a_second_run_does_no_work(command, demo, trained):
     def files():
-        return {path: path.stat().st_mtime_ns for path in trained.rglob("*")}
+        paths = (path for path in trained.rglob("*") if "leases" not in path.parts)
+        return {path: path.stat().st_mtime_ns for path in paths}
 
     before = files()
     done = command("run", demo[0] / "recipe.yaml")
