@@ -65,6 +65,17 @@ def by_position(source: Words, target: Words) -> np.ndarray:
     return np.exp(-np.abs(theirs[:, None] - ours) * len(ours)) + 1e-3
 
 
+def from_subwords(
+    attention: list[list[float]], words: tuple[Words, Words], *owners: list[int]
+) -> np.ndarray:
+    """Add attention between ids up by words. `owners` has each id's word, for either side."""
+    ours, theirs = (
+        np.arange(len(side.spans))[:, None] == np.array(ids, int)
+        for side, ids in zip(words, owners, strict=True)
+    )
+    return theirs @ np.array(attention).reshape(theirs.shape[1], ours.shape[1]) @ ours.T
+
+
 def sharpen(
     weights: np.ndarray,
     words: tuple[Words, Words],
@@ -75,9 +86,10 @@ def sharpen(
     ours, theirs = (side.spellings() for side in words)
     same = np.array([[a == b for a in ours] for b in theirs])
     similar = np.array([[a[:_SAME_START] == b[:_SAME_START] for a in ours] for b in theirs])
-    weights = (weights + 1e-4) * np.where(
-        same, SAME_WORD_BOOST, np.where(similar, SIMILAR_WORD_BOOST, 1)
-    )
+    weights = (weights + 1e-4) / (weights + 1e-4).sum(1, keepdims=True)
+    # An article looks at its noun, but less than the noun's own translation does.
+    weights /= weights.max(0)
+    weights *= np.where(same, SAME_WORD_BOOST, np.where(similar, SIMILAR_WORD_BOOST, 1))
     for constraint, place in zip(source.constraints, places, strict=True):
         if place:
             rows = words[1].within(place.start, place.end)

@@ -11,7 +11,7 @@ from raytm.checking.results import Flag
 from raytm.checking.segments import Code, Segment
 from raytm.glossary.entries import Found
 
-INSIDE = 0.5
+INSIDE = 0.45
 """A target word belongs in a pair if more than this share of it comes from the pair's words."""
 
 

@@ -1,5 +1,6 @@
 """The `raytm` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
+import gc
 import io
 import logging
 import signal
@@ -48,6 +49,8 @@ app.add_typer(export.app, name="export")
 
 
 def main() -> None:
+    # Starting makes many objects and little garbage.
+    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     warnings = logging.StreamHandler()

@@ -5,17 +5,20 @@ from pathlib import Path
 from typing import Annotated, cast
 
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, WithJsonSchema
-from upath import UPath
 
 from raytm.core.errors import InputError
-from raytm.core.storage import locate
+from raytm.core.storage import is_in_bucket, locate
 
 
 class Section(BaseModel):
     """A part of the recipe. An unknown key is an error, and docstrings become the schema."""
 
     model_config = ConfigDict(
-        extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False
+        extra="forbid",
+        frozen=True,
+        use_attribute_docstrings=True,
+        allow_inf_nan=False,
+        defer_build=True,
     )
 
 
@@ -25,7 +28,7 @@ def listed(value: object) -> object:
 
 
 def _located(place: object) -> Path:
-    if not isinstance(place, str | PathLike | UPath):
+    if not (isinstance(place, str | PathLike) or is_in_bucket(place)):
         raise ValueError("give a path")
     try:
         return locate(cast(Path, place)).absolute()

@@ -16,8 +16,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
-from upath import UPath
-
 from raytm.core.errors import InputError, storage_message
 
 _BUCKET_LIBRARIES = {"s3": "s3fs", "gs": "gcsfs"}
@@ -29,7 +27,7 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 def locate(place: str | PathLike[str]) -> Path:
     """A local path, or the place that an s3:// or gs:// URL names."""
     if not isinstance(place, str):
-        return place if isinstance(place, Path | UPath) else Path(place)
+        return cast(Path, place) if is_in_bucket(place) else Path(place)
     scheme, mark, rest = place.partition("://")
     if not mark:
         return Path(place)
@@ -44,8 +42,15 @@ def locate(place: str | PathLike[str]) -> Path:
             f"{scheme}:// needs {_BUCKET_LIBRARIES[scheme]}, which is not installed.\n"
             f"Run: pip install 'raytm[{scheme}]'"
         )
+    from upath import UPath
+
     # Other machines write there too, so no listing may be remembered.
     return cast(Path, UPath(place.rstrip("/"), use_listings_cache=False))
+
+
+def is_in_bucket(value: object) -> bool:
+    """Whether this is a UPath, asked without the tenth of a second that importing it takes."""
+    return hasattr(value, "storage_options")
 
 
 def is_remote(path: Path) -> bool:
@@ -54,7 +59,7 @@ def is_remote(path: Path) -> bool:
 
 def filesystem(path: Path) -> tuple[Any, str]:
     """The fsspec file system of a remote path, and its name there."""
-    remote = cast(UPath, path)
+    remote: Any = path
     return remote.fs, remote.path
 
 

@@ -1,6 +1,5 @@
 """One sentence's beam: which hypotheses go on after each step, and when the search is over."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from raytm.decoding.automaton import Alphabet, Automaton, State
+from raytm.decoding.decoded import Decoded, length_limit
 from raytm.model.subwords import Controls
 
 STUCK_ON = 8.0
@@ -18,17 +18,6 @@ _TRIED_IN_EACH_ROW = 3
 _FULL_LENGTH = {False: 1.25, True: 1.6}
 """The ids that a translation may have for each id of its source. A pretrained vocabulary, which
 was seldom made for both languages alike, needs more."""
-
-
-def length_limit(source: Sequence[int]) -> int:
-    """The most ids in a translation. It rises in steps, as CTranslate2 takes one for a batch."""
-    return 32 + 32 * math.ceil(len(source) / 16)
-
-
-class Decoded(NamedTuple):
-    ids: list[int]
-    cut: bool
-    """Whether the length limit ended it, and not the model."""
 
 
 class Hypothesis(NamedTuple):

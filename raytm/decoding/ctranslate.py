@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import ctranslate2
-import numpy as np
 import psutil
 
-from raytm.decoding.beams import Decoded, length_limit
+from raytm.decoding.decoded import Decoded, length_limit
 from raytm.model.cache import cached_folder
 from raytm.model.model import Model
 
@@ -106,7 +105,7 @@ class CTranslateDecoder:
 
     def attend(
         self, sources: Sequence[Sequence[int]], targets: Sequence[Sequence[int]]
-    ) -> list[np.ndarray]:
+    ) -> list[list[list[float]]]:
         """Where the model looks in each source, but for its end, while it writes each target id."""
         pieces, skipped = self._vocabulary.target.pieces, len(self._given)
         results = self._start(
@@ -119,5 +118,5 @@ class CTranslateDecoder:
         tables = []
         for source, target, result in zip(sources, targets, results, strict=True):
             rows = result.result().attention[0][skipped : skipped + len(target)]
-            tables.append(np.array(rows).reshape(len(target), -1)[:, : len(source) - 1])
+            tables.append([row[: len(source) - 1] for row in rows])
         return tables

@@ -1,19 +1,24 @@
 """The interface of every engine. It keeps nothing of a call, so many threads may share one."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from pydantic import PositiveInt
 
-from raytm.checking.alignment import Words, by_position
 from raytm.checking.results import Flag
 from raytm.checking.segments import Segment
 from raytm.core.stages import Digests
 from raytm.glossary.entries import Choice
 from raytm.model.spec import ModelSpec
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from raytm.checking.alignment import Words
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,8 @@ class Engine(ABC):
 
     def align(self, pairs: Sequence[tuple[Words, Words]]) -> list[np.ndarray]:
         """For each source and its translation, a table of target words by source words."""
+        from raytm.checking.alignment import by_position
+
         return [by_position(*pair) for pair in pairs]
 
     @classmethod

@@ -1,25 +1,26 @@
 """A model as an engine: one that raytm trained or imported, or one of Hugging Face's."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cached_property
 from threading import Lock
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from raytm.checking.alignment import Words
 from raytm.checking.results import Flag
 from raytm.checking.segments import Segment
 from raytm.core.stages import Digests
-from raytm.decoding.beams import Decoded
+from raytm.decoding.decoded import Decoded
 from raytm.engines.engine import Abilities, Candidate, Engine, EngineKeys, Strategy
 from raytm.engines.unknown_words import UnknownWordMask
 from raytm.model import loading
 from raytm.model.spec import ModelSpec
-from raytm.model.subwords import Subwords
 from raytm.model.vocabulary import Tag
 
 if TYPE_CHECKING:
+    import numpy as np
+
+    from raytm.checking.alignment import Words
     from raytm.decoding.constrained import ConstrainedDecoder
 
 MAX_SOURCE_IDS = 256
@@ -53,7 +54,7 @@ class ModelEngine(Engine):
         return loading.fingerprint(spec, digests)
 
     @cached_property
-    def _constrained(self) -> "ConstrainedDecoder":
+    def _constrained(self) -> ConstrainedDecoder:
         from raytm.decoding.constrained import ConstrainedDecoder
 
         return ConstrainedDecoder(self._model, self._device)
@@ -89,20 +90,18 @@ class ModelEngine(Engine):
 
     def align(self, pairs: Sequence[tuple[Words, Words]]) -> list[np.ndarray]:
         """By the model's attention while it is made to write the translation."""
-        vocabulary, controls = self._vocabulary, self._vocabulary.controls
-        sources = [_encode_words(source, vocabulary.source) for source, _ in pairs]
-        targets = [_encode_words(target, vocabulary.target) for _, target in pairs]
+        from raytm.checking.alignment import from_subwords
+
+        source, target = self._vocabulary.source, self._vocabulary.target
+        prefix, end = self._vocabulary.controls.prefix, self._vocabulary.controls.end
+        sources = [source.encode_words(*words) for words, _ in pairs]
+        targets = [target.encode_words(*words) for _, words in pairs]
         attention = self._decoder.attend(
-            [[*controls.prefix, *ids, controls.end] for ids, _ in sources],
-            [ids for ids, _ in targets],
+            [[*prefix, *ids, end] for ids, _ in sources], [ids for ids, _ in targets]
         )
         return [
-            theirs @ table[:, len(controls.prefix) :] @ ours.T
-            for table, (_, ours), (_, theirs) in zip(attention, sources, targets, strict=True)
+            from_subwords([row[len(prefix) :] for row in table], pair, ours, theirs)
+            for table, pair, (_, ours), (_, theirs) in zip(
+                attention, pairs, sources, targets, strict=True
+            )
         ]
-
-
-def _encode_words(words: Words, subwords: Subwords) -> tuple[list[int], np.ndarray]:
-    """The text's ids, and a table of words by ids that says which ids spell which word."""
-    ids, owners = subwords.encode_words(words.text, words.spans)
-    return ids, (np.arange(len(words.spans))[:, None] == np.array(owners, int)).astype(float)

@@ -1,15 +1,20 @@
 """A chain of two engines: the second translates what the first wrote."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from raytm.checking.alignment import Words
 from raytm.checking.check import check
 from raytm.checking.segments import Segment
 from raytm.engines.engine import Abilities, Candidate, Engine, Strategy
 from raytm.languages.language import Language
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from raytm.checking.alignment import Words
 
 
 class PivotEngine(Engine):
@@ -50,6 +55,8 @@ class PivotEngine(Engine):
         return Segment(text, (), tuple(sorted(constraints, key=lambda c: c.start)), source.banned)
 
     def align(self, pairs: Sequence[tuple[Words, Words]]) -> list[np.ndarray]:
+        from raytm.checking.alignment import Words
+
         sources, targets = [source for source, _ in pairs], [target for _, target in pairs]
         results = self._first.translate([Segment(source.text) for source in sources], Strategy())
         pivots = [

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from raytm.core.stages import digest, fingerprint_of
 
-_FORMAT = 1
+_FORMAT = 2
 """Raise this when the same model gives another export or vocabulary."""
 _CHECKSUM_FILE = "checksum"
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from ctranslate2.specs import Activation, TransformerSpec
 from torch import nn
@@ -82,6 +83,9 @@ def export_ctranslate2(model: Model, folder: Path, quantisation: str | None = No
     spec.config.decoder_start_token = spec.config.bos_token = pieces[controls.start[0]]
     spec.config.eos_token, spec.config.unk_token = pieces[controls.end], pieces[controls.unknown]
     spec.config.add_source_eos = True
+    # The attention that aligns words is the mean of all the heads of the last layer but one.
+    spec.decoder.alignment_layer = np.int16(max(0, len(spec.decoder.layer) - 2))
+    spec.decoder.alignment_heads = np.int16(0)
     spec.validate()
     spec.optimize(quantisation)
     folder.mkdir(parents=True, exist_ok=True)

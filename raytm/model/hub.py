@@ -1,21 +1,27 @@
 """Finding a Hugging Face model, and reading what it is without loading it."""
 
 import re
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
 
 from raytm.core.errors import InputError
-from raytm.core.storage import read_json
+from raytm.core.records import read_note
+from raytm.core.stages import fingerprint_of
+from raytm.core.storage import read_json, write_json
 from raytm.languages.language import Language
+from raytm.model.cache import user_cache
 from raytm.model.description import Description
 from raytm.model.settings import Shape
 from raytm.model.spec import ModelSpec
 
 FAMILIES = {"t5": "T5", "mt5": "mT5", "marian": "Marian (OPUS-MT)", "m2m_100": "M2M-100 or NLLB"}
+_TRUSTED_SECONDS = 3600
+"""How long it takes, at most, to notice a new commit on a model's branch."""
 
 
 def require_transformers(extra: str = "hf") -> None:
@@ -54,9 +60,17 @@ def local_folder(spec: ModelSpec) -> Path | None:
 def fetch(spec: ModelSpec, name: str) -> Path:
     if folder := local_folder(spec):
         return folder / name
+    # The hub's client takes longer to import and to ask than a sentence takes to translate.
+    note = user_cache() / "hub" / fingerprint_of(spec.hf, spec.revision, name)
+    asked, path = read_note(tuple[float, Path], note) or (0, None)
+    if path and path.exists() and 0 <= time.time() - asked < _TRUSTED_SECONDS:
+        return path
     from huggingface_hub import hf_hub_download
 
-    return Path(hf_hub_download(str(spec.hf), name, revision=spec.revision))
+    path = Path(hf_hub_download(str(spec.hf), name, revision=spec.revision))
+    with suppress(OSError):
+        write_json(note, (time.time(), str(path)))
+    return path
 
 
 def _read(spec: ModelSpec, name: str) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import TypeVar
 from raytm.core.errors import InputError
 from raytm.core.stages import Digests
 from raytm.languages.language import Language
+from raytm.languages.tags import same_language
 from raytm.model import hub
 from raytm.model.description import Description
 from raytm.model.folder import GLOSSARY_FILE, ModelFolder, find_model
@@ -31,7 +32,7 @@ def pin(spec: Spec, source: str | None, target: str | None) -> Spec:
     }
     for side, claims in sides.items():
         known = [Language.of(tag).tag for tag in claims if tag]
-        if len({Language.of(tag).code for tag in known}) > 1:
+        if not all(same_language(known[0], tag) for tag in known):
             ends = [first or second or "any language" for first, second, _ in sides.values()]
             raise InputError(
                 f"{spec} translates from {ends[0]} to {ends[1]}, but here its {side} would be "

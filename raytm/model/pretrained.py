@@ -7,8 +7,6 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from sentencepiece import sentencepiece_model_pb2
-
 from raytm.core.errors import InputError
 from raytm.core.stages import digest
 from raytm.languages.language import Language
@@ -128,6 +126,8 @@ def _splitters(tokenizer: Any, spec: ModelSpec) -> list[bytes]:
 
 def _as_sentencepiece(state: dict[str, Any]) -> bytes:
     """The SentencePiece model that a tokenizer.json was converted from."""
+    from sentencepiece import sentencepiece_model_pb2
+
     kind: Any = sentencepiece_model_pb2.ModelProto  # type: ignore[attr-defined]
     proto, model = kind(), state["model"]
     if model["type"] == "BPE":

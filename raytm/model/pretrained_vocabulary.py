@@ -3,8 +3,8 @@
 import io
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Literal
-from xml.sax.saxutils import escape, unescape
 
 from pydantic import BaseModel
 
@@ -16,7 +16,8 @@ from raytm.model.trained_vocabulary import SentencePieces
 
 MOSES_ESCAPES = {"'": "&apos;", '"': "&quot;", "|": "&#124;", "[": "&#91;", "]": "&#93;"}
 MOSES_HYPHEN = "@-@"
-_UNESCAPES = {entity: character for character, entity in MOSES_ESCAPES.items()}
+_ESCAPING = str.maketrans(MOSES_ESCAPES | {"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+_UNESCAPES = {entity: chr(character) for character, entity in _ESCAPING.items()}
 _INNER_HYPHEN = re.compile(r"(?<=[^\W_])-(?=[^\W_])")
 # One character stands for @-@ until the text is cut, so that the cuts can be counted.
 _HYPHEN = "\ufdd1"
@@ -60,12 +61,12 @@ class _PretrainedSubwords(Subwords):
 
     def _escape(self, spelled: str) -> str:
         spelled = spelled.replace(_HYPHEN, MOSES_HYPHEN)
-        return escape(spelled, MOSES_ESCAPES) if self._table.escapes else spelled
+        return spelled.translate(_ESCAPING) if self._table.escapes else spelled
 
     def _detokenise(self, text: str, keep: Sequence[str]) -> str:
         text = tidy(text.replace(SPACE, " "))
         if self._table.escapes:
-            text = unescape(text, _UNESCAPES)
+            text = re.sub("|".join(_UNESCAPES), lambda entity: _UNESCAPES[entity[0]], text)
         if self._table.hyphens:
             text = re.sub(f" ?{MOSES_HYPHEN} ?", "-", text)
         return moses.detokenize(text, self.language, keep) if self._table.moses else text
@@ -76,8 +77,11 @@ class _SentencePiece(_PretrainedSubwords):
         self, table: PieceTable, pieces: list[str], model: bytes, language: Language
     ) -> None:
         super().__init__(table, pieces, model, language)
-        self._splitter = SentencePieces(model)
-        self.spellings = list(map(self._splitter.spell, pieces))
+        self._splitter = SentencePieces.of(model)
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        return list(map(self._splitter.spell, self.pieces))
 
     def _normalise(self, text: str) -> str:
         return self._splitter.whole.Normalize(self._tokenise(text))
@@ -106,7 +110,10 @@ class _Bpe(_PretrainedSubwords):
 
         super().__init__(table, pieces, model, language)
         self._splitter = BPE(io.StringIO(model.decode()))
-        self.spellings = [p[:-2] if p[1:].endswith("@@") else p + SPACE for p in pieces]
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        return [p[:-2] if p[1:].endswith("@@") else p + SPACE for p in self.pieces]
 
     def _normalise(self, text: str) -> str:
         return "".join(word + SPACE for word in self._tokenise(text).split())

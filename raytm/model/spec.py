@@ -4,9 +4,9 @@ from os import PathLike
 from typing import Self
 
 from pydantic import ConfigDict, Field, model_validator
-from upath import UPath
 
 from raytm.core.settings import Location, Section
+from raytm.core.storage import is_in_bucket
 from raytm.languages.language import LanguageTag
 
 HUB_MARK = "hf:"
@@ -39,7 +39,8 @@ class ModelSpec(Section):
     def spell_out(value: object) -> object:
         if isinstance(value, str) and value.startswith(HUB_MARK):
             return {"hf": value.removeprefix(HUB_MARK)}
-        return {"path": value} if isinstance(value, str | PathLike | UPath) else value
+        is_path = isinstance(value, str | PathLike) or is_in_bucket(value)
+        return {"path": value} if is_path else value
 
     def _kinds(self) -> dict[str, object]:
         return {"path": self.path, "hf": self.hf}

@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -38,13 +39,16 @@ class Subwords(ABC):
     language: Language
     controls: Controls
     pieces: list[str]
-    spellings: list[str]
-    """What each id writes, with ▁ for a space. A byte of a rare character is a lone surrogate."""
     model: bytes
     """The file that splits words."""
     pretrained: bool
     """Whether another program made it. A word then has other pieces after l' than after a space."""
     _VISIBLE = re.compile(rf"[^\s{SPACE}]")
+
+    @cached_property
+    @abstractmethod
+    def spellings(self) -> list[str]:
+        """What each id writes, with ▁ for a space. A byte of a character is a lone surrogate."""
 
     @abstractmethod
     def _normalise(self, text: str) -> str:

@@ -4,12 +4,11 @@ import io
 import re
 import tempfile
 from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
-import numpy as np
 import sentencepiece
-from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
 from raytm.core.errors import InputError
 from raytm.languages import moses
@@ -21,6 +20,9 @@ from raytm.model.subwords import BOS, EOS, PAD, SPACE, TAG_PIECES, UNK, Controls
 if TYPE_CHECKING:
     import polars as pl
 
+# Protobuf merges a message that is appended. This normalizer_spec has an empty
+# precompiled_charsmap, and neither add_dummy_prefix nor remove_extra_whitespaces.
+_NO_NORMALISER = b"\x1a\x06\x12\x00\x18\x00\x20\x00"
 _GLUED_TO_WORDS = "'’([“-/"
 
 
@@ -34,6 +36,8 @@ def _write_rules(path: Path, rules: dict[str, str]) -> Path:
 
 def learn_subwords(sentences: Iterable[str], size: int, settings: SubwordSettings) -> bytes:
     """Train a SentencePiece model that gives back exactly the text it was given."""
+    from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
+
     # A word must have the same pieces after l' or ( as after a space, or a tag cannot be copied.
     # So the space after such a mark is added if absent and dropped if present. Doing so twice
     # restores the text, and the rules travel inside the model file.
@@ -86,13 +90,14 @@ class SentencePieces:
 
     def __init__(self, model: bytes) -> None:
         self.whole = sentencepiece.SentencePieceProcessor(model_proto=model)
-        proto = ModelProto.FromString(model)
-        proto.normalizer_spec.precompiled_charsmap = b""
-        proto.normalizer_spec.add_dummy_prefix = False
-        proto.normalizer_spec.remove_extra_whitespaces = False
-        self.bare = sentencepiece.SentencePieceProcessor(model_proto=proto.SerializeToString())
+        self.bare = sentencepiece.SentencePieceProcessor(model_proto=model + _NO_NORMALISER)
         """The same pieces without the normaliser."""
-        self.pieces: list[str] = [piece.piece for piece in proto.pieces]
+
+    @classmethod
+    @lru_cache(1)
+    def of(cls, model: bytes) -> Self:
+        """Both languages often have one model."""
+        return cls(model)
 
     def spell(self, piece: str) -> str:
         if piece.startswith("<0x") and self.whole.IsByte(self.whole.PieceToId(piece)):
@@ -105,9 +110,13 @@ class TrainedSubwords(Subwords):
 
     def __init__(self, model: bytes, language: Language, use_moses: bool) -> None:
         self.model, self.language, self._moses = model, language, use_moses
-        self._splitter = SentencePieces(model)
-        self.pieces, self._counts = self._splitter.pieces, dict[str, int]()
-        self.spellings = list(map(self._splitter.spell, self.pieces))
+        self._splitter = SentencePieces.of(model)
+        whole, self._counts = self._splitter.whole, dict[str, int]()
+        self.pieces = whole.IdToPiece(list(range(whole.GetPieceSize())))
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        return list(map(self._splitter.spell, self.pieces))
 
     def _normalise(self, text: str) -> str:
         text = tidy(text)
@@ -119,6 +128,7 @@ class TrainedSubwords(Subwords):
         return self._splitter.bare.Encode(spelled)
 
     def count(self, texts: "pl.Series") -> "pl.Series":
+        import numpy as np
         import polars as pl
 
         from raytm.languages.columns import map_distinct

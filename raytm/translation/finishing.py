@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from raytm.checking.alignment import sharpen, split_words
 from raytm.checking.check import compare_codes
-from raytm.checking.placement import needs_alignment, place_codes
 from raytm.checking.reporting import constraint_flags, report_terms
 from raytm.checking.results import Flag, Term
 from raytm.checking.segments import Segment
@@ -46,6 +44,12 @@ def _with_capitals(source: Segment, attempt: Attempt) -> Attempt:
 
 
 def _with_codes(engine: Engine, sources: list[Segment], attempts: list[Attempt]) -> list[Attempt]:
+    if not any(source.codes for source in sources):
+        return attempts
+    # These import NumPy, which plain text can start without.
+    from raytm.checking.alignment import sharpen, split_words
+    from raytm.checking.placement import needs_alignment, place_codes
+
     words = {
         at: split_words(source, best.segment.text, best.result.places)
         for at, (source, best) in enumerate(zip(sources, attempts, strict=True))

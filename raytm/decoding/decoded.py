@@ -1,0 +1,16 @@
+"""What every search gives back, and how long that may be."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+def length_limit(source: Sequence[int]) -> int:
+    """The most ids in a translation. It rises in steps, as CTranslate2 takes one for a batch."""
+    return 32 + 32 * math.ceil(len(source) / 16)
+
+
+class Decoded(NamedTuple):
+    ids: list[int]
+    cut: bool
+    """Whether the length limit ended it, and not the model."""
