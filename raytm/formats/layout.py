@@ -26,6 +26,11 @@ _LABELS = {
     "do-not-translate": "donottranslate dnt",
     "case": "casesensitive casesensitivity matchcase",
     "match": "match matching",
+    "advisory": "advisory",
+    "part of speech": "pos partofspeech wordclass",
+    "gender": "gender grammaticalgender targetgender",
+    "plural": "plural targetplural",
+    "forms": "forms irregularforms inflectedforms targetforms",
     "string id": "stringid",
 }
 _ROLES = {label: role for role, labels in _LABELS.items() for label in labels.split()}

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from raytm.core.errors import InputError
+from raytm.formats.grammar import Grammar
 from raytm.formats.lines import Window
 
 Status = Literal["preferred", "admitted", "forbidden", "do-not-translate"]
@@ -27,6 +28,8 @@ class Row(NamedTuple):
     match: Literal["exact", "inflected"] | None = None
     distance: int = 0
     """How far the row's own language tags are from those asked for."""
+    grammar: Grammar | None = None
+    advisory: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from typing import Any
 
 from raytm.core.errors import InputError
 from raytm.formats.cells import Cells
+from raytm.formats.grammar import parse_grammar
 from raytm.formats.layout import Layout, find_layout
 from raytm.formats.rows import BilingualFile, Row, parse_status
 from raytm.languages.tags import distance, parse_code
@@ -100,9 +101,13 @@ def _with_term_columns(
     rows: Iterator[tuple[Row, list[str]]], roles: dict[str, int], file: BilingualFile
 ) -> Iterator[Row]:
     statuses = {"": parse_status("admitted")}
+    has_grammar = not roles.keys().isdisjoint(["part of speech", "gender", "plural", "forms"])
+
+    def cell(role: str, cells: list[str]) -> str:
+        return cells[roles[role]].strip() if role in roles else ""
 
     def read(role: str, meanings: Mapping[str, Any], row: Row, cells: list[str]) -> Any:
-        value = cells[roles[role]].strip() if role in roles else ""
+        value = cell(role, cells)
         if value and value.lower() not in meanings:
             raise InputError(
                 f"{file.path}, line {row.line}: the {role} column holds {value!r}.\n"
@@ -111,7 +116,7 @@ def _with_term_columns(
         return meanings.get(value.lower())
 
     for row, cells in rows:
-        spelling = cells[roles["status"]].strip() if "status" in roles else ""
+        spelling = cell("status", cells)
         if spelling not in statuses:
             statuses[spelling] = parse_status(spelling)
             if not statuses[spelling] and len(statuses) < 30:
@@ -125,6 +130,12 @@ def _with_term_columns(
         if read("forbidden", _FLAGS, row, cells):
             status = "forbidden"
         case, match = read("case", _CASES, row, cells), read("match", _MATCHES, row, cells)
+        advisory, grammar = bool(read("advisory", _FLAGS, row, cells)), None
+        if has_grammar:
+            forms = [cell("plural", cells), cell("forms", cells)]
+            grammar = parse_grammar(cell("part of speech", cells), cell("gender", cells), forms)
         # Google's term lists, known by their stringID column, put " : " between synonyms.
         for target in row.target.split(" : ") if "string id" in roles else [row.target]:
-            yield Row(row.line, row.source, target, status, case, match, row.distance)
+            yield Row(
+                row.line, row.source, target, status, case, match, row.distance, grammar, advisory
+            )

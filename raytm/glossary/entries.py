@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from raytm.formats.grammar import Grammar
+
 MatchKind = Literal["exact", "inflected"]
 Choice = Literal["first", "random"]
 """Which of an entry's targets a model is asked for."""
@@ -22,6 +24,19 @@ class Entry:
     """None leaves it to the spelling: acronyms such as WHO are case-sensitive."""
     match: MatchKind | None = None
     """None leaves it to the language."""
+    grammar: tuple[tuple[str, Grammar], ...] = ()
+    """The targets whose grammar the termbase gives, each with it."""
+    advisory: bool = False
+    """Whether it is only checked, and never asked of the engine."""
+
+    def grammar_of(self, target: str) -> Grammar:
+        known = (each for name, each in self.grammar if name.casefold() == target.casefold())
+        return next(known, Grammar())
+
+    @property
+    def forms(self) -> tuple[str, ...]:
+        """The irregular forms of its targets."""
+        return tuple(form for _, each in self.grammar for form in each.forms)
 
     @property
     def verbatim(self) -> bool:

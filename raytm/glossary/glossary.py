@@ -14,6 +14,7 @@ from raytm.core.errors import InputError
 from raytm.core.settings import Location, Section
 from raytm.core.storage import check_bucket
 from raytm.formats.bilingual import ColumnPair, counted_in, read_rows
+from raytm.formats.grammar import Grammar
 from raytm.formats.rows import BilingualFile, Columns, Row
 from raytm.formats.sizes import unpacks_past
 from raytm.glossary.entries import Entry, Match, MatchKind
@@ -78,6 +79,15 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def _read_entry(stored: dict[str, Any]) -> Entry:
+    fields = stored | {key: tuple(stored.get(key, ())) for key in ("targets", "forbidden")}
+    fields["grammar"] = tuple(
+        (target, Grammar(part, gender, tuple(forms)))
+        for target, (part, gender, forms) in stored.get("grammar", ())
+    )
+    return Entry(**fields)
 
 
 class Glossary:
@@ -178,6 +188,8 @@ class Glossary:
                     {} if entry.case_sensitive is None else {"case_sensitive": entry.case_sensitive}
                 ),
                 **({"match": entry.match} if entry.match else {}),
+                **({"grammar": entry.grammar} if entry.grammar else {}),
+                **({"advisory": True} if entry.advisory else {}),
             }
             for entry in self.entries
         ]
@@ -193,12 +205,7 @@ class Glossary:
                     f"The glossary snapshot has version {snapshot['version']}, and this raytm "
                     f"reads version {_SNAPSHOT_VERSION}.\nUpgrade raytm."
                 )
-            entries = [
-                Entry(
-                    **entry | {key: tuple(entry.get(key, ())) for key in ("targets", "forbidden")}
-                )
-                for entry in snapshot["entries"]
-            ]
+            entries = list(map(_read_entry, snapshot["entries"]))
             return cls._from_merged(entries, snapshot["source"], snapshot["target"])
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from raytm.formats.grammar import Grammar
 from raytm.formats.rows import Row, Status
 from raytm.glossary.entries import Entry
 from raytm.glossary.matching import is_case_sensitive
@@ -60,7 +61,7 @@ def group(rows: Iterable[Row]) -> dict[str, list[Row]]:
 def merge(rows: list[Row]) -> Entry:
     """The entry that the rows of one source term make. A ban outweighs a permission."""
     first = rows[0]
-    if len(rows) == 1 and first.status == "admitted":
+    if len(rows) == 1 and first.status == "admitted" and not (first.grammar or first.advisory):
         return Entry(first.source, (first.target,), (), 0, first.case_sensitive, first.match)
 
     def targets(status: Status, but: Iterable[str] = ()) -> tuple[str, ...]:
@@ -71,6 +72,12 @@ def merge(rows: list[Row]) -> Entry:
     forbidden = targets("forbidden")
     preferred = targets("preferred", but=forbidden)
     verbatim = targets("do-not-translate", but=forbidden)[:1]
+    grammar: dict[str, Grammar] = {}
+    for row in rows:
+        if row.grammar and row.target not in forbidden:
+            known = grammar.setdefault(row.target, row.grammar)
+            if known.part_of_speech != row.grammar.part_of_speech:
+                grammar[row.target] = known._replace(part_of_speech=None)
     return Entry(
         source=verbatim[0] if verbatim else first.source,
         targets=verbatim or preferred + targets("admitted", but=forbidden + preferred),
@@ -80,15 +87,19 @@ def merge(rows: list[Row]) -> Entry:
             (row.case_sensitive for row in rows if row.case_sensitive is not None), None
         ),
         match=next((row.match for row in rows if row.match), None),
+        grammar=tuple(grammar.items()),
+        advisory=all(row.advisory for row in rows),
     )
 
 
 def rows_of(entry: Entry) -> Iterator[Row]:
     """A row for each target of the entry, allowed or forbidden."""
+    grammar = dict(entry.grammar)
     for index, target in enumerate(entry.targets + entry.forbidden):
         status: Status = "preferred" if index < entry.preferred else "admitted"
         if index >= len(entry.targets):
             status = "forbidden"
         elif entry.verbatim:
             status = "do-not-translate"
-        yield Row(0, entry.source, target, status, entry.case_sensitive, entry.match)
+        settings = entry.case_sensitive, entry.match, 0, grammar.get(target), entry.advisory
+        yield Row(0, entry.source, target, status, *settings)

@@ -159,4 +159,8 @@ def _describe(entry: Entry | None) -> str:
         parts.append("[case-sensitive]" if entry.case_sensitive else "[any case]")
     if entry.match:
         parts.append(f"[{entry.match}]")
+    for _, (part_of_speech, gender, forms) in entry.grammar:
+        parts.append(f"[{', '.join(filter(None, (part_of_speech, gender, *forms)))}]")
+    if entry.advisory:
+        parts.append("[advisory]")
     return " | ".join(parts)
