@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from raytm.checking.segments import Constraint, Segment, Span
 from raytm.glossary.entries import Choice, Entry, Match
-from raytm.glossary.matching import find_forms, find_targets
+from raytm.glossary.matching import find_targets
 from raytm.languages.capitals import follow_capitals
+from raytm.languages.forms import grammatical_number, pluralise
 from raytm.languages.language import Language
-from raytm.languages.plurals import pluralise
 from raytm.languages.words import WORD
 
 
@@ -53,9 +53,8 @@ def _term(
     if choose == "random":
         # Seeded by the line, so that its translation does not depend on the lines around it.
         random.Random(f"{match.start} {text}").shuffle(targets)
-    # English inflects for number alone, so there an inflected term is a plural.
-    if targets and source.code == "en" and written != entry.source:
-        if any(found.inflected for found in find_forms([entry.source], written, source)):
+    if targets and written != entry.source:
+        if grammatical_number(written, entry.source, source) == "plural":
             plural = pluralise(targets[0], target)
         if plural and not find_targets(entry, plural, target):
             plural = None

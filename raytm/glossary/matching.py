@@ -1,198 +1,78 @@
-"""The one matcher, for preparation, translation and scoring.
-
-Text is cut into tokens that add up to the original, so offsets need no mapping back. Each token
-has readings: its folded spelling, and the dictionary forms that it may inflect. A term stands
-where each of its tokens is a reading of the text's.
-"""
+"""The one matcher, for preparation, translation and scoring."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
-from itertools import accumulate, chain, compress, count
-from operator import itemgetter, not_
-from sys import intern
-from typing import Any
+from functools import lru_cache, partial
+from itertools import chain, compress, count
 
 from raytm.glossary.assignment import assign_places
 from raytm.glossary.entries import Entry, Found, Match
+from raytm.glossary.sentence import Sentence, parts_of
+from raytm.glossary.trie import Trie, inflects, is_case_sensitive
 from raytm.languages.capitals import capitalise, is_acronym
+from raytm.languages.forms import is_verb
 from raytm.languages.language import Language
-from raytm.languages.words import plain
 
-_Node = dict[str, Any]
+__all__ = ["Matcher", "find_forms", "find_targets", "is_case_sensitive"]
 
-_REMEMBERED_TOKENS = 200_000
 _SENTENCE_START = re.compile(r"(^|[.!?]\s)\W{0,8}$")
+_VOWELS = re.compile("[aäoöuü]")
 
 
-def token_key(token: str, form: str) -> str:
-    # A token that folds to nothing, as a soft hyphen does, must not take the entries' key.
-    # Interned keys compare by address, which spares a cache miss in a large trie.
-    return intern((" " if token[0].isspace() else "") + (form or token))
+class _Targets:
+    """A few forms to look for in a translation, where they are expected."""
 
-
-class _Readings(dict[str, tuple[str, ...]]):
-    """Each token's readings, as keys of the trie. A hit is a bare dict look-up."""
-
-    def __init__(self, language: Language) -> None:
-        self._language = language
-
-    def __missing__(self, token: str) -> tuple[str, ...]:
-        if len(self) >= _REMEMBERED_TOKENS:
-            self.clear()
-        readings = tuple(token_key(token, form) for form in self._language.readings(token.strip()))
-        self[token] = readings
-        return readings
-
-
-readings_of = cache(_Readings)
-
-
-class _Sentence:
-    __slots__ = ("readings", "text", "tokens")
-
-    def __init__(self, text: str, language: Language) -> None:
-        self.text = text
-        self.tokens = language.tokens(text)
-        # The last, empty one stops a walk through the trie at the end of the text.
-        self.readings = [*map(readings_of(language).__getitem__, self.tokens), ()]
-
-
-class _Index:
-    """A trie of tokens. A node holds its children by token, and its entries under ""."""
-
-    def __init__(self, entries: Iterable[Entry], language: Language) -> None:
-        self._language = language
-        self.root: _Node = {}
-        keys: dict[str, str] = {}
-        for entry in entries:
-            node = self.root
-            for token in language.tokens(entry.source.strip()):
-                if token not in keys:
-                    keys[token] = token_key(token, language.fold(token.strip()))
-                node = node.setdefault(keys[token], {})
-            node[""] = (*node.get("", ()), entry)
-        self.root.pop("", None)
-        # A term may or may not follow a space.
-        self.root |= {intern(f" {key}"): node for key, node in self.root.items()}
-
-    def search(self, sentence: _Sentence) -> list[tuple[Entry, int, int, bool]]:
-        """The leftmost-longest occurrences: entry, start, end, and whether it is inflected."""
-        text, readings, root = sentence.text, sentence.readings, self.root
-        hits = []
-        offsets: list[int] = []
-        free = 0
-        # Most tokens start no term, and these iterators pass over them without running Python.
-        for first in compress(count(), map(not_, map(root.keys().isdisjoint, readings))):
-            if first < free:
-                continue
-            # Breadth first, so that of paths of one length the exact one comes first.
-            paths = [(root, first, True)]
-            for node, at, exact in paths:
-                for reading in readings[at]:
-                    if reading in node:
-                        paths.append((node[reading], at + 1, exact))
-                    # Only a token's first reading is its own spelling.
-                    exact = False
-            del paths[0]
-            if len(paths) > 1:
-                paths.sort(key=itemgetter(1), reverse=True)
-            for node, stop, exact in paths:
-                if "" not in node:
-                    continue
-                offsets = offsets or [0, *accumulate(map(len, sentence.tokens))]
-                end = offsets[stop]
-                written = text[offsets[first] : end].lstrip()
-                start = end - len(written)
-                written = written.rstrip()
-                entry = node[""][0]
-                if entry.source == written or (entry := self._choose(node[""], written, exact)):
-                    hits.append((entry, start, start + len(written), not exact))
-                    free = stop
-                    break
-        return hits
-
-    def _choose(self, entries: tuple[Entry, ...], written: str, exact: bool) -> Entry | None:
-        """Of entries with the same words, the one spelt as written, else the first that fits."""
-        for entry in entries:
-            if entry.source == written:
-                return entry
-        # AIDS is no plural of aid.
-        if not exact and written.isupper() and is_acronym(written):
-            return None
-        for entry in entries:
-            if (exact or _inflects(entry)) and self._capitals_fit(entry, written):
-                return entry
-        return None
-
-    def _capitals_fit(self, entry: Entry, written: str) -> bool:
-        term = entry.source
-        if not is_case_sensitive(entry):
-            if entry.case_sensitive is False or term.islower() or term.isupper():
-                return True
-            # An acronym keeps its meaning in a phrase: `who reports` is no `WHO report`.
-            return not any(
-                len(listed) > 1 and is_acronym(listed) and seen.islower()
-                for listed, seen in zip(term.split(), written.split(), strict=False)
+    def __init__(
+        self,
+        forms: tuple[str, ...],
+        language: Language,
+        inflected: bool,
+        case_sensitive: bool,
+        may_open_sentence: bool = False,
+    ) -> None:
+        # An entry for each spelling, whose target is the form that it stands for.
+        entries = []
+        for form in forms:
+            # Longer acronyms turn into words (sida, ovni); shorter ones collide with words (OU).
+            sensitive = case_sensitive or (len(form) < 4 and is_acronym(form))
+            entry = Entry(
+                form, (form,), case_sensitive=sensitive, match="inflected" if inflected else "exact"
             )
-        # Each word has its capitals in the same places, so an ending may add none.
-        listed, seen = (
-            [
-                [at for at, letter in enumerate(plain(token.strip())) if letter.isupper()]
-                for token in self._language.tokens(text.strip())
-            ]
-            for text in (term, written)
-        )
-        return listed == seen
+            entries.append(entry)
+            if sensitive and may_open_sentence and capitalise(form) != form:
+                entries.append(replace(entry, source=capitalise(form)))
+        self._trie = Trie(entries, language, lambda e: is_verb(e.source, language) is not False)
+        # Only a word that has the start of a form is worth splitting. Its vowel may change.
+        stems = {word[: max(3, len(word) - 3)] for word in self._trie.words if len(word) > 1}
+        pattern = _VOWELS.sub("[aäoöuü]", "|".join(map(re.escape, stems)))
+        splits = inflected and stems and language.morphology.compounds
+        self._stems = re.compile(pattern) if splits else None
+
+    def find(self, sentence: Sentence, present: set[str] | None = None) -> list[Found]:
+        """`present` may hold all the sentence's readings, which spares most searches."""
+        if self._stems and self._stems.search(sentence.text.casefold()):
+            holders = (self._stems.search(keys[0]) for keys in sentence.readings[:-1])
+            hits = self._trie.search_compounds(sentence, compress(count(), holders))
+        elif present and present.isdisjoint(self._trie.root):
+            return []
+        else:
+            hits = self._trie.search(sentence)
+        return [
+            Found(entry.targets[0], start, end, inflected)
+            for entry, start, end, inflected in hits
+            # A case-sensitive form may gain a capital only by opening a sentence.
+            if entry.source == entry.targets[0] or _SENTENCE_START.search(sentence.text, 0, start)
+        ]
 
 
-def is_case_sensitive(entry: Entry) -> bool:
-    """Whether capitals must agree: as the entry says, or else only for an acronym."""
-    return is_acronym(entry.source) if entry.case_sensitive is None else entry.case_sensitive
+_targets = lru_cache(maxsize=50_000)(_Targets)
 
 
-def _inflects(entry: Entry) -> bool:
-    return entry.match == "inflected" if entry.match else not entry.verbatim
-
-
-@lru_cache(maxsize=50_000)
-def _index_forms(
-    forms: tuple[str, ...],
-    language: Language,
-    inflected: bool,
-    case_sensitive: bool,
-    may_open_sentence: bool,
-) -> _Index:
-    """An entry for each spelling to look for, whose target is the form that it stands for."""
-    entries = []
-    for form in forms:
-        # Longer acronyms turn into words (sida, ovni); shorter ones collide with words (OU, ET).
-        sensitive = case_sensitive or (len(form) < 4 and is_acronym(form))
-        entry = Entry(
-            form, (form,), case_sensitive=sensitive, match="inflected" if inflected else "exact"
-        )
-        entries.append(entry)
-        if sensitive and may_open_sentence and capitalise(form) != form:
-            entries.append(replace(entry, source=capitalise(form)))
-    return _Index(entries, language)
-
-
-def _index_targets(entry: Entry, language: Language) -> _Index:
+def _targets_of(entry: Entry, language: Language) -> _Targets:
     # An acronym's translation is ordinary text, but its copy is still the acronym.
     case_sensitive = is_case_sensitive(entry) if entry.verbatim else bool(entry.case_sensitive)
-    return _index_forms(
-        entry.targets, language, _inflects(entry), case_sensitive, not entry.verbatim
-    )
-
-
-def _find(index: _Index, sentence: _Sentence) -> list[Found]:
-    return [
-        Found(entry.targets[0], start, end, inflected)
-        for entry, start, end, inflected in index.search(sentence)
-        # A case-sensitive form may gain a capital only by opening a sentence.
-        if entry.source == entry.targets[0] or _SENTENCE_START.search(sentence.text, 0, start)
-    ]
+    return _targets(entry.targets, language, inflects(entry), case_sensitive, not entry.verbatim)
 
 
 def find_forms(
@@ -203,15 +83,39 @@ def find_forms(
     inflected: bool = True,
     case_sensitive: bool = False,
 ) -> list[Found]:
-    """The leftmost-longest whole-word occurrences of any of a few forms."""
-    index = _index_forms(tuple(forms), language, inflected, case_sensitive, False)
-    return _find(index, _Sentence(text, language))
+    """The leftmost-longest occurrences of any of a few forms, as words or parts of compounds."""
+    targets = _targets(tuple(forms), language, inflected, case_sensitive)
+    return targets.find(Sentence(text, language))
 
 
 def find_targets(entry: Entry, text: str, language: Language) -> list[Found]:
     """The occurrences of the entry's allowed targets, under the entry's own settings."""
-    index = _index_targets(entry, language)
-    return _find(index, _Sentence(text, language))
+    return _targets_of(entry, language).find(Sentence(text, language))
+
+
+def _is_verb(source: Language, target: Language, entry: Entry) -> bool:
+    """`screening` holds no `screen` that is `écran`, so an English term goes by its target."""
+    answer = is_verb(entry.source, source)
+    return any(is_verb(term, target) for term in entry.targets) if answer is None else answer
+
+
+class _NewCompounds(dict[str, bool]):
+    """Whether each token has a term's word as a part, and is no word of the dictionary.
+
+    A compound that the dictionary lists may mean something else than its parts: `Handschuh`.
+    """
+
+    def __init__(self, words: set[str], language: Language) -> None:
+        self._words, self._language = words, language
+
+    def __missing__(self, token: str) -> bool:
+        if len(self) >= 200_000:
+            self.clear()
+        word, language = token.strip(), self._language
+        new = word.isalpha() and not language.morphology.lemmas(language.fold(word))
+        parts = parts_of(word, language, True) if new else ()
+        self[token] = holds = any(not self._words.isdisjoint(part.readings) for part in parts)
+        return holds
 
 
 class Matcher:
@@ -219,11 +123,18 @@ class Matcher:
 
     def __init__(self, entries: Sequence[Entry], source: Language, target: Language) -> None:
         self.source, self.target = source, target
-        self._index = _Index(entries, source)
+        self._trie = Trie(entries, source, partial(_is_verb, source, target))
+        splits = entries and source.morphology.compounds
+        self._compounds = _NewCompounds(self._trie.words, source) if splits else None
 
     def match(self, text: str) -> list[Match]:
         """The leftmost-longest occurrences of entries, which do not overlap."""
-        hits = self._index.search(_Sentence(text, self.source))
+        sentence = Sentence(text, self.source)
+        if self._compounds is None:
+            hits = self._trie.search(sentence)
+        else:
+            holders = map(self._compounds.__getitem__, sentence.tokens)
+            hits = self._trie.search_compounds(sentence, compress(count(), holders))
         return [Match(entry, start, end) for entry, start, end, _ in hits]
 
     def ground(self, source: str, target: str) -> list[tuple[Match, Found]]:
@@ -231,13 +142,9 @@ class Matcher:
         matches = self.match(source)
         if not matches:
             return []
-        sentence = _Sentence(target, self.target)
+        sentence = Sentence(target, self.target)
         present = set(chain.from_iterable(sentence.readings))
-        plausible, candidates = [], []
-        for match in matches:
-            index = _index_targets(match.entry, self.target)
-            if not present.isdisjoint(index.root):
-                plausible.append(match)
-                candidates.append(_find(index, sentence))
-        places = assign_places(candidates)
+        candidates = [_targets_of(m.entry, self.target).find(sentence, present) for m in matches]
+        places = assign_places([found for found in candidates if found])
+        plausible = compress(matches, candidates)
         return [(match, place) for match, place in zip(plausible, places, strict=True) if place]

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import AfterValidator
 
 from raytm.core.errors import InputError
-from raytm.languages import inflection
+from raytm.languages.morphology import CLASSES, morphology_of
+from raytm.languages.morphology.base import Morphology, with_capitals_of
 from raytm.languages.tags import subtags_of
-from raytm.languages.words import TOKEN, WORD, caseless, unspaced_token
+from raytm.languages.words import TOKEN, WORD, unspaced_token
 
 if TYPE_CHECKING:
     import opencc
@@ -68,6 +69,15 @@ class Language:
         """Whether nouns have cases, so that a term rarely stands in its dictionary form."""
         return self.code in _DECLINING
 
+    @property
+    def morphology(self) -> Morphology:
+        return morphology_of(self.code)
+
+    @property
+    def has_morphology(self) -> bool:
+        """Whether rules know its words' forms, so that a term that is not found is not there."""
+        return self.code in CLASSES
+
     def words(self, text: str) -> list[tuple[int, int]]:
         """The spans of words. In a script without spaces, each character is one."""
         return [word.span() for word in WORD.finditer(text)]
@@ -86,37 +96,21 @@ class Language:
 
     def fold(self, word: str) -> str:
         """One spelling for all that differ only in case, typography or Chinese script."""
-        word = caseless(word)
+        word = self.morphology.fold(word)
         if self.code == "zh" and word.isalpha():
             # Both regions' variants. That also settles 麼 and 么, of which 么 is traditional too.
             return _converter("tw2s").convert(_converter("hk2s").convert(word))
-        return word.replace("ё", "е") if self.code == "ru" else word
+        return word
 
     def readings(self, word: str) -> tuple[str, ...]:
         """The folded word, and then every dictionary form that it could be an inflection of."""
-        folded = self.fold(word)
-        rule = inflection.RULES.get(self.code)
-        # No language has words this long, and the rules try every cut.
-        if rule is None or len(folded) > 64:
-            return (folded,)
-        return tuple(dict.fromkeys([folded, *rule(folded)]))
+        return self.morphology.readings(self.fold(word))
 
     def lemma(self, word: str) -> str:
         """The dictionary form, with the word's capitals; the word itself if it is unknown."""
-        if self.code not in inflection.RULES or not word.isalpha() or word.isupper():
+        if not word.isalpha() or word.isupper():
             return word
-        lower = word.lower()
-        if self.code == "eu":
-            lemma = inflection.basque_lemma(lower)
-        else:
-            import simplemma  # Slow to import, and only training needs it.
-
-            lemma = simplemma.lemmatize(lower, lang=self.code).lower()
-        # Dictionaries also lead from a participle to its verb, which the check would not accept.
-        if self.fold(lemma) not in self.readings(word)[1:]:
-            return word
-        capitals = {index for index, letter in enumerate(word) if letter.isupper()}
-        return "".join(c.upper() if i in capitals else c for i, c in enumerate(lemma))
+        return with_capitals_of(word, self.morphology.lemma(self.fold(word), in_phrase=True))
 
 
 def _canonical(tag: str) -> str:

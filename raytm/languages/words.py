@@ -17,12 +17,13 @@ def _ranges(characters: str) -> str:
 
 
 _UNSPACED_SCRIPTS = (
-    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Bopomofo}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー]"
+    r"[\p{Han}\p{Hiragana}\p{Katakana}ーｰ\p{Bopomofo}"
+    r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 )
 # Past the basic plane `re` tries range after range, so there one stands for all the alphabets.
 _LETTERS = _ranges(rf"[\p{{L}}\p{{M}}\p{{Nd}}]--{_UNSPACED_SCRIPTS}") + "\U00010000-\U0001efff"
 _UNSPACED = f"[{_ranges(_UNSPACED_SCRIPTS)}\U00020000-\U0003ffff]"
-_MARKS = "[" + _ranges(r"\p{M}") + "]*+"
+_MARKS = "[" + _ranges(r"\p{M}") + "ﾞﾟ]*+"
 # A soft hyphen or a joiner does not end a word.
 _WORD = f"[{_LETTERS}][{_LETTERS}\xad\u200c\u200d]*+"
 
@@ -34,6 +35,7 @@ TOKEN = re.compile(rf"\s*+(?:{_WORD}|\S{_MARKS})")
 """A word or any other character, with the space before it. Tokens add up to the text."""
 
 WORD_CHARACTER = re.compile(f"[{_LETTERS}]")
+_OTHER_WIDTH = re.compile("[\uff01-\uffee]+")
 _TYPOGRAPHY = str.maketrans("’‘ʼ‐‑–", "'''---", "\xad")
 
 
@@ -56,5 +58,6 @@ def plain(text: str) -> str:
 
 
 def caseless(text: str) -> str:
+    text = _OTHER_WIDTH.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
     # Case folding turns İ into i and a combining dot, which nobody types.
     return plain(text).replace("İ", "i").casefold()

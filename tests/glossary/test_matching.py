@@ -1,4 +1,5 @@
 import pickle
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -163,7 +164,10 @@ def naive_match(entries, text):
             return 0
         if term == seen:
             return 1
-        return 2 if entry.match != "exact" and inflects(" ".join(term), " ".join(seen)) else None
+        if entry.match == "exact":
+            return None
+        term, seen = (re.sub(r"(?<=\w)-(?=\w)", " ", " ".join(words)) for words in (term, seen))
+        return 1 if term == seen else 2 if inflects(term, seen) else None
 
     def inflects(term, seen):
         return term == seen.replace("cats", "cat")

@@ -1,5 +1,6 @@
 import pytest
 
+from raytm.glossary.matching import find_forms
 from raytm.languages.language import Language
 
 FORMS = {
@@ -21,7 +22,7 @@ OTHER_WORDS = {
     "es": "caso:casa puerto:puerta partido:partida ante:antes órgano:organización",
     "ru": "орган:организация вирус:вирусный статья:стать среда:среди вес:весь",
     "eu": "let:letra et:eta orri:orrialde",
-    "de": "maske:masken",
+    "de": "rat:Apparat organ:Organisation druck:Drucker",
 }
 
 
@@ -37,4 +38,4 @@ def test_an_inflected_word_leads_to_its_dictionary_form(tag, listed, word):
 
 @pytest.mark.parametrize(("tag", "listed", "word"), cases(OTHER_WORDS))
 def test_a_word_does_not_lead_to_another_that_looks_like_it(tag, listed, word):
-    assert listed not in Language.of(tag).readings(word)
+    assert not find_forms([listed], word, Language.of(tag))

@@ -64,7 +64,7 @@ def test_conversion_changes_script_and_accents_but_no_meaning(tag, text, convert
         ("ru", "работает", "работает"),
         ("eu", "Fitxategiaren", "Fitxategi"),
         ("eu", "taula", "taula"),
-        ("sw", "vitabu", "vitabu"),
+        ("zu", "izincwadi", "izincwadi"),
     ],
 )
 def test_the_lemma_is_the_dictionary_form_or_the_word_itself(tag, word, lemma):

@@ -1,8 +1,7 @@
 import pytest
 
-from raytm.languages.inflection import PLURALS
+from raytm.languages.forms import pluralise
 from raytm.languages.language import Language
-from raytm.languages.plurals import pluralise
 
 
 @pytest.mark.parametrize(
@@ -38,9 +37,9 @@ def test_a_plural_is_right_or_not_attempted(language, term, plural):
     assert pluralise(term, Language.of(language)) == plural
 
 
-@pytest.mark.parametrize("tag", PLURALS)
+@pytest.mark.parametrize("tag", ["fr", "es"])
 def test_every_plural_that_is_written_is_read_back(tag):
-    language, table = Language.of(tag), PLURALS[tag]
+    language, table = Language.of(tag), Language.of(tag).morphology.plurals
     words = [f"prot{ending}" for endings in table.regular.values() for ending in endings]
     words += [word for singulars in table.irregular.values() for word in singulars]
     for word in words:

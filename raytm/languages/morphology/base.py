@@ -1,0 +1,167 @@
+"""What every language's morphology can be asked.
+
+Words come and go in lower case, as `fold` spells them, unless a method says otherwise. Rules
+propose dictionary forms. Most proposals are not words, which is harmless, since they are only ever
+looked up in a glossary. Unlike a stemmer, the rules undo inflection and nothing else:
+`organisation` never leads to `organ`.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import ClassVar, Literal, NamedTuple
+
+from raytm.languages.morphology.dictionary import dictionary_of
+from raytm.languages.morphology.endings import Endings, invert, merge, swap_ending
+from raytm.languages.words import caseless
+
+Number = Literal["singular", "plural"]
+Relation = Literal["declined", "conjugated"]
+
+
+class Part(NamedTuple):
+    """A stretch of a compound that may be a word of its own, with its linking letters."""
+
+    start: int
+    end: int
+    readings: tuple[str, ...]
+
+
+class Morphology:
+    """By itself it knows only what the dictionary does. A language adds tables, or methods."""
+
+    declensions: ClassVar[Endings] = {}
+    """The endings of nouns and adjectives."""
+    conjugations: ClassVar[Endings] = {}
+    doubtful: ClassVar[Endings] = {}
+    """Endings that also make other words, as the -e of `porte` does. The dictionary decides."""
+    infinitive_endings: ClassVar[tuple[str, ...]] = ()
+    particles: ClassVar[frozenset[str]] = frozenset()
+    """Those that a verb leaves at the end of its clause."""
+    shortest_stem = 2
+    rules_suffice = False
+    """Whether words are read without the dictionary, which then opens only to settle a doubt."""
+    compounds = False
+    """Whether `parts` can find any."""
+
+    def __init__(self, code: str) -> None:
+        self.code = code
+
+    def fold(self, word: str) -> str:
+        """One spelling for all that differ only in case or typography."""
+        return caseless(word)
+
+    def nominals(self, word: str) -> Iterable[str]:
+        """The nouns and adjectives that the word could be a form of."""
+        return swap_ending(word, self.declensions, self.shortest_stem)
+
+    def infinitives(self, word: str) -> Iterable[str]:
+        """The verbs that the word could be a form of."""
+        return swap_ending(word, self.conjugations, self.shortest_stem)
+
+    def guesses(self, word: str) -> Iterable[str]:
+        """What the word is a form of, unless the dictionary knows it as another word."""
+        return swap_ending(word, self.doubtful, self.shortest_stem)
+
+    def lemmas(self, word: str) -> list[str]:
+        """What the dictionary says. It is empty for an unknown word."""
+        known = dictionary_of(self.code)
+        return [self.fold(lemma) for each in (word, word.title()) if (lemma := known.get(each))]
+
+    def readings(self, word: str) -> tuple[str, ...]:
+        """The word, and then every dictionary form for which `relation` is worth asking."""
+        # No language has words this long, and the rules try every cut.
+        if not 1 < len(word) <= 64:
+            return (word,)
+        listed = () if self.rules_suffice else self.lemmas(word)
+        proposed = *self.nominals(word), *self.guesses(word), *self.infinitives(word)
+        return tuple(dict.fromkeys([word, *proposed, *listed]))
+
+    def relation(self, word: str, listed: str) -> Relation | None:
+        """How the word is a form of one of its readings, if it is."""
+        if listed in self.nominals(word):
+            return "declined"
+        if listed in self.guesses(word):
+            lemmas = self.lemmas(word)
+            if not lemmas or not {listed, *self.lemmas(listed)}.isdisjoint(lemmas):
+                return "declined"
+        if listed in self.infinitives(word):
+            return "conjugated"
+        if not self.rules_suffice and listed in self.lemmas(word):
+            return "conjugated" if self.is_verb(listed) else "declined"
+        return None
+
+    def is_verb(self, word: str) -> bool | None:
+        """Whether a word, as a glossary writes it, is a verb. None if its spelling cannot tell."""
+        if not self.infinitive_endings:
+            return None
+        word = self.fold(word)
+        if not word.endswith(self.infinitive_endings):
+            return False
+        if not self.lemmas(word):
+            return None
+        forms = {*swap_ending(word, self._conjugated, 1)}
+        # A noun such as `dossier` has one or two forms that a verb's could be.
+        return sum(word in self.lemmas(form) for form in forms) > 2
+
+    def variants(self, term: str) -> Iterable[str]:
+        """Other spellings of a whole term that count as its forms, where words cannot show it."""
+        return ()
+
+    def parts(self, word: str, *, hyphenated: bool = False) -> Iterable[Part]:
+        """The possible parts of a word as the text spells it, which a hyphen may follow."""
+        return ()
+
+    def separated(self, text: str, tokens: Sequence[str]) -> Iterable[tuple[int, str]]:
+        """Each token that may be a verb whose particle stands apart, with the two joined."""
+        return ()
+
+    def plural(self, term: Sequence[str]) -> list[str] | None:
+        """The words of a term, as the glossary writes them, in the plural. None if unsure."""
+        return None
+
+    def number(self, word: str, listed: str) -> Number | None:
+        """The number of a form of `listed`, where the form alone tells it."""
+        plural = self.plural([listed])
+        if plural is None or plural == [listed]:
+            return None
+        return "singular" if word == listed else "plural" if [word] == plural else None
+
+    def forms(self, word: str) -> list[str]:
+        """The forms of a word that the tables give and the dictionary confirms."""
+        lemmas = {word, *self.lemmas(word)}
+        proposed = dict.fromkeys(swap_ending(word, self._inflected, 1))
+        return [form for form in proposed if not lemmas.isdisjoint(self.lemmas(form))]
+
+    def term_forms(self, term: Sequence[str]) -> Iterable[list[str]]:
+        """The words of a term, as the glossary writes them, in each of its likely forms."""
+        if plural := self.plural(term):
+            yield plural
+        if len(term) == 1:
+            yield from ([with_capitals_of(term[0], f)] for f in self.forms(self.fold(term[0])))
+
+    def lemma(self, word: str, *, in_phrase: bool = False) -> str:
+        """The dictionary form, or the word itself. In a phrase, participles stay as they are."""
+        for lemma in self.lemmas(word):
+            relation = self.relation(word, lemma)
+            if lemma == word or relation == "declined" or (relation and not in_phrase):
+                return lemma
+        return word
+
+    @cached_property
+    def _conjugated(self) -> Endings:
+        return invert(self.conjugations)
+
+    @cached_property
+    def _inflected(self) -> Endings:
+        return invert(merge(self.declensions, self.doubtful, self.conjugations))
+
+
+def with_capitals_of(model: str, word: str) -> str:
+    """A form of `model` that was made in lower case, spelt as `model` is for as long as they agree.
+
+    That also brings back what folding took, such as an ß.
+    """
+    for cut in range(len(model), 0, -1):
+        if word.startswith(start := caseless(model[:cut])):
+            return model[:cut] + word[len(start) :]
+    return word.capitalize() if model[:1].isupper() else word

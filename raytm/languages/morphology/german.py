@@ -1,0 +1,182 @@
+"""German declensions, verbs and compounds."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from raytm.languages.morphology.base import Number, with_capitals_of
+from raytm.languages.morphology.compounds import Compounding
+from raytm.languages.morphology.dictionary import dictionary_of
+from raytm.languages.morphology.endings import merge, pairs, paradigms, swap_ending, words
+
+_ADJECTIVE = paradigms("* | e er es | en em")
+_FOREIGN = pairs("""
+    ien>ium,ie a>um,on ata>a en>um,us,a,o izes>ex,ix ices>ex,ix nisse>nis nissen>nis nisses>nis
+    usse>us ussen>us innen>in i>us,o
+""")
+_FOREIGN_PLURALS = pairs("um>en,a us>en a>en,ata o>en on>a ex>izes ix>izes in>innen l>lien")
+_PARTICLES = words("""
+    ab an auf aus bei dar durch ein fest fort frei her heraus herunter hin hinzu hoch los mit nach
+    um vor weg weiter wieder zu zurück zusammen bereit statt teil voraus
+""")
+_INFIX = re.compile(f"((?:{'|'.join(sorted(_PARTICLES))})*?)(?:ge|zu)(.{{4,}})")
+_UMLAUT = re.compile("(.*)(äu|[äöü])([^aeiouäöü]*(?:e[lnr])?)")
+_LAST_VOWEL = re.compile("(.*?)((?<![eä])(?:au|[aou]))([^aeiouäöü]*(?:e[lnr])?)")
+_UMLAUTS = {"a": "ä", "o": "ö", "u": "ü", "au": "äu"}
+_PLAIN = str.maketrans("äöü", "aou")
+_FEMININE = ("ung", "heit", "keit", "schaft", "ion", "tät", "enz", "anz")
+_ENDS_PHRASE = words("der des für von mit zur zum im in an am auf aus bei nach ohne gegen")
+
+
+def _with_umlaut(word: str) -> str | None:
+    parts = _LAST_VOWEL.fullmatch(word)
+    return parts[1] + _UMLAUTS[parts[2]] + parts[3] if parts else None
+
+
+class German(Compounding):
+    declensions = merge(pairs("s> es> en> ens>e ns>"), paradigms("elr | 0 | n"))
+    # `Drucker` is no form of `Druck`, nor `Rate` of `Rat`.
+    doubtful = merge(pairs("e> er> ern> em> ler>el le>el len>el"), _ADJECTIVE, _FOREIGN)
+    conjugations = paradigms("""
+        * | en | t et e te ten st est ete eten ter tes tem eter etes etem end ende enden ender endes
+        lr | n | t e te ten st ter tes tem nd nde nden nder ndes
+        * | eln | le
+    """)
+    infinitive_endings = ("en", "ern", "eln")
+    shortest_stem = 2
+    links = ("s", "es", "n", "en", "ns")
+    dropped = ("e", "en", "n")
+    affixes = words("""
+        ver ent zer miss ung ungen ion ionen ions ation ationen heit keit lich isch bar bare baren
+        barer bares schaft schaften haft sam chen lein tum nis ist isten innen ern ers ens ten ter
+        tes tem ste sten end nen ren sen gen ige igen ant ent enz age ade ale ell elle ive ieren
+        iert ierte ierten ierung ent ler ner ling tion tionen tor ator ismus ität erin nde ine
+    """)
+    particles = _PARTICLES
+    conjunctions = words("und oder aber bzw sowie")
+
+    def lemmas(self, word: str) -> list[str]:
+        # Folding wrote ß as ss.
+        return super().lemmas(word) or (
+            super().lemmas("ß".join(word.rsplit("ss", 1))) if "ss" in word else []
+        )
+
+    def guesses(self, word: str) -> Iterator[str]:
+        yield from super().guesses(word)
+        for ending in "", "e", "en", "n", "er", "ern":
+            if word.endswith(ending) and (stem := _UMLAUT.fullmatch(word.removesuffix(ending))):
+                yield stem[1] + stem[2].translate(_PLAIN) + stem[3]
+
+    def infinitives(self, word: str) -> Iterator[str]:
+        yield from super().infinitives(word)
+        # eingefügt, einzufügen
+        if infixed := _INFIX.fullmatch(word):
+            yield infixed[1] + infixed[2]
+            yield from super().infinitives(infixed[1] + infixed[2])
+        # A participle declines: ausgeschnittenen.
+        if declined := re.fullmatch("(.{4,}(?:en|t))e[mnrs]?", word):
+            yield from self.lemmas(declined[1])
+
+    def is_verb(self, word: str) -> bool | None:
+        if not word.endswith(self.infinitive_endings):
+            return False
+        known = dictionary_of(self.code)
+        # A label capitalises its verb, and then only the dictionary tells it from a noun.
+        noun = word[0].isupper() and known.get(word, word) != word and known[word][0].isupper()
+        return not noun and (
+            super().is_verb(word) is not False if word.islower() else bool(super().is_verb(word))
+        )
+
+    def variants(self, term: str) -> Iterator[str]:
+        if term.startswith("sich "):
+            yield term.removeprefix("sich ")
+        # Pivot-Tabelle, Pivottabelle
+        start, hyphen, last = term.rpartition("-")
+        if hyphen and start[-1:].islower():
+            yield start + last.lower()
+
+    def _noun_plural(self, noun: str) -> str | None:
+        if noun.endswith(_FEMININE):
+            return noun + "en"
+        if (at := self.head_of(noun)) is None:
+            return None
+        head = noun[at:]
+
+        def exists(form: str) -> bool:
+            known, spelt = dictionary_of(self.code), {form, "ß".join(form.rsplit("ss", 1))}
+            return any(self.fold(known.get(each.title(), "")) == head for each in spelt)
+
+        if not exists(head):
+            return None
+        umlaut = _with_umlaut(head)
+        # A dative singular may end in -e as well, but only a plural has a dative in -n beside it.
+        strong = [umlaut + ending for ending in ("er", "e")] if umlaut else []
+        strong += [head + "er", head + "e", head + "se"]
+        forms = [form for form in strong if exists(form) and exists(form + "n")]
+        if head.endswith(("er", "el", "en", "lein")):
+            forms += [umlaut] if umlaut and exists(umlaut) else []
+            forms += [head] if exists(head + "s") else []
+        others = *swap_ending(head, _FOREIGN_PLURALS, 2), *(head + e for e in ("n", "en", "s"))
+        forms += filter(exists, others)
+        return noun[:at] + forms[0] if forms else None
+
+    def _noun_at(self, term: Sequence[str]) -> int | None:
+        """Where the noun stands, if only adjectives are before it."""
+        at = next((at - 1 for at, word in enumerate(term) if word in _ENDS_PHRASE), len(term) - 1)
+        adjectives = all(word.endswith(("e", "er", "es")) for word in term[:at])
+        return at if at >= 0 and adjectives and term[at][0].isupper() else None
+
+    def plural(self, term: Sequence[str]) -> list[str] | None:
+        if (at := self._noun_at(term)) is None:
+            return None
+        start, hyphen, noun = term[at].rpartition("-")
+        if not noun[1:].islower() or (plural := self._noun_plural(self.fold(noun))) is None:
+            return None
+        plural = with_capitals_of(noun, plural)
+        if "ß" in noun:
+            plural = plural if "ß" in plural else "ß".join(plural.rsplit("ss", 1))
+        adjectives = [word.rstrip("rs") for word in term[:at]]
+        return [*adjectives, start + hyphen + plural, *term[at + 1 :]]
+
+    def number(self, word: str, listed: str) -> Number | None:
+        plural = self._noun_plural(listed)
+        if plural is None or plural == listed:
+            return None
+        if word in (plural, plural + "n"):
+            # So is the singular of a weak noun, but for its nominative: dem Patienten.
+            weak = word == listed + "en" and listed.endswith(("ent", "ant", "ist", "at", "mensch"))
+            weak |= listed.endswith(("name", "kunde", "oge", "kollege", "experte", "buchstabe"))
+            return None if weak or word == listed + "s" else "plural"
+        return "singular" if word in (listed, listed + "s", listed + "es") else None
+
+    def forms(self, word: str) -> list[str]:
+        at = self.head_of(word) or 0
+        head = word[at:]
+        forms = super().forms(head)
+        # gespeichert, eingefügt
+        cuts = [0, *(len(each) for each in _PARTICLES if head.startswith(each))]
+        for cut in cuts if head.endswith(self.infinitive_endings) else ():
+            for form in head, *forms:
+                infixed = (form[:cut] + infix + form[cut:] for infix in ("ge", "zu"))
+                forms = [*(each for each in infixed if head in self.lemmas(each)), *forms]
+        return [word[:at] + form for form in sorted(forms, key=len)]
+
+    def term_forms(self, term: Sequence[str]) -> Iterator[list[str]]:
+        at = self._noun_at(term)
+        if at is None or self.is_verb(term[at]):
+            yield from super().term_forms(term)
+            return
+        noun, rest = term[at], term[at + 1 :]
+        forms = self.forms(self.fold(noun.rpartition("-")[2]))
+        nouns = [noun]
+        if plural := self.plural([noun]):
+            nouns += plural if plural[0].endswith(("n", "s")) else [*plural, plural[0] + "n"]
+        nouns += (
+            noun + e
+            for e in ("s", "es", "n", "en")
+            if any(self.fold(noun + e).endswith(f) for f in forms)
+        )
+        for ending in ("e", "en", "er", "es", "em") if at else ("",):
+            adjectives = [word.rstrip("rs")[:-1] + ending for word in term[:at]]
+            # Only -e and -en go with a noun that has an ending of its own.
+            for form in nouns if ending in ("", "e", "en") else nouns[:1]:
+                yield [*adjectives, form, *rest]

@@ -1,0 +1,88 @@
+"""What French, Spanish, Portuguese and Italian share: adjectives agree, and follow their noun."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import ClassVar, NamedTuple
+
+from raytm.languages.morphology.base import Morphology, with_capitals_of
+from raytm.languages.morphology.endings import Endings, merge, swap_ending
+
+
+class Plurals(NamedTuple):
+    """A language's plurals, as `plural>singular` items. They are read and written by this table."""
+
+    regular: Endings
+    """The endings that most words take."""
+    rare: Endings
+    """Endings that are recognised, and never written."""
+    irregular: Endings
+    """Whole words."""
+
+    def endings(self) -> Endings:
+        return merge(self.regular, self.rare)
+
+    def plural_of(self, word: str) -> str | None:
+        """The plural of a lower-case word, or None if the table does not have its ending."""
+        for plural, singulars in self.irregular.items():
+            if word in singulars:
+                return plural
+        for cut in range(len(word) + 1):
+            for plural, singulars in self.regular.items():
+                if word[cut:] in singulars:
+                    return word[:cut] + plural
+        return None
+
+
+class Romance(Morphology):
+    plurals: ClassVar[Plurals]
+    uninflected: ClassVar[frozenset[str]] = frozenset()
+    """Common words that only look inflected."""
+    feminine_nouns: ClassVar[frozenset[str]] = frozenset()
+    """Nouns that look like the feminine of an adjective."""
+    prepositions: ClassVar[frozenset[str]]
+    """What follows one of these does not agree with the noun: masques de protection."""
+    function_words: ClassVar[frozenset[str]]
+    """Other words that have no plural, in terms that the rules would spoil."""
+
+    def nominals(self, word: str) -> Iterator[str]:
+        if word in self.plurals.irregular:
+            yield from self.plurals.irregular[word]
+        elif word.removesuffix("s") in self.feminine_nouns:
+            yield word.removesuffix("s")
+        elif word not in self.uninflected:
+            yield from swap_ending(word, self.declensions, 1 if len(word) > 3 else 2)
+
+    def guesses(self, word: str) -> Iterable[str]:
+        if word in self.uninflected or word.removesuffix("s") in self.feminine_nouns:
+            return ()
+        return super().guesses(word)
+
+    def plural(self, term: Sequence[str]) -> list[str] | None:
+        if not term[0][1:].islower() or self.is_verb(term[0]):
+            return None
+        plural = list(term)
+        for at, word in enumerate(term):
+            lower = word.lower()
+            link = lower.replace("’", "'").partition("'")[0] in self.prepositions
+            if at and (link or not word.islower()):
+                break
+            form = self.plurals.plural_of(lower)
+            if form is None or not word.isalpha() or link or lower in self.function_words:
+                return None
+            plural[at] = with_capitals_of(word, form)
+        return plural
+
+    def term_forms(self, term: Sequence[str]) -> Iterator[list[str]]:
+        yield from super().term_forms(term)
+        if len(term) > 1 and self.is_verb(term[0]):
+            yield from ([*first, *term[1:]] for first in super().term_forms(term[:1]))
+
+    def lemma(self, word: str, *, in_phrase: bool = False) -> str:
+        if not in_phrase:
+            return super().lemma(word)
+        # A glossary has `toux sèche`, so the gender stays.
+        lemmas = self.lemmas(word)
+        for singular in self.nominals(word):
+            same = word not in lemmas and not {*lemmas}.isdisjoint(self.lemmas(singular))
+            if same and self.plurals.plural_of(singular) == word:
+                return singular
+        return word
