@@ -1,0 +1,172 @@
+"""How often the flags speak on human translations, and on the same ones after damage.
+
+python benchmarks/flags.py ../shared/data [--part dev] [--rows 1000] [--show KIND] [--only TEXT]
+
+A checksum of its source puts each pair in dev, on which the rules were written, or in test. The
+damage is done with this file's own word lists, and only to pairs that have no flag.
+"""
+
+import argparse
+import random
+import re
+import time
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from raytm.checking.markup import read_markup
+from raytm.checking.text_flags import text_flags
+from raytm.formats.lines import read_lines
+from raytm.languages.language import Language
+
+FILES = "medical/*.tsv.gz tico19/dev.* general/news.* general/tatoeba.* software/*.tsv.gz"
+FILES += " tagged/dev-eurlex.*"
+SWAPS = {
+    "unit": "mg>g g>mg kg>g ml>l mL>L km>m cm>mm mm>cm %>‰ €>$ $>€ euros>dollars dollars>euros "
+    "dólares>euros долларов>евро евро>долларов 美元>欧元 jours>semaines heures>minutes "
+    "minutes>heures mois>ans ans>mois semaines>jours días>semanas horas>minutos minutos>horas "
+    "años>meses meses>años дней>недель часов>минут минут>часов лет>месяцев км>м 天>周 小时>分钟 "
+    "分钟>小时 公里>英里 Tage>Wochen Stunden>Minuten Jahre>Monate Monate>Jahre kilomètres>miles "
+    "kilómetros>millas millions>milliards миллионов>миллиардов 万>亿",
+}
+NEGATIONS = {
+    "fr": r"\b(?:ne |n['’])((?:\S+ ){1,2}?)pas\b",
+    "es": r"\b[Nn]o ()",
+    "pt": r"\b[Nn]ão ()",
+    "it": r"\b[Nn]on ()",
+    "de": r"\b[Nn]icht\b()",
+    "nl": r"\b[Nn]iet\b()",
+    "ru": r"\b[Нн]е ()",
+    "pl": r"\b[Nn]ie ()",
+    "cs": r"\b[Nn]e(?=lze|ní|jsou|byl|m[aáůo]|p|z)()",
+    "fi": r"\b(?:[Ee]i|[Ää]lä) ()",
+    "tr": r" değil\w*()",
+    "eu": r"\b[Ee]z ()",
+    "ar": r"\b(?:لا|لم|لن) ()",
+    "ko": r"지 않()",
+    "ja": r"(?<=ま)せん()",
+    "zh": r"[不没沒]()",
+}
+Pair = tuple[str, str]
+
+
+def read_sets(data: Path, part: str) -> Iterator[tuple[str, list[Language], list[Pair]]]:
+    for path in (path for pattern in FILES.split() for path in sorted(data.glob(pattern))):
+        name, tags = path.name.split(".")[:2]
+        first, pairs = int(path.parent.name == "tico19"), {}
+        for line in read_lines(path):
+            source, target = line.split("\t")[first : first + 2]
+            if zlib.crc32(source.encode()) % 2 == (part == "test"):
+                pairs[source] = target
+        languages = [Language.of(tag.removesuffix("_mixed")) for tag in tags.split("-")]
+        yield f"{'tico19' if first else name} {tags}", languages, [*pairs.items()]
+
+
+def change_number(source: str, text: str, language: Language, rng: random.Random) -> str | None:
+    if not (digits := list(re.finditer("[0-9]", text))) or not re.search("[0-9]", source):
+        return None
+    digit = rng.choice(digits)
+    other = rng.choice([*"123456789".replace(digit[0], ""), f"{digit[0]}0" * (digit[0] != "0") or "1"])
+    return text[: digit.start()] + other + text[digit.end() :]
+
+
+def change_unit(source: str, text: str, language: Language, rng: random.Random) -> str | None:
+    swaps = dict(pair.split(">") for pair in SWAPS["unit"].split())
+    units = rf"(?<=\d)\s?({'|'.join(map(re.escape, swaps))})(?![^\W\u4e00-\u9fff]|['’])"
+    if not (found := list(re.finditer(units, text))) or not re.search("[0-9]", source):
+        return None
+    unit = rng.choice(found)
+    return text[: unit.start(1)] + swaps[unit[1]] + text[unit.end(1) :]
+
+
+def change_sign(source: str, text: str, language: Language, rng: random.Random) -> str | None:
+    signs = r"[<>≤≥](?==?\s?\d)|(?<=[\s(])(?<!\d\s)[-−](?=\d)"
+    if not (sign := re.search(signs, text)) or not re.search(signs, source):
+        return None
+    other = {"<": ">", ">": "<", "≤": "≥", "≥": "≤"}.get(sign[0], "")
+    return text[: sign.start()] + other + text[sign.end() :]
+
+
+def drop_negation(source: str, text: str, language: Language, rng: random.Random) -> str | None:
+    if not re.search(r"(?i)\b(?:not|cannot)\b|n['’]t\b", source):
+        return None
+    damaged = re.sub(NEGATIONS[language.code], r"\1", text, count=1)
+    return damaged if damaged != text else None
+
+
+def copy_source(source: str, text: str, language: Language, rng: random.Random) -> str | None:
+    return source if len(source.split()) >= 4 else None
+
+
+def cut_short(source: str, text: str, language: Language, rng: random.Random) -> str | None:
+    return text[: len(text) // 4] if len(source.split()) >= 10 else None
+
+
+def repeat_end(source: str, text: str, language: Language, rng: random.Random) -> str | None:
+    end = " " + " ".join(text.split()[-3:]) if language.spaced else text[-6:]
+    return text + end * 2 if len(source.split()) >= 4 else None
+
+
+DAMAGE: dict[str, Callable[[str, str, Language, random.Random], str | None]] = {
+    "number": change_number,
+    "unit": change_unit,
+    "sign": change_sign,
+    "negation": drop_negation,
+    "copy": copy_source,
+    "cut": cut_short,
+    "repeat": repeat_end,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--part", choices=["dev", "test"], default="test")
+    parser.add_argument("--rows", type=int, default=2000, help="the most pairs of each file")
+    parser.add_argument("--only", default="", help="the files whose names match this")
+    parser.add_argument("--show", type=Path, help="a file for the false alarms and the misses")
+    options = parser.parse_args()
+    totals, shown, seconds = Counter[str](), defaultdict[str, list[str]](list), 0.0
+    for name, (ours, theirs), pairs in read_sets(options.data, options.part):
+        if not re.search(options.only, name):
+            continue
+        rng, counts, languages = random.Random(0), Counter[str](), (ours, theirs)
+        for pair in rng.sample(pairs, min(options.rows, len(pairs))):
+            source, text = (read_markup(side).text for side in pair)
+            started = time.process_time()
+            flags = text_flags(source, text, [], languages)
+            seconds += time.process_time() - started
+            counts.update({flag.kind for flag in flags})
+            counts.update(pairs=1, passed=not flags, strict=not any(f.is_fault for f in flags))
+            for flag in flags:
+                shown[flag.kind].append(f"{name}\t{flag.message}\t{source}\t{text}")
+            for kind, damage in () if flags else DAMAGE.items():
+                if damaged := damage(source, text, theirs, rng):
+                    caught = bool(text_flags(source, damaged, [], languages))
+                    counts.update({f"{kind} done": 1, f"{kind} caught": caught})
+                    if not caught:
+                        shown[f"missed {kind}"].append(f"{name}\t{source}\t{text}\t{damaged}")
+        report(name, counts)
+        totals += counts
+    report("all", totals)
+    print(f"{seconds / totals['pairs'] * 1e5:.1f} CPU seconds for 100,000 pairs")
+    if options.show:
+        lines = (f"{kind}\t{line}\n" for kind, lines in shown.items() for line in lines)
+        options.show.write_text("".join(lines), encoding="utf-8")
+
+
+def report(name: str, counts: Counter[str]) -> None:
+    kinds = "number", "quantity", "negation", "untranslated", "repetition", "omission", "empty"
+    alarms = " ".join(f"{kind[:3]} {counts[kind] / counts['pairs']:.1%}" for kind in kinds)
+    caught = " ".join(
+        f"{kind} {counts[f'{kind} caught'] / done:.1%}/{done}"
+        for kind in DAMAGE
+        if (done := counts[f"{kind} done"])
+    )
+    passed = (f"{key} {counts[key] / counts['pairs']:.1%}" for key in ("passed", "strict"))
+    print(f"{name:22} {counts['pairs']:6} {' '.join(passed)} | {alarms} | {caught}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,273 @@
+"""Checking that a translation keeps its source's numbers, with their units, times and signs."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import cached_property
+
+from raytm.checking.results import Flag
+from raytm.languages.cues import cue_pattern, cues_of, searchable
+from raytm.languages.language import Language
+from raytm.languages.numbers import (
+    ARITHMETIC,
+    DIGIT,
+    digit_groups,
+    read_allusions,
+    read_number_words,
+    read_numbers,
+)
+from raytm.languages.quantities import Quantity, quantity_reader
+from raytm.languages.units import Units, converts, unit_names
+
+_DIRECTIONS = {"<": "<", "≤": "<", ">": ">", "≥": ">", "±": "±"}
+_ACRONYM = re.compile(r"[A-Z][A-Za-z]*[A-Z]-?$")
+_PERIODS = {"a": "morning", "p": "evening"}
+_MOST_EXCUSES = 50
+"""Excuses take quadratic time, and a text with more odd numbers than this needs none."""
+
+
+class _Side:
+    def __init__(self, text: str, searched: str, language: Language) -> None:
+        self.text, self.searched, self.language = text, searched, language
+        self._reader = quantity_reader(language)
+        self.quantities = self._reader.read(searched, read_numbers(searched, language))
+
+    def written(self, quantity: Quantity) -> str:
+        return self.text[quantity.start : quantity.end]
+
+    def has(self, cue: str) -> bool:
+        return cue_pattern(cue, self.language).search(self.searched) is not None
+
+    @cached_property
+    def spelled(self) -> list[Quantity]:
+        return self._reader.read(self.searched, read_number_words(self.searched, self.language))
+
+    @cached_property
+    def alluded(self) -> list[Quantity]:
+        numbers = read_allusions(self.text, self.language)
+        return [each for number in numbers for each in self._reader.read(self.searched, [number])]
+
+    @cached_property
+    def units(self) -> Units:
+        return unit_names(self.language).anywhere(self.searched)
+
+
+def quantity_flags(source: str, text: str, languages: tuple[Language, Language]) -> list[Flag]:
+    if not DIGIT.search(source) and not DIGIT.search(text):
+        return []
+    first, second = searchable(source), searchable(text)
+    first = quantity_reader(languages[0]).with_colons(first, second)
+    second = quantity_reader(languages[1]).with_colons(second, first)
+    ours, theirs = _Side(source, first, languages[0]), _Side(text, second, languages[1])
+    pairs, lost, added = _pair(ours.quantities, theirs.quantities)
+    if 0 < len(lost) + len(added) <= _MOST_EXCUSES:
+        lost, added = _pair_loosely(pairs, lost, added, ours, theirs)
+    flags = [
+        Flag("quantity", f"{change} changed: {ours.written(one)} → {theirs.written(other)}")
+        for one, other in pairs
+        if (change := _change(one, other, ours, theirs, pairs))
+    ]
+    if numbers := [*map(ours.written, lost), *map(theirs.written, added)]:
+        flags.insert(0, Flag("number", f"numbers changed: {'; '.join(numbers)}"))
+    return flags
+
+
+_Pairs = list[tuple[Quantity, Quantity]]
+
+
+def _pair(
+    ours: list[Quantity], theirs: list[Quantity]
+) -> tuple[_Pairs, list[Quantity], list[Quantity]]:
+    """The quantities of equal value, the most alike first, and those left on each side."""
+    pairs: _Pairs = []
+    for key in (
+        lambda each: (_value(each), each.units, each.per, _DIRECTIONS.get(each.sign)),
+        lambda each: (_value(each), each.units),
+        _value,
+    ):
+        waiting, left, paired = defaultdict(list), [], set()
+        for other in reversed(theirs):
+            waiting[key(other)].append(other)
+        for one in ours:
+            if alike := waiting.get(key(one)):
+                paired.add(alike[-1])
+                pairs.append((one, alike.pop()))
+            else:
+                left.append(one)
+        ours, theirs = left, [each for each in theirs if each not in paired]
+        if not ours or not theirs:
+            break
+    return pairs, ours, theirs
+
+
+def _value(quantity: Quantity) -> Decimal:
+    """The value, with an hour on the 24-hour clock."""
+    if not quantity.period:
+        return quantity.value
+    return quantity.value % 12 + (12 if quantity.period == "p" else 0)
+
+
+def _pair_loosely(
+    pairs: _Pairs, lost: list[Quantity], added: list[Quantity], ours: _Side, theirs: _Side
+) -> tuple[list[Quantity], list[Quantity]]:
+    """Add the pairs that are written in different ways, and give the quantities still left."""
+    for one in [*lost]:
+        if other := next((each for each in added if _is_same_hour(one, each)), None):
+            pairs.append((one, other))
+            lost.remove(one)
+            added.remove(other)
+    # "Day 5 100 mg" looks like 5100, but may be two numbers that the other side keeps apart.
+    if _parts(lost, ours) == _parts(added, theirs):
+        return [], []
+    kept = {other.value for _, other in pairs}
+    lost = [each for each in lost if not _is_restated(each, theirs.quantities, added)]
+    added = [each for each in added if not _is_restated(each, ours.quantities, ours.quantities)]
+    added = [each for each in added if each.value not in kept]
+    if lost:
+        found, lost, _ = _pair(lost, theirs.spelled)
+        pairs += found
+    if added:
+        found, _, added = _pair(ours.spelled, added)
+        pairs += found
+    lost = [each for each in lost if not _is_alluded(each, theirs)]
+    added = [each for each in added if not _is_alluded(each, ours)]
+    # A name such as COVID-19 may be translated by words.
+    if all(_is_in_name(each, ours, theirs) for each in lost) and not added:
+        return [], []
+    if all(_is_in_name(each, theirs, ours) for each in added) and not lost:
+        return [], []
+    return lost, added
+
+
+def _is_same_hour(one: Quantity, other: Quantity) -> bool:
+    """Whether they are one hour on a clock's face. `_change` tells morning from evening."""
+    return (
+        (one.is_hour or other.is_hour or ("hour" in one.units) != ("hour" in other.units))
+        and all(0 <= each.value <= 24 and each.units <= {"hour"} for each in (one, other))
+        and one.value % 12 == other.value % 12
+    )
+
+
+def _parts(quantities: list[Quantity], side: _Side) -> list[Decimal]:
+    parts = []
+    for each in quantities:
+        start, end, value = each.number
+        grouped = re.fullmatch(r"\d+(?:[ ，]\d+)+", side.searched[start:end])
+        if grouped and value == each.value:
+            parts += [part.value for part in digit_groups(side.searched, start, end)]
+        else:
+            parts.append(each.value)
+    return sorted(parts)
+
+
+def _in_range(quantity: Quantity) -> Iterator[Quantity]:
+    """The quantity, and those after it whose unit and scale it may share."""
+    each: Quantity | None = quantity
+    for _ in range(8):
+        if each:
+            yield each
+            each = None if each.units else each.leads_to
+
+
+def _units(quantity: Quantity) -> Units:
+    return [*_in_range(quantity)][-1].units
+
+
+def _values(quantity: Quantity) -> set[Decimal]:
+    """The 5 of "5 to 10 million" is five million."""
+    values = {quantity.value}
+    for each in _in_range(quantity):
+        if quantity.value == quantity.number.value and each.number.value:
+            scale = ARITHMETIC.divide(each.value, each.number.value)
+            values.add(ARITHMETIC.multiply(quantity.value, scale))
+    return values
+
+
+def _is_restated(one: Quantity, others: list[Quantity], odd: list[Quantity]) -> bool:
+    """Whether another quantity says the same in other units, or shortens it as a year."""
+    values, units = _values(one), _units(one)
+    for other in odd:
+        if values & _values(other) or _is_same_year(one, other) or _is_same_year(other, one):
+            return True
+    return any(
+        converts(float(one.value), unit, float(other.value), other_unit)
+        for unit in units
+        for other in others
+        for other_unit in _units(other)
+    )
+
+
+def _is_same_year(full: Quantity, short: Quantity) -> bool:
+    """The 1990s are the 90s of the 20th century, and 2019-2020 is 2019-20."""
+    return (
+        1800 <= full.value < 2100
+        and short.number.end - short.number.start == 2
+        and (full.units | short.units) <= {"year"}
+        and short.value in (full.value % 100, full.value // 100 + 1 if full.value % 10 == 0 else -1)
+    )
+
+
+def _is_alluded(quantity: Quantity, other: _Side) -> bool:
+    others = other.spelled + other.alluded
+    return _is_restated(quantity, others, others)
+
+
+def _is_in_name(quantity: Quantity, side: _Side, other: _Side) -> bool:
+    name = _ACRONYM.search(side.text, max(0, quantity.start - 12), quantity.start)
+    return bool(name) and name[0].lower().rstrip("-") not in other.searched
+
+
+def _change(
+    one: Quantity, other: Quantity, ours: _Side, theirs: _Side, pairs: _Pairs
+) -> str | None:
+    """What differs between two quantities whose numbers agree."""
+    if one.period or other.period or one.value != other.value:
+        return None if _is_same_time(one, other, ours, theirs) else "the time"
+    if one.units != other.units and _is_other_unit(one, other, theirs, pairs):
+        return "the unit"
+    if one.per - other.per and (other.per - one.per or not one.per <= theirs.units):
+        return "the unit"
+    if one.sign != other.sign and _is_other_sign(one, other, ours, theirs):
+        return "the comparison"
+    return None
+
+
+def _is_same_time(one: Quantity, other: Quantity, ours: _Side, theirs: _Side) -> bool:
+    return bool(_hours(one, ours) & _hours(other, theirs))
+
+
+def _hours(quantity: Quantity, side: _Side) -> set[Decimal]:
+    """The hours of the day that it may mean."""
+    hour = _value(quantity)
+    if quantity.period or not 1 <= hour <= 12:
+        return {hour % 24}
+    morning, evening = side.has("morning"), side.has("evening")
+    # English leaves the half of the day to the reader.
+    if side.language.code == "en" or not cues_of(side.language).units:
+        morning, evening = morning or not evening, evening or not morning
+    hours = {hour % 12 + 12} if evening else set()
+    return hours | ({hour, hour % 12} if morning else set() if evening else {hour})
+
+
+def _is_other_unit(one: Quantity, other: Quantity, theirs: _Side, pairs: _Pairs) -> bool:
+    if other.units or not one.units:
+        return bool(one.units) and not one.units & other.units
+    if other.is_hour or one.units & _units(other):
+        return False
+    moved = any(one.units & (after.units - _units(before)) for before, after in pairs)
+    return moved or (bool(cues_of(theirs.language).units) and not one.units & theirs.units)
+
+
+def _is_other_sign(one: Quantity, other: Quantity, ours: _Side, theirs: _Side) -> bool:
+    if not one.sign:
+        return False
+    if not other.sign:
+        cues = ("less", "less_after") if one.sign in "<≤" else ("more", "more_after")
+        known = bool(cues_of(theirs.language).units)
+        return known and not one.worded and not any(map(theirs.has, cues))
+    if not one.worded and not other.worded:
+        return True
+    # "Not more than" is "at most".
+    opposite = _DIRECTIONS[one.sign] != _DIRECTIONS[other.sign]
+    return opposite and ours.has("negation") == theirs.has("negation")

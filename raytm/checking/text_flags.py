@@ -1,0 +1,59 @@
+"""The flags that need only the plain text of a source and of its translation."""
+
+from collections.abc import Sequence
+
+from raytm.checking.markup import read_markup
+from raytm.checking.negation import negation_flags
+from raytm.checking.quantities import quantity_flags
+from raytm.checking.results import Flag, Term
+from raytm.checking.wording import omission_flags, repetition_flags, untranslated_flags
+from raytm.languages.language import Language
+from raytm.languages.numbers import DIGIT
+from raytm.languages.words import WORD
+
+
+def text_flags(
+    source: str, text: str, terms: Sequence[Term], languages: tuple[Language, Language]
+) -> list[Flag]:
+    """The flags of a sentence or a line. The terms have offsets into `source`."""
+    if not WORD.search(text) and WORD.search(source):
+        return [Flag("empty", "the translation is empty")]
+    flags = _wording_flags(source, text, languages)
+    if flags:
+        # Terms and placeholders have their own checks. Few lines get this far, and so pay for it.
+        found = [term for term in terms if term.translation]
+        flags = _wording_flags(*map(_without_codes, _without(found, source, text)), languages)
+    if any(flag.kind == "untranslated" for flag in flags) and source.split() == text.split():
+        return [flag for flag in flags if flag.kind == "untranslated"]
+    quantities = quantity_flags(source, text, languages)
+    # The numbers of a term are the glossary's business: it may turn "type 2" into "type II".
+    numbered = [t for t in terms if DIGIT.search(source[t.start : t.end] + (t.translation or ""))]
+    if quantities and numbered:
+        quantities = quantity_flags(*_without(numbered, source, text), languages)
+    return quantities + flags
+
+
+def _wording_flags(source: str, text: str, languages: tuple[Language, Language]) -> list[Flag]:
+    return [
+        *untranslated_flags(source, text, languages),
+        *(negation_flags(source, text, languages) if source != text else ()),
+        *repetition_flags(source, text, languages),
+        *omission_flags(source, text),
+    ]
+
+
+def _without(terms: Sequence[Term], source: str, text: str) -> tuple[str, str]:
+    for term in sorted(terms, key=lambda term: -term.start):
+        source = f"{source[: term.start]} {source[term.end :]}"
+        if term.translation:
+            text = text.replace(term.translation, " ", 1)
+    return source, text
+
+
+def _without_codes(text: str) -> str:
+    segment = read_markup(text)
+    text = segment.text
+    for code in reversed(segment.codes):
+        if code.is_placeholder:
+            text = f"{text[: code.start]} {text[code.end :]}"
+    return text

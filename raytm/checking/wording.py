@@ -1,0 +1,101 @@
+"""Checking that a translation is one: not a copy of its source, a loop, or only a part."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from raytm.checking.results import Flag
+from raytm.languages.cues import cue_pattern
+from raytm.languages.language import Language
+from raytm.languages.words import WORD
+
+_PROSE_WORD = re.compile(r"[¿¡(]?([^\W\d_]+(?:['’-][^\W\d_]+)*)[.,;:!?…)。、，！？]*")
+_QUOTED = re.compile(r'"[^"]*"|“[^“”]*”|«[^«»]*»|„[^„“]*“')
+_WIDE = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+_COPIED_WORDS = 6
+
+
+def untranslated_flags(
+    source: str, text: str, languages: tuple[Language, Language]
+) -> Iterator[Flag]:
+    ours, theirs = languages
+    if ours.code == theirs.code or "und" in (ours.code, theirs.code):
+        return
+    words, written = source.split(), text.split()
+    if len(words) == len(written) and source.lower().strip(" .") == text.lower().strip(" ."):
+        if _is_prose(words, languages, whole=True):
+            yield Flag("untranslated", "the translation is a copy of the source")
+    elif len(set(words).intersection(written)) >= _COPIED_WORDS - 1:
+        for run in _copied_runs(_QUOTED.sub(" ", source).split(), " ".join(written)):
+            if _is_prose(run, languages, whole=False):
+                yield Flag("untranslated", f"left untranslated: {' '.join(run)}")
+
+
+def _copied_runs(words: list[str], text: str) -> Iterator[list[str]]:
+    start = 0
+    while start + _COPIED_WORDS <= len(words):
+        end = start + _COPIED_WORDS - 1
+        while end < len(words) and " ".join(words[end + 1 - _COPIED_WORDS : end + 1]) in text:
+            end += 1
+        if end - start >= _COPIED_WORDS:
+            yield words[start:end]
+            start = end
+        else:
+            start += 1
+
+
+def _is_prose(tokens: list[str], languages: tuple[Language, Language], whole: bool) -> bool:
+    """Whether these are ordinary words of the source's language, and not names or code."""
+    ours, theirs = (cue_pattern("function_words", language) for language in languages)
+    words = [match[1] for match in map(_PROSE_WORD.fullmatch, tokens) if match]
+    if not languages[0].spaced:
+        letters = WORD.findall("".join(tokens))
+        return len(letters) >= 6 and any(map(ours.fullmatch, letters))
+    if len(words) * 3 < len(tokens) * 2:
+        return False
+    linking = [w for w in words if ours.fullmatch(w.lower()) and not theirs.fullmatch(w.lower())]
+    ordinary = [word for word in words if word == word.lower() and word not in linking]
+    if not whole:
+        return len(linking) >= 2 and len(ordinary) >= 2
+    if all(map(str.isupper, words)):
+        return len(linking) >= 2 or (bool(linking) and tokens[-1][-1] in ".!?")
+    is_sentence = tokens[-1][-1] in ".!?" and tokens[0][0].isupper()
+    return len(ordinary) >= (1 if linking or is_sentence else 2)
+
+
+def omission_flags(source: str, text: str) -> Iterator[Flag]:
+    if len(text) * 2 < len(source) or not source.isascii():
+        ours, theirs = _width(source), _width(text)
+        if theirs < 0.5 * ours - 8:
+            yield Flag("omission", f"the translation is {theirs / ours:.0%} as long as its source")
+
+
+def _width(text: str) -> float:
+    """The length in letters of an alphabet, of which a Chinese character is worth three."""
+    wide = 0 if text.isascii() else sum(map(len, _WIDE.findall(text)))
+    return len(" ".join(text.split())) + 2 * wide
+
+
+def repetition_flags(source: str, text: str, languages: tuple[Language, Language]) -> Iterator[Flag]:
+    if (repeat := _repeat(text, languages[1])) and not _repeat(source, languages[0], least=1):
+        yield Flag("repetition", f"repeats {repeat}")
+
+
+def _repeat(text: str, language: Language, least: int = 0) -> str | None:
+    """Words that follow themselves: one word three times, or a phrase twice."""
+    words = text.lower().split() if language.spaced else WORD.findall(text)
+    if len(set(words)) == len(words):
+        return None
+    words = [word.strip(".,;:!?") for word in words] if language.spaced else words
+    least = least or (2 if language.spaced else 4)
+    seen: dict[tuple[str, str], int] = {}
+    for at, pair in enumerate(pairwise(words)):
+        start, seen[pair] = seen.get(pair, -1), at
+        if start >= 0:
+            phrase = words[start:at]
+            times = max(1, -(-least // len(phrase)))
+            if words[at : at + times * len(phrase)] == phrase * times:
+                written = (" " if language.spaced else "").join(phrase)
+                if any(map(str.isalpha, written)):
+                    return written
+    return None

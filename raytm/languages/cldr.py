@@ -1,0 +1,66 @@
+"""What Unicode's CLDR knows of a language: its decimal mark, units, months and number words."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+from raytm.languages.language import Language
+
+
+@cache
+def _data(language: Language) -> Mapping[str, Any]:
+    from babel import localedata
+
+    names = language.tag.replace("-", "_"), language.code
+    if name := next(filter(localedata.exists, names), None):
+        return localedata.LocaleDataDict(localedata.load(name))
+    return {}
+
+
+@cache
+def decimal_mark(language: Language) -> str | None:
+    data = _data(language)
+    return data["number_symbols"]["latn"]["decimal"] if data else None
+
+
+def unit_names(language: Language) -> Iterator[tuple[str, str, bool]]:
+    """Each unit, a name that follows its number, and whether that name is spelt in full."""
+    for key, lengths in _data(language).get("unit_patterns", {}).items():
+        for length in "long", "short":
+            for count, pattern in lengths.get(length, {}).items():
+                if count != "per" and pattern.startswith("{0}"):
+                    yield key.partition("-")[2], pattern[3:].strip(), length == "long"
+
+
+def scale_names(language: Language) -> Iterator[tuple[str, int]]:
+    """Words such as million, with their power of ten."""
+    formats = _data(language).get("compact_decimal_formats", {}).get("long", {})
+    for patterns in formats.values():
+        for size, pattern in patterns.items():
+            name = pattern.pattern.lstrip("0")
+            if name.strip() and name != pattern.pattern:
+                yield name.strip(), len(size) - (len(pattern.pattern) - len(name))
+
+
+def month_names(language: Language) -> Iterator[tuple[str, int]]:
+    for widths in _data(language).get("months", {}).values():
+        for width in "wide", "abbreviated":
+            yield from ((name, month) for month, name in widths[width].items())
+
+
+def number_names(language: Language) -> Iterator[tuple[str, int]]:
+    """The cardinals and ordinals that texts tend to spell, in every gender and case."""
+    from unicode_rbnf import FormatPurpose, RbnfEngine
+
+    if language.code not in RbnfEngine.get_supported_languages():
+        return
+    engine = RbnfEngine.for_language(language.code)
+    for purpose, values in (
+        (FormatPurpose.ORDINAL, range(1, 32)),
+        (FormatPurpose.CARDINAL, (*range(100), *range(100, 1001, 100))),
+    ):
+        with suppress(ValueError):  # Some languages have no rules for ordinals.
+            for value in values:
+                names = engine.format_number(value, purpose).text_by_ruleset.values()
+                yield from ((name, value) for name in names)
