@@ -21,15 +21,14 @@ from raytm.formats.lines import read_lines
 from raytm.languages.language import Language
 
 FILES = "medical/*.tsv.gz tico19/dev.* general/news.* general/tatoeba.* software/*.tsv.gz"
-FILES += " tagged/dev-eurlex.*"
-SWAPS = {
-    "unit": "mg>g g>mg kg>g ml>l mL>L km>m cm>mm mm>cm %>‰ €>$ $>€ euros>dollars dollars>euros "
+UNIT_SWAPS = (
+    "mg>g g>mg kg>g ml>l mL>L km>m cm>mm mm>cm %>‰ €>$ $>€ euros>dollars dollars>euros "
     "dólares>euros долларов>евро евро>долларов 美元>欧元 jours>semaines heures>minutes "
     "minutes>heures mois>ans ans>mois semaines>jours días>semanas horas>minutos minutos>horas "
     "años>meses meses>años дней>недель часов>минут минут>часов лет>месяцев км>м 天>周 小时>分钟 "
     "分钟>小时 公里>英里 Tage>Wochen Stunden>Minuten Jahre>Monate Monate>Jahre kilomètres>miles "
-    "kilómetros>millas millions>milliards миллионов>миллиардов 万>亿",
-}
+    "kilómetros>millas millions>milliards миллионов>миллиардов 万>亿"
+)
 NEGATIONS = {
     "fr": r"\b(?:ne |n['’])((?:\S+ ){1,2}?)pas\b",
     "es": r"\b[Nn]o ()",
@@ -67,12 +66,12 @@ def change_number(source: str, text: str, language: Language, rng: random.Random
     if not (digits := list(re.finditer("[0-9]", text))) or not re.search("[0-9]", source):
         return None
     digit = rng.choice(digits)
-    other = rng.choice([*"123456789".replace(digit[0], ""), f"{digit[0]}0" * (digit[0] != "0") or "1"])
+    other = rng.choice([*"123456789".replace(digit[0], ""), f"{digit[0]}5"])
     return text[: digit.start()] + other + text[digit.end() :]
 
 
 def change_unit(source: str, text: str, language: Language, rng: random.Random) -> str | None:
-    swaps = dict(pair.split(">") for pair in SWAPS["unit"].split())
+    swaps = dict(pair.split(">") for pair in UNIT_SWAPS.split())
     units = rf"(?<=\d)\s?({'|'.join(map(re.escape, swaps))})(?![^\W\u4e00-\u9fff]|['’])"
     if not (found := list(re.finditer(units, text))) or not re.search("[0-9]", source):
         return None

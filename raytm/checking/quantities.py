@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 
+import regex
+
 from raytm.checking.results import Flag
-from raytm.languages.cues import cue_pattern, cues_of, searchable
+from raytm.languages.cues import cue_pattern, has_cues, searchable
 from raytm.languages.language import Language
 from raytm.languages.numbers import (
     ARITHMETIC,
@@ -21,8 +23,7 @@ from raytm.languages.quantities import Quantity, quantity_reader
 from raytm.languages.units import Units, converts, unit_names
 
 _DIRECTIONS = {"<": "<", "≤": "<", ">": ">", "≥": ">", "±": "±"}
-_ACRONYM = re.compile(r"[A-Z][A-Za-z]*[A-Z]-?$")
-_PERIODS = {"a": "morning", "p": "evening"}
+_ACRONYM = regex.compile(r"\p{Lu}\p{L}*\p{Lu}-?$")
 _MOST_EXCUSES = 50
 """Excuses take quadratic time, and a text with more odd numbers than this needs none."""
 
@@ -30,6 +31,7 @@ _MOST_EXCUSES = 50
 class _Side:
     def __init__(self, text: str, searched: str, language: Language) -> None:
         self.text, self.searched, self.language = text, searched, language
+        self.is_known = has_cues(language)
         self._reader = quantity_reader(language)
         self.quantities = self._reader.read(searched, read_numbers(searched, language))
 
@@ -68,9 +70,21 @@ def quantity_flags(source: str, text: str, languages: tuple[Language, Language])
         for one, other in pairs
         if (change := _change(one, other, ours, theirs, pairs))
     ]
-    if numbers := [*map(ours.written, lost), *map(theirs.written, added)]:
+    if numbers := _named(lost, ours, added, theirs) + _named(added, theirs, lost, ours):
         flags.insert(0, Flag("number", f"numbers changed: {'; '.join(numbers)}"))
     return flags
+
+
+def _named(odd: list[Quantity], side: _Side, others: list[Quantity], other: _Side) -> list[str]:
+    """The quantities as written, with their reading where both sides have the same digits."""
+    digits = {other.text[each.number.start : each.number.end] for each in others}
+    names = []
+    for each in odd:
+        (start, end, value), name = each.number, side.written(each)
+        if side.text[start:end] in digits and all(value != o.number.value for o in others):
+            name += f" (in {side.language}, {ARITHMETIC.normalize(value):f})"
+        names.append(name)
+    return names
 
 
 _Pairs = list[tuple[Quantity, Quantity]]
@@ -120,10 +134,10 @@ def _pair_loosely(
     # "Day 5 100 mg" looks like 5100, but may be two numbers that the other side keeps apart.
     if _parts(lost, ours) == _parts(added, theirs):
         return [], []
-    kept = {other.value for _, other in pairs}
+    kept = {(other.value, units) for _, other in pairs for units in (other.units, frozenset())}
     lost = [each for each in lost if not _is_restated(each, theirs.quantities, added)]
     added = [each for each in added if not _is_restated(each, ours.quantities, ours.quantities)]
-    added = [each for each in added if each.value not in kept]
+    added = [each for each in added if (each.value, each.units) not in kept]
     if lost:
         found, lost, _ = _pair(lost, theirs.spelled)
         pairs += found
@@ -215,7 +229,10 @@ def _is_alluded(quantity: Quantity, other: _Side) -> bool:
 
 def _is_in_name(quantity: Quantity, side: _Side, other: _Side) -> bool:
     name = _ACRONYM.search(side.text, max(0, quantity.start - 12), quantity.start)
-    return bool(name) and name[0].lower().rstrip("-") not in other.searched
+    if not name:
+        return False
+    is_inside = side.text[quantity.end : quantity.end + 1].isupper()
+    return is_inside or name[0].lower().rstrip("-") not in other.searched
 
 
 def _change(
@@ -224,9 +241,12 @@ def _change(
     """What differs between two quantities whose numbers agree."""
     if one.period or other.period or one.value != other.value:
         return None if _is_same_time(one, other, ours, theirs) else "the time"
-    if one.units != other.units and _is_other_unit(one, other, theirs, pairs):
+    if one.units != other.units and _is_other_unit(one, other, ours, theirs, pairs):
         return "the unit"
-    if one.per - other.per and (other.per - one.per or not one.per <= theirs.units):
+    if one.per - other.per and other.per - one.per:
+        return "the unit"
+    # An adverb may translate "per year", but hardly the /kg of a dose.
+    if one.per - other.per and "/" in ours.written(one) and _lacks(theirs, one.per - other.per):
         return "the unit"
     if one.sign != other.sign and _is_other_sign(one, other, ours, theirs):
         return "the comparison"
@@ -244,19 +264,37 @@ def _hours(quantity: Quantity, side: _Side) -> set[Decimal]:
         return {hour % 24}
     morning, evening = side.has("morning"), side.has("evening")
     # English leaves the half of the day to the reader.
-    if side.language.code == "en" or not cues_of(side.language).units:
+    if side.language.code == "en" or not side.is_known:
         morning, evening = morning or not evening, evening or not morning
     hours = {hour % 12 + 12} if evening else set()
     return hours | ({hour, hour % 12} if morning else set() if evening else {hour})
 
 
-def _is_other_unit(one: Quantity, other: Quantity, theirs: _Side, pairs: _Pairs) -> bool:
-    if other.units or not one.units:
-        return bool(one.units) and not one.units & other.units
-    if other.is_hour or one.units & _units(other):
+def _is_other_unit(
+    one: Quantity, other: Quantity, ours: _Side, theirs: _Side, pairs: _Pairs
+) -> bool:
+    if one.units and other.units:
+        return not one.units & other.units
+    if _units(one) & _units(other):
+        return False
+    if other.units:
+        return _lacks(ours, other.units) and not _goes_without_saying(other, theirs, ours)
+    if _goes_without_saying(one, ours, theirs):
         return False
     moved = any(one.units & (after.units - _units(before)) for before, after in pairs)
-    return moved or (bool(cues_of(theirs.language).units) and not one.units & theirs.units)
+    return moved or _lacks(theirs, one.units)
+
+
+def _lacks(side: _Side, units: Units) -> bool:
+    return side.is_known and not units & side.units
+
+
+def _goes_without_saying(quantity: Quantity, side: _Side, other: _Side) -> bool:
+    """Whether it may be an age or a part of a date or a time, to which languages give no unit."""
+    if quantity.units & {"hour", "minute"}:
+        return any(each.is_hour for each in other.quantities)
+    dates = {"year", "month", "day"} if side.language.code in ("zh", "ja", "ko") else {"year"}
+    return bool(quantity.units & dates)
 
 
 def _is_other_sign(one: Quantity, other: Quantity, ours: _Side, theirs: _Side) -> bool:
@@ -264,8 +302,8 @@ def _is_other_sign(one: Quantity, other: Quantity, ours: _Side, theirs: _Side) -
         return False
     if not other.sign:
         cues = ("less", "less_after") if one.sign in "<≤" else ("more", "more_after")
-        known = bool(cues_of(theirs.language).units)
-        return known and not one.worded and not any(map(theirs.has, cues))
+        is_lost = theirs.is_known and not one.worded and one.sign not in theirs.searched
+        return is_lost and not any(map(theirs.has, cues))
     if not one.worded and not other.worded:
         return True
     # "Not more than" is "at most".

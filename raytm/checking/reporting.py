@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from raytm.checking.check import CheckResult
 from raytm.checking.results import Flag, Status, Term
 from raytm.checking.segments import Segment
-from raytm.languages.numbers import changed_numbers
 
 
 def report_terms(
@@ -36,12 +35,3 @@ def constraint_flags(source: Segment, result: CheckResult) -> Iterator[Flag]:
             yield Flag("placeholder", f"lost or misplaced {each.entry.source}")
     yield from (Flag("forbidden", f"has the forbidden target {each}") for each in result.forbidden)
     yield from (Flag("placeholder", f"has a stray {each}") for each in result.stray)
-
-
-def number_flags(source: str, text: str, terms: list[Term]) -> Iterator[Flag]:
-    # The numbers of a term are the glossary's business: it may turn "type 2" into "type II".
-    expected = source
-    for term in reversed(terms):
-        expected = expected[: term.start] + (term.translation or "") + expected[term.end :]
-    if changed_numbers(source, text) and (numbers := changed_numbers(expected, text)):
-        yield Flag("number", f"numbers changed: {'; '.join(numbers)}")

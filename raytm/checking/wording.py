@@ -76,7 +76,9 @@ def _width(text: str) -> float:
     return len(" ".join(text.split())) + 2 * wide
 
 
-def repetition_flags(source: str, text: str, languages: tuple[Language, Language]) -> Iterator[Flag]:
+def repetition_flags(
+    source: str, text: str, languages: tuple[Language, Language]
+) -> Iterator[Flag]:
     if (repeat := _repeat(text, languages[1])) and not _repeat(source, languages[0], least=1):
         yield Flag("repetition", f"repeats {repeat}")
 

@@ -19,7 +19,7 @@ class CopyKeys(EngineKeys):
 
 
 class CopyEngine(Engine):
-    abilities = Abilities(markup=True)
+    abilities = Abilities(markup=True, translating=False)
 
     def translate(self, segments: Sequence[Segment], strategy: Strategy) -> list[list[Candidate]]:
         return [[Candidate(segment.markup())] for segment in segments]

@@ -34,6 +34,8 @@ class Abilities:
     """It copies a target that stands in the source in its term's place."""
     forcing: bool = False
     """It can search under the constraints, and avoid what a segment bans."""
+    translating: bool = True
+    """It is meant to change the language, so a line that it leaves as it is gets a flag."""
 
 
 @dataclass(frozen=True)

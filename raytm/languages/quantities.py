@@ -19,7 +19,8 @@ _SIGNS = {"<=": "≤", "=<": "≤", "⩽": "≤", "≦": "≤", ">=": "≥", "�
 _SIGNS |= {"+/-": "±", "+-": "±", "+ /-": "±", "+ / -": "±"}
 _SIGN = "|".join(map(re.escape, [*_SIGNS, *"<>≤≥±"]))
 _PERIOD = re.compile(r" ?([ap])(?:m\b|\. ?m\b\.?)")
-_MINUTES = re.compile(r"(?::| ?h ?| uhr | heures? | ?[点點時时시] ?)([0-5]\d)(?!\d)(?::\d\d)?[分분]?")
+_HOUR = r"(?::| ?h ?| uhr | heures? | ?[点點時时시] ?)"
+_MINUTES = re.compile(rf"{_HOUR}[0-5]\d(?!\d)(?::00)?[分분]?")
 _DOTTED_TIME = re.compile(r"(?<![\d.])([01]?\d|2[0-4])\.([0-5]\d)(?!\.?\d)")
 _RANGE = re.compile(r" ?(?:[-–—~〜/,、x×±]|[^\W\d]{1,4}) ?")
 _MONEY_SCALES = {"k": 3, "m": 6, "b": 9}
@@ -63,13 +64,13 @@ class QuantityReader:
         self._gap = re.compile(r" ?-? ?[多余餘]?")
         self._per = re.compile(rf" ?/ ?| (?:{cues.per})(?: |(?<='))")
         self._clock = re.compile(rf" ?(?:{cues.clock}){after}")
-        self._after = re.compile(
-            rf"(?:'\w+)? ?(?:(?P<less>{cues.less_after})|(?P<more>{cues.more_after})){after}(?! ?\d)"
-        )
+        words = f"(?:(?P<less>{cues.less_after})|(?P<more>{cues.more_after}))"
+        self._after = re.compile(rf"(?:'\w+)? ?{words}{after}(?! ?\d)")
+        words = f"(?:(?P<less>{cues.less})|(?P<more>{cues.more}))"
         # Matched backwards from the number.
         self._before = regex.compile(
-            rf"""(?r)(?:(?P<sign>{_SIGN}) ?|{before}(?:(?P<less>{cues.less})|(?P<more>{cues.more})) ?)?"""
-            rf"(?:(?<![a-z])(?P<unit>{CURRENCY_SIGN}|(?<!\d ?)%|百分之|yüzde) ?)?"
+            rf"(?r)(?:(?<![-=])(?P<sign>{_SIGN}) ?|{before}{words} ?)?"
+            rf"(?:(?<![a-z])(?P<unit>{CURRENCY_SIGN}|(?<!\d ?)(?:{cues.percent})) ?)?"
         )
 
     def with_colons(self, text: str, other: str) -> str:
@@ -77,8 +78,8 @@ class QuantityReader:
 
         def written(match: re.Match[str]) -> str:
             marked = _PERIOD.match(text, match.end()) or self._clock.match(text, match.end())
-            minutes = (each[1] for each in _MINUTES.finditer(other))
-            return f"{match[1]}:{match[2]}" if marked or match[2] in minutes else match[0]
+            is_time = marked or re.search(rf"\d{_HOUR}{match[2]}|\.{match[2]} ?[ap]\.?m\b", other)
+            return f"{match[1]}:{match[2]}" if is_time else match[0]
 
         return _DOTTED_TIME.sub(written, text)
 

@@ -1,5 +1,6 @@
 """Units and currencies: their names in each language, and how they convert."""
 
+import math
 import re
 from collections import defaultdict
 from functools import cache
@@ -33,7 +34,7 @@ UNITS = {
     "pound": Unit("mass", 453.6, "lb", exact=False),
     "stone": Unit("mass", 6350, exact=False),
     "microliter": Unit("volume", 1e-6, "µl μl"),
-    "milliliter": Unit("volume", 1e-3, "ml cm3 cm³"),
+    "milliliter": Unit("volume", 1e-3, "ml cc cm3 cm³"),
     "centiliter": Unit("volume", 1e-2, "cl"),
     "deciliter": Unit("volume", 0.1, "dl"),
     "liter": Unit("volume", 1, "l"),
@@ -64,7 +65,7 @@ UNITS = {
     "hour": Unit("duration", 3600, "h"),
     "day": Unit("duration", 86400),
     "week": Unit("duration", 604800),
-    "month": Unit("duration", 2629800),
+    "month": Unit("duration", 2629800, exact=False),
     "year": Unit("duration", 31557600),
     "celsius": Unit("temperature", 1, "°c ºc ℃ °с ° º", exact=False),
     "fahrenheit": Unit("temperature", 5 / 9, "°f ºf ℉ ° º", exact=False),
@@ -125,7 +126,7 @@ _CURRENCY_NAMES = {
     "sterling": r"pounds?|livres?|libras?|libera\w*|sterlin\w*|pfund|pond|pund|funt\w*|lib(?:er|ry)"
     r"|pun[tn]a\w*|font(?:ot|tal|ba|os)?|фунт\w*|جنيه\w*|英?[镑鎊]|ポンド|파운드",
     "yen": r"[yij]en(?:e?s|i)?|[ий]ен\w*|єн\w*|ين|日[元圓]|円|엔",
-    "yuan": r"[yij]u[aá]n\w*|юан\w+|يوان|元|人民[币幣元]|위안",
+    "yuan": r"[yij]u[aá]n\w*|юан\w+|يوان|元|[块塊][钱錢]|人民[币幣元]|위안",
     "rouble": r"ro?ub[e]?l\w*|rupla\w*|руб(?:л\w+)?|روبل|[卢盧]布|ルーブル|루블",
     "franc": r"fran(?:cs?|cos?|chi|ken|k[oóů]\w*)|франк\w*|فرنك|(?:瑞士)?法郎|フラン|프랑",
     "rupee": r"ro?up(?:ee|i[ae])\w?|рупи\w+|روبية|[卢盧]比|ルピー|루피",
@@ -139,9 +140,9 @@ _CURRENCY_NAMES = {
     "lira": r"lir(?:as?|e)|tl|лир\w?",
 }
 CURRENCY_SIGN = "|".join(_CURRENCY_SIGNS.values())
-_DEGREES = frozenset(["celsius", "fahrenheit"])
+_DEGREES = {unit: {"celsius", "fahrenheit"} for unit in ("degree", "generic")}
 # CLDR's abbreviations that are also common words.
-_WORDS = {"in", "st", "an", "as", "al", "ha", "se", "sa", "ms", "me", "to", "de", "ми", "с", "л."}
+_WORDS = {"in", "st", "as", "al", "ha", "se", "sa", "ms", "me", "to", "de", "ми", "с", "л"}
 
 
 class UnitNames:
@@ -154,8 +155,8 @@ class UnitNames:
             for symbol in known.symbols.split():
                 symbols[symbol].add(unit)
         for unit, name, is_long in cldr.unit_names(language):
-            name, units = searchable(name).rstrip("."), _DEGREES if unit == "degree" else {unit}
-            if not units <= UNITS.keys() or name in _WORDS:
+            name, units = searchable(name).rstrip("."), _DEGREES.get(unit, {unit})
+            if not units <= UNITS.keys() or (name in _WORDS and not is_long):
                 continue
             if is_long and len(name) > 2:
                 words[name] |= units
@@ -163,7 +164,7 @@ class UnitNames:
                 symbols[name] |= units
         patterns = [*_CURRENCY_SIGNS.items(), *_CURRENCY_NAMES.items(), *cues.units.items()]
         self._patterns = [(unit, re.compile(pattern)) for unit, pattern in patterns]
-        self._symbols, self._words, self._ending = symbols, words, re.compile(cues.endings)
+        self._symbols, self._words = symbols, words
         # An apostrophe makes an article of l, and a Latin letter ends a symbol in any script.
         end = rf"(?:(?<![a-z])|(?![a-z])(?<!\bl(?='))){after}"
         choices = f"(?:{_either(words)})(?:{cues.endings})", _either(symbols)
@@ -215,6 +216,14 @@ def converts(value: float, unit: str, other_value: float, other_unit: str) -> bo
         celsius, fahrenheit = (value, other_value) if unit == "celsius" else (other_value, value)
         return abs((fahrenheit - 32) * 5 / 9 - celsius) <= 0.6
     first, second = abs(value * one.size), abs(other_value * other.size)
-    # Translators take a yard for a metre, but 5 miles for 8 kilometres.
-    tolerance = 1e-9 if one.exact and other.exact else 0.12
-    return abs(first - second) <= tolerance * max(first, second)
+    if one.exact and other.exact:
+        return math.isclose(first, second)
+    # A round number is rounded further: 100 yards are 100 metres, but 150 lb are not 75 kg.
+    rounding = max(_last_place(value) * one.size, _last_place(other_value) * other.size) / 2
+    slack = min(rounding, 0.1 * max(first, second))
+    return math.isclose(first, second, rel_tol=0.04, abs_tol=slack)
+
+
+def _last_place(value: float) -> float:
+    """The size of the last digit that is not 0, or nothing for a fraction."""
+    return next((10**n for n in range(9, -1, -1) if value % 10**n == 0), 0)

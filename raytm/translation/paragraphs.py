@@ -8,9 +8,9 @@ from raytm.checking.constraints import constrain
 from raytm.checking.cutting import cut_paragraph, find_sentences, keep_whole
 from raytm.checking.icu import is_counted, without_quoting
 from raytm.checking.markup import read_markup
-from raytm.checking.reporting import number_flags
 from raytm.checking.results import Term, Translation
 from raytm.checking.segments import Code, Segment, Span
+from raytm.checking.text_flags import text_flags
 from raytm.engines.engine import Engine
 from raytm.glossary.entries import Match
 from raytm.glossary.glossary import Glossary
@@ -89,7 +89,8 @@ class Paragraph:
             for term in part.terms
         ]
         flags = [flag for part in parts for flag in part.flags]
-        flags += number_flags(self._source.text, whole.text, terms)
+        if self._context.engine.abilities.translating:
+            flags += text_flags(self._source.text, whole.text, terms, self._context.languages)
         terms = [self._in_line(term) for term in terms]
         filled = {}
         for code, branches in self._messages:

@@ -47,6 +47,8 @@ class Cues:
     clock: str = NEVER
     """What follows the hour of a time."""
     per: str = NEVER
+    percent: str = NEVER
+    """What makes a percentage of the number after it."""
     endings: str = ""
     """What inflection adds to the name of a unit."""
     function_words: str = NEVER
@@ -61,6 +63,10 @@ def cues_of(language: Language) -> Cues:
     """The language's cues. Those of a language without a file match nothing."""
     path = Path(__file__).with_name(f"{language.code}.toml")
     return Cues(**_joined(tomllib.loads(path.read_text("utf-8")))) if path.exists() else Cues()
+
+
+def has_cues(language: Language) -> bool:
+    return cues_of(language).negation != NEVER
 
 
 def _joined(value: Any) -> Any:
