@@ -34,8 +34,8 @@ def score(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="BLEU's tokeniser: 13a (the default), zh (the default for Chinese), intl, char, "
-            "none or moses.",
+            help="BLEU's tokeniser: 13a (the default), zh (the default for Chinese), char (the "
+            "default for Japanese and Thai), intl, none or moses.",
         ),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,

@@ -9,6 +9,7 @@ from raytm.corpus.plan import Preparation
 from raytm.corpus.settings import Cleaning, Corpus
 from raytm.languages.columns import tidy_column
 from raytm.languages.language import Language
+from raytm.languages.lengths import CHINESE_WORD, WORD_ESTIMATES
 
 _CHARACTERS_PER_WORD = 25
 
@@ -39,7 +40,7 @@ def normalise(pairs: pl.DataFrame, source: Language, target: Language) -> pl.Dat
 def _words(side: str, language: Language) -> pl.Expr:
     text = pl.col(side).str
     if not language.spaced:
-        return text.count_matches(r"[\p{Latin}\d]+|\w{1,2}").clip(1)
+        return text.count_matches(WORD_ESTIMATES.get(language.code, CHINESE_WORD)).clip(1)
     # Tidy text has one space between words.
     return text.count_matches(" ", literal=True) + text.count_matches("[\xa0\u202f]") + 1
 

@@ -12,6 +12,7 @@ from raytm.corpus.files.shards import in_parts, shard_path
 from raytm.corpus.settings import Cleaning, Corpus, Holdout, NamedFiles, Selection
 from raytm.engines.spec import fingerprint
 from raytm.languages.language import Language
+from raytm.languages.lengths import word_estimates
 from raytm.model.folder import GLOSSARY_FILE
 from raytm.model.loading import vocabulary_fingerprint
 from raytm.model.settings import SubwordSettings, TaggingSettings
@@ -77,6 +78,7 @@ class DataStages:
         self._settings, self._digests, self._root = settings, digests, output / "stages"
         self._terms, corpora = xxhash.xxh3_128_hexdigest(glossary), settings.corpora
         self._hashed: dict[str, list[HashedFile]] = {}
+        self._counting = counting = word_estimates(settings.source, settings.target)
         self.synthetic: dict[str, Synthesis] = {}
         """By a corpus's name, or by valid/NAME and test/NAME."""
         self.read = {c.name: self._read(c) for c in corpora}
@@ -84,7 +86,9 @@ class DataStages:
             c.name: self._synthesis(c.name, c, c.select) if c.engine else self.read[c.name]
             for c in corpora
         }
-        self.clean = {n: self._stage("clean", self.pairs[n], settings.cleaning) for n in self.pairs}
+        self.clean = {
+            n: self._stage("clean", self.pairs[n], settings.cleaning, *counting) for n in self.pairs
+        }
         self.sets = [
             [
                 self._synthesis(f"{kind}/{each.name}", each, Selection()).fingerprint
@@ -101,7 +105,9 @@ class DataStages:
         late = late if len(late) < len(corpora) else []
         first = [c for c in corpora if c not in late]
         cleaned, held = [self.clean[c.name] for c in first], [c.holdout for c in first]
-        self.split = split = self._stage("split", *cleaned, settings.seed, held, self.sets)
+        self.split = split = self._stage(
+            "split", *cleaned, settings.seed, held, self.sets, *counting
+        )
         if settings.init:
             self.vocabulary = self._stage(
                 "vocabulary", vocabulary_fingerprint(settings.init, digests)
@@ -144,7 +150,9 @@ class DataStages:
         )
         terms = self._terms if select != Selection() else None
         backwards = files.back_translates(settings.target)
-        sift = self._stage("sift", read, backwards, settings.cleaning.max_words, terms)
+        sift = self._stage(
+            "sift", read, backwards, settings.cleaning.max_words, terms, *self._counting
+        )
         pairs = self._stage("synthesize", sift, select, settings.seed, engine, settings.source.tag)
         self.synthetic[key] = Synthesis(files, select, read, sift, pairs, engine.folder)
         return pairs

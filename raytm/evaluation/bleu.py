@@ -9,6 +9,13 @@ from raytm.languages import moses
 from raytm.languages.language import Language
 
 
+def default_tokenizer(language: Language) -> str:
+    """Without spaces, 13a would take a whole clause for one word."""
+    if language.code in ("zh", "yue"):
+        return "zh"
+    return "13a" if language.spaced else "char"
+
+
 class Bleu:
     def __init__(self, tokenize: str, language: Language) -> None:
         self._tokenize, self._language = tokenize, language

@@ -9,7 +9,7 @@ from sacrebleu.metrics import CHRF
 from typing_extensions import TypedDict
 
 from raytm.core.errors import InputError
-from raytm.evaluation.bleu import Bleu
+from raytm.evaluation.bleu import Bleu, default_tokenizer
 from raytm.evaluation.edit_rate import term_edit_rate
 from raytm.evaluation.settings import TOKENIZERS
 from raytm.evaluation.terms import Occurrence, SearchedTranslation, TermMatch, Token, window_overlap
@@ -77,7 +77,7 @@ def score(
     glossary, the reference's `<term>` marks. `tokenize` names the tokeniser for BLEU.
     """
     language = Language.of(target_language)
-    tokenize = tokenize or ("zh" if language.code in ("zh", "yue") else "13a")
+    tokenize = tokenize or default_tokenizer(language)
     if tokenize not in TOKENIZERS:
         raise InputError(f"{tokenize!r} is not a tokeniser.\nUse one of {', '.join(TOKENIZERS)}.")
     gold = read_text(reference, "reference", language)

@@ -20,7 +20,7 @@ class EvaluationSettings(Section):
     """The ways of using the glossary to score."""
     beam: int = Field(5, ge=1, le=MAX_BEAM)
     tokenize: Tokenizer | None = None
-    """BLEU's tokeniser. By default 13a, or zh for Chinese."""
+    """BLEU's tokeniser. By default 13a, zh for Chinese, or char for others without spaces."""
     # Left out of every fingerprint but its own, so that adding it translates nothing again.
     comet: str | None = Field(None, min_length=1, exclude=True)
     """A COMET model: its name on Hugging Face, or a folder that starts with / or a dot."""

@@ -177,3 +177,16 @@ def test_bad_arguments_are_refused(tmp_path):
         one("a", "a", "a", tokenize="flores200")
     with pytest.raises(InputError, match="glossary is from en to fr, and not from en to"):
         score(["a"], ["a"], ["a"], "en", "es", GLOSSARY)
+
+
+@pytest.mark.parametrize(
+    ("tag", "reference", "hypothesis"),
+    [
+        ("ja", "この薬は一日に二回飲んでください。", "この薬を一日に二回飲んでください。"),
+        ("th", "กรุณารับประทานยานี้วันละสองครั้ง", "โปรดรับประทานยานี้วันละสองครั้ง"),
+    ],
+)
+def test_a_language_without_spaces_is_scored_by_its_characters(tag, reference, hypothesis):
+    scores = score(["Take this twice a day."], [reference], [hypothesis], "en", tag)
+    assert scores["bleu"] > 70
+    assert "tok:char" in scores["signature"]
