@@ -32,6 +32,7 @@ class _Side:
     def __init__(self, text: str, searched: str, language: Language) -> None:
         self.text, self.searched, self.language = text, searched, language
         self.is_known = has_cues(language)
+        self._cues: dict[str, bool] = {}
         self._reader = quantity_reader(language)
         self.quantities = self._reader.read(searched, read_numbers(searched, language))
 
@@ -39,7 +40,13 @@ class _Side:
         return self.text[quantity.start : quantity.end]
 
     def has(self, cue: str) -> bool:
-        return cue_pattern(cue, self.language).search(self.searched) is not None
+        if cue not in self._cues:
+            self._cues[cue] = bool(cue_pattern(cue, self.language).search(self.searched))
+        return self._cues[cue]
+
+    @cached_property
+    def has_time(self) -> bool:
+        return any(each.is_hour for each in self.quantities)
 
     @cached_property
     def spelled(self) -> list[Quantity]:
@@ -65,10 +72,11 @@ def quantity_flags(source: str, text: str, languages: tuple[Language, Language])
     pairs, lost, added = _pair(ours.quantities, theirs.quantities)
     if 0 < len(lost) + len(added) <= _MOST_EXCUSES:
         lost, added = _pair_loosely(pairs, lost, added, ours, theirs)
+    gained = frozenset().union(*(other.units - _units(one) for one, other in pairs if other.units))
     flags = [
         Flag("quantity", f"{change} changed: {ours.written(one)} → {theirs.written(other)}")
         for one, other in pairs
-        if (change := _change(one, other, ours, theirs, pairs))
+        if (change := _change(one, other, ours, theirs, gained))
     ]
     if numbers := _named(lost, ours, added, theirs) + _named(added, theirs, lost, ours):
         flags.insert(0, Flag("number", f"numbers changed: {'; '.join(numbers)}"))
@@ -236,12 +244,15 @@ def _is_in_name(quantity: Quantity, side: _Side, other: _Side) -> bool:
 
 
 def _change(
-    one: Quantity, other: Quantity, ours: _Side, theirs: _Side, pairs: _Pairs
+    one: Quantity, other: Quantity, ours: _Side, theirs: _Side, gained: Units
 ) -> str | None:
-    """What differs between two quantities whose numbers agree."""
+    """What differs between two quantities whose numbers agree.
+
+    `gained` are the units that some number has only in the translation, and so may have moved.
+    """
     if one.period or other.period or one.value != other.value:
         return None if _is_same_time(one, other, ours, theirs) else "the time"
-    if one.units != other.units and _is_other_unit(one, other, ours, theirs, pairs):
+    if one.units != other.units and _is_other_unit(one, other, ours, theirs, gained):
         return "the unit"
     if one.per - other.per and other.per - one.per:
         return "the unit"
@@ -271,7 +282,7 @@ def _hours(quantity: Quantity, side: _Side) -> set[Decimal]:
 
 
 def _is_other_unit(
-    one: Quantity, other: Quantity, ours: _Side, theirs: _Side, pairs: _Pairs
+    one: Quantity, other: Quantity, ours: _Side, theirs: _Side, gained: Units
 ) -> bool:
     if one.units and other.units:
         return not one.units & other.units
@@ -281,8 +292,7 @@ def _is_other_unit(
         return _lacks(ours, other.units) and not _goes_without_saying(other, theirs, ours)
     if _goes_without_saying(one, ours, theirs):
         return False
-    moved = any(one.units & (after.units - _units(before)) for before, after in pairs)
-    return moved or _lacks(theirs, one.units)
+    return bool(one.units & gained) or _lacks(theirs, one.units)
 
 
 def _lacks(side: _Side, units: Units) -> bool:
@@ -292,7 +302,7 @@ def _lacks(side: _Side, units: Units) -> bool:
 def _goes_without_saying(quantity: Quantity, side: _Side, other: _Side) -> bool:
     """Whether it may be an age or a part of a date or a time, to which languages give no unit."""
     if quantity.units & {"hour", "minute"}:
-        return any(each.is_hour for each in other.quantities)
+        return other.has_time
     dates = {"year", "month", "day"} if side.language.code in ("zh", "ja", "ko") else {"year"}
     return bool(quantity.units & dates)
 

@@ -6,7 +6,7 @@ from raytm.checking.markup import read_markup
 from raytm.checking.negation import negation_flags
 from raytm.checking.quantities import quantity_flags
 from raytm.checking.results import Flag, Term
-from raytm.checking.wording import omission_flags, repetition_flags, untranslated_flags
+from raytm.checking.wording import is_copy, omission_flags, repetition_flags, untranslated_flags
 from raytm.languages.language import Language
 from raytm.languages.numbers import DIGIT
 from raytm.languages.words import WORD
@@ -23,7 +23,7 @@ def text_flags(
         # Terms and placeholders have their own checks. Few lines get this far, and so pay for it.
         found = [term for term in terms if term.translation]
         flags = _wording_flags(*map(_without_codes, _without(found, source, text)), languages)
-    if any(flag.kind == "untranslated" for flag in flags) and source.split() == text.split():
+    if any(flag.kind == "untranslated" for flag in flags) and is_copy(source, text):
         return [flag for flag in flags if flag.kind == "untranslated"]
     quantities = quantity_flags(source, text, languages)
     # The numbers of a term are the glossary's business: it may turn "type 2" into "type II".

@@ -1,5 +1,6 @@
 """Checking that a translation is one: not a copy of its source, a loop, or only a part."""
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -12,6 +13,8 @@ from raytm.languages.words import WORD
 _PROSE_WORD = re.compile(r"[¿¡(]?([^\W\d_]+(?:['’-][^\W\d_]+)*)[.,;:!?…)。、，！？]*")
 _QUOTED = re.compile(r'"[^"]*"|“[^“”]*”|«[^«»]*»|„[^„“]*“')
 _WIDE = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+_NAME_PARTS = {"van", "von", "der", "den", "de", "da", "di", "du", "del", "la", "et", "al", "bin"}
+_DOUBLED = re.compile(r"\b(\w++)\W++\1\b")
 _COPIED_WORDS = 6
 
 
@@ -22,13 +25,21 @@ def untranslated_flags(
     if ours.code == theirs.code or "und" in (ours.code, theirs.code):
         return
     words, written = source.split(), text.split()
-    if len(words) == len(written) and source.lower().strip(" .") == text.lower().strip(" ."):
+    if is_copy(source, text):
         if _is_prose(words, languages, whole=True):
             yield Flag("untranslated", "the translation is a copy of the source")
     elif len(set(words).intersection(written)) >= _COPIED_WORDS - 1:
         for run in _copied_runs(_QUOTED.sub(" ", source).split(), " ".join(written)):
             if _is_prose(run, languages, whole=False):
                 yield Flag("untranslated", f"left untranslated: {' '.join(run)}")
+
+
+def is_copy(source: str, text: str) -> bool:
+    """Whether they differ in no more than capitals, spaces and punctuation."""
+    one, other = WORD.search(source), WORD.search(text)
+    if not one or not other or one[0].lower() != other[0].lower():
+        return False
+    return WORD.findall(source.lower()) == WORD.findall(text.lower())
 
 
 def _copied_runs(words: list[str], text: str) -> Iterator[list[str]]:
@@ -51,15 +62,16 @@ def _is_prose(tokens: list[str], languages: tuple[Language, Language], whole: bo
     if not languages[0].spaced:
         letters = WORD.findall("".join(tokens))
         return len(letters) >= 6 and any(map(ours.fullmatch, letters))
-    if len(words) * 3 < len(tokens) * 2:
-        return False
     linking = [w for w in words if ours.fullmatch(w.lower()) and not theirs.fullmatch(w.lower())]
     ordinary = [word for word in words if word == word.lower() and word not in linking]
-    if not whole:
-        return len(linking) >= 2 and len(ordinary) >= 2
+    if len(linking) >= 2 and len(ordinary) >= 2:
+        return whole or len(words) * 3 >= len(tokens) * 2
+    if not whole or len(words) * 2 <= sum(map(bool, map(WORD.search, tokens))):
+        return False
     if all(map(str.isupper, words)):
         return len(linking) >= 2 or (bool(linking) and tokens[-1][-1] in ".!?")
     is_sentence = tokens[-1][-1] in ".!?" and tokens[0][0].isupper()
+    ordinary = [word for word in ordinary if word not in _NAME_PARTS]
     return len(ordinary) >= (1 if linking or is_sentence else 2)
 
 
@@ -79,25 +91,28 @@ def _width(text: str) -> float:
 def repetition_flags(
     source: str, text: str, languages: tuple[Language, Language]
 ) -> Iterator[Flag]:
-    if (repeat := _repeat(text, languages[1])) and not _repeat(source, languages[0], least=1):
+    repeat = _repeat(text, languages[1])
+    if repeat and not _repeat(source.lower(), languages[0]) and not _DOUBLED.search(source.lower()):
         yield Flag("repetition", f"repeats {repeat}")
 
 
-def _repeat(text: str, language: Language, least: int = 0) -> str | None:
+def _repeat(text: str, language: Language) -> str | None:
     """Words that follow themselves: one word three times, or a phrase twice."""
-    words = text.lower().split() if language.spaced else WORD.findall(text)
-    if len(set(words)) == len(words):
+    words = (
+        text.replace(".", "").replace(",", "").split() if language.spaced else WORD.findall(text)
+    )
+    if len(set(pairwise(words))) >= len(words) - 1:
         return None
-    words = [word.strip(".,;:!?") for word in words] if language.spaced else words
-    least = least or (2 if language.spaced else 4)
+    least = 2 if language.spaced else 4
     seen: dict[tuple[str, str], int] = {}
     for at, pair in enumerate(pairwise(words)):
         start, seen[pair] = seen.get(pair, -1), at
-        if start >= 0:
-            phrase = words[start:at]
-            times = max(1, -(-least // len(phrase)))
-            if words[at : at + times * len(phrase)] == phrase * times:
-                written = (" " if language.spaced else "").join(phrase)
-                if any(map(str.isalpha, written)):
-                    return written
+        if start < 0 or words[at - 1] not in words[2 * at - start - 1 : 2 * at - start]:
+            continue
+        phrase = words[start:at]
+        repeated = phrase * math.ceil(least / len(phrase))
+        # Numbers repeat, and so do the steps of a menu's path: Format - Styles - Styles.
+        is_wording = sum(word[0].isalpha() for word in phrase) >= min(2, len(phrase))
+        if is_wording and words[at : at + len(repeated)] == repeated:
+            return (" " if language.spaced else "").join(phrase)
     return None

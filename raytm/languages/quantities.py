@@ -22,6 +22,8 @@ _PERIOD = re.compile(r" ?([ap])(?:m\b|\. ?m\b\.?)")
 _HOUR = r"(?::| ?h ?| uhr | heures? | ?[点點時时시] ?)"
 _MINUTES = re.compile(rf"{_HOUR}[0-5]\d(?!\d)(?::00)?[分분]?")
 _DOTTED_TIME = re.compile(r"(?<![\d.])([01]?\d|2[0-4])\.([0-5]\d)(?!\.?\d)")
+_PLAIN_TIME = re.compile(rf"\d{_HOUR}(\d\d)|\.(\d\d) ?[ap]\.?m\b")
+_BARE = re.compile(r"[.,;)\]]|$")
 _RANGE = re.compile(r" ?(?:[-–—~〜/,、x×±]|[^\W\d]{1,4}) ?")
 _MONEY_SCALES = {"k": 3, "m": 6, "b": 9}
 _MONEY_SCALE = re.compile(r" ?([kmb])(?:\b|(?=[$€£]))")
@@ -75,11 +77,13 @@ class QuantityReader:
 
     def with_colons(self, text: str, other: str) -> str:
         """The text with 22:30 for 22.30, where a cue or the other text shows it to be a time."""
+        if not _DOTTED_TIME.search(text):
+            return text
+        minutes = {first or second for first, second in _PLAIN_TIME.findall(other)}
 
         def written(match: re.Match[str]) -> str:
             marked = _PERIOD.match(text, match.end()) or self._clock.match(text, match.end())
-            is_time = marked or re.search(rf"\d{_HOUR}{match[2]}|\.{match[2]} ?[ap]\.?m\b", other)
-            return f"{match[1]}:{match[2]}" if is_time else match[0]
+            return f"{match[1]}:{match[2]}" if marked or match[2] in minutes else match[0]
 
         return _DOTTED_TIME.sub(written, text)
 
@@ -94,7 +98,7 @@ class QuantityReader:
                 quantities += [quantity] if last.is_hour and number.value else []
                 continue
             self._read_before(text, quantity, last.end if last else 0)
-            if not self._read_time(text, quantity):
+            if not _BARE.match(text, number.end) and not self._read_time(text, quantity):
                 self._read_after(text, quantity)
             if last and _continues(last, quantity, text):
                 quantity.value = ARITHMETIC.add(last.value, quantity.value)
@@ -120,7 +124,7 @@ class QuantityReader:
 
     def _read_time(self, text: str, quantity: Quantity) -> bool:
         _, end, value = quantity.number
-        if not 0 <= value < 25 or value % 1 or quantity.units:
+        if quantity.units or not 0 <= value < 25 or value % 1:
             return False
         minutes = _MINUTES.match(text, end)
         end = minutes.end() if minutes else end

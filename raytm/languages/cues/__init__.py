@@ -32,10 +32,12 @@ def searchable(text: str) -> str:
 class Cues:
     negation: str = NEVER
     """What negates a clause. Each match counts as one negation."""
-    implied: str = NEVER
-    """What may translate a negation, but needs none in its own translation: without, unable."""
+    negatives: str = NEVER
+    """Other words that negate, and whose translation does: without, unable."""
+    hints: str = NEVER
+    """Words that sometimes translate a negation: only, seldom."""
     idioms: str = NEVER
-    """What holds a negation and needs none in its translation: not only."""
+    """What holds a negation and needs none in its translation: no doubt."""
     less: str = NEVER
     more: str = NEVER
     """Comparisons that stand before a number."""
