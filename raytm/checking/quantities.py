@@ -15,6 +15,7 @@ from raytm.languages.numbers import (
     ARITHMETIC,
     DIGIT,
     digit_groups,
+    may_spell_numbers,
     read_allusions,
     read_number_words,
     read_numbers,
@@ -24,6 +25,8 @@ from raytm.languages.units import Units, converts, unit_names
 
 _DIRECTIONS = {"<": "<", "≤": "<", ">": ">", "≥": ">", "±": "±"}
 _ACRONYM = regex.compile(r"\p{Lu}\p{L}*\p{Lu}-?$")
+_DOUBTFUL = re.compile(r"\d(?: s|m|G|-м|[°º])$")
+_DATES = {"year", "month", "day"}
 _MOST_EXCUSES = 50
 """Excuses take quadratic time, and a text with more odd numbers than this needs none."""
 
@@ -63,7 +66,8 @@ class _Side:
 
 
 def quantity_flags(source: str, text: str, languages: tuple[Language, Language]) -> list[Flag]:
-    if not DIGIT.search(source) and not DIGIT.search(text):
+    has_words = all(map(has_cues, languages)) and may_spell_numbers(source, languages[0])
+    if not (has_words or DIGIT.search(source) or DIGIT.search(text)):
         return []
     first, second = searchable(source), searchable(text)
     first = quantity_reader(languages[0]).with_colons(first, second)
@@ -72,12 +76,18 @@ def quantity_flags(source: str, text: str, languages: tuple[Language, Language])
     pairs, lost, added = _pair(ours.quantities, theirs.quantities)
     if 0 < len(lost) + len(added) <= _MOST_EXCUSES:
         lost, added = _pair_loosely(pairs, lost, added, ours, theirs)
+    if has_words:
+        _pair_words(pairs, lost, added, ours, theirs)
     gained = frozenset().union(*(other.units - _units(one) for one, other in pairs if other.units))
     flags = [
         Flag("quantity", f"{change} changed: {ours.written(one)} → {theirs.written(other)}")
         for one, other in pairs
         if (change := _change(one, other, ours, theirs, gained))
     ]
+    flags += (
+        Flag("quantity", f"the order changed: {source[one.start : second.end]}")
+        for one, second in _swapped(pairs)
+    )
     if numbers := _named(lost, ours, added, theirs) + _named(added, theirs, lost, ours):
         flags.insert(0, Flag("number", f"numbers changed: {'; '.join(numbers)}"))
     return flags
@@ -135,7 +145,8 @@ def _pair_loosely(
 ) -> tuple[list[Quantity], list[Quantity]]:
     """Add the pairs that are written in different ways, and give the quantities still left."""
     for one in [*lost]:
-        if other := next((each for each in added if _is_same_hour(one, each)), None):
+        alike = (q for q in added if _is_same_hour(one, q) or _spells_minus(one, q, ours, theirs))
+        if other := next(alike, None):
             pairs.append((one, other))
             lost.remove(one)
             added.remove(other)
@@ -160,6 +171,41 @@ def _pair_loosely(
     if all(_is_in_name(each, theirs, ours) for each in added) and not lost:
         return [], []
     return lost, added
+
+
+def _pair_words(
+    pairs: _Pairs, lost: list[Quantity], added: list[Quantity], ours: _Side, theirs: _Side
+) -> None:
+    """Add the numbers that both sides spell. Without a unit, such a word is often no number."""
+    paired = {each for pair in pairs for each in pair}
+    measured = [q for q in ours.spelled if q.units and q.value > 1 and q not in paired]
+    if not 0 < len(measured) <= _MOST_EXCUSES:
+        return
+    found, left, others = _pair(measured, [q for q in theirs.spelled if q not in paired])
+    pairs += ((one, other) for one, other in found if other.units)
+    values = {each.value for each in ours.spelled + ours.quantities}
+    for one in left:
+        odd = [q for q in others if q.units & one.units and q.value > 1 and q.value not in values]
+        if odd and not _is_alluded(one, theirs) and not _is_alluded(odd[0], ours):
+            lost.append(one)
+            added.append(odd[0])
+
+
+def _swapped(pairs: _Pairs) -> Iterator[tuple[Quantity, Quantity]]:
+    """The two numbers of a measure such as 120/80 mmHg, if they changed places."""
+    translated = dict(pairs)
+    for one, other in pairs:
+        second = one.leads_to
+        if second and second in translated and translated[second].leads_to is other:
+            is_measure = second.units - _DATES and not one.units and not translated[second].units
+            if is_measure and one.value != second.value:
+                yield one, second
+
+
+def _spells_minus(one: Quantity, other: Quantity, ours: _Side, theirs: _Side) -> bool:
+    quantity, side = (one, ours) if one.value > 0 else (other, theirs)
+    near = side.searched[max(0, quantity.start - 9) : quantity.end + 14]
+    return one.value == -other.value and bool(cue_pattern("minus", side.language).search(near))
 
 
 def _is_same_hour(one: Quantity, other: Quantity) -> bool:
@@ -198,7 +244,7 @@ def _units(quantity: Quantity) -> Units:
 
 def _values(quantity: Quantity) -> set[Decimal]:
     """The 5 of "5 to 10 million" is five million."""
-    values = {quantity.value}
+    values = {quantity.value, quantity.also or quantity.value}
     for each in _in_range(quantity):
         if quantity.value == quantity.number.value and each.number.value:
             scale = ARITHMETIC.divide(each.value, each.number.value)
@@ -231,7 +277,7 @@ def _is_same_year(full: Quantity, short: Quantity) -> bool:
 
 
 def _is_alluded(quantity: Quantity, other: _Side) -> bool:
-    others = other.spelled + other.alluded
+    others = (other.spelled + other.alluded)[: 4 * _MOST_EXCUSES]
     return _is_restated(quantity, others, others)
 
 
@@ -250,7 +296,7 @@ def _change(
 
     `gained` are the units that some number has only in the translation, and so may have moved.
     """
-    if one.period or other.period or one.value != other.value:
+    if one.period or other.period or abs(one.value) != abs(other.value):
         return None if _is_same_time(one, other, ours, theirs) else "the time"
     if one.units != other.units and _is_other_unit(one, other, ours, theirs, gained):
         return "the unit"
@@ -300,11 +346,11 @@ def _lacks(side: _Side, units: Units) -> bool:
 
 
 def _goes_without_saying(quantity: Quantity, side: _Side, other: _Side) -> bool:
-    """Whether it may be an age or a part of a date or a time, to which languages give no unit."""
+    """Whether it may be an age, a part of a date or a time, or a letter that is no unit."""
     if quantity.units & {"hour", "minute"}:
         return other.has_time
-    dates = {"year", "month", "day"} if side.language.code in ("zh", "ja", "ko") else {"year"}
-    return bool(quantity.units & dates)
+    dates = _DATES if side.language.code in ("zh", "ja", "ko") else {"year"}
+    return bool(quantity.units & {"time", *dates} or _DOUBTFUL.search(side.written(quantity)))
 
 
 def _is_other_sign(one: Quantity, other: Quantity, ours: _Side, theirs: _Side) -> bool:

@@ -39,6 +39,9 @@ def is_copy(source: str, text: str) -> bool:
     one, other = WORD.search(source), WORD.search(text)
     if not one or not other or one[0].lower() != other[0].lower():
         return False
+    # Hyphens alone make German of an English phrase.
+    if text.count("-") > source.count("-"):
+        return False
     return WORD.findall(source.lower()) == WORD.findall(text.lower())
 
 

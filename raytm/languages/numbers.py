@@ -25,6 +25,7 @@ _NUMBER = regex.compile(
     (?:
         (?P<whole> (?!0)\d{{1,3}} (?P<group>[.,' ，٬]) \d{{3}} (?:(?P=group)\d{{3}})*+ (?!\d) )
         (?: {_MARK} (?P<fraction>\d++) )?
+        | (?P<whole> \d\d? (?:(?P<group>,)\d\d)+ ,\d{{3}} (?!\d) )  # As India groups them.
         | (?P<series> \d++ (?:{_MARK}\d++){{2,}}+ )
         | (?<=(?:^|[\s(=<>≤≥])\.) (?P<fraction>\d++)
         | (?P<whole>\d++) (?: {_MARK} (?P<fraction>\d++) | \ ?(?P<vulgar>[¼-¾⅐-⅞]) )?
@@ -95,6 +96,16 @@ def read_number_words(text: str, language: Language) -> Iterator[Number]:
             if (value := names.get(tuple(each[0] for each in words[at:done]))) is not None:
                 yield Number(word.start(), words[done - 1].end(), Decimal(value))
                 break
+
+
+def may_spell_numbers(text: str, language: Language) -> bool:
+    """A quick test for a word such as two. One is left out, as it is often an article."""
+    return not _plural_names(language).isdisjoint(text.lower().split())
+
+
+@cache
+def _plural_names(language: Language) -> set[str]:
+    return {name[0] for name, value in _names(language)[0].items() if name and value > 1}
 
 
 def read_allusions(text: str, language: Language) -> Iterator[Number]:

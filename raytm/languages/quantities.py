@@ -23,6 +23,7 @@ _HOUR = r"(?::| ?h ?| uhr | heures? | ?[点點時时시] ?)"
 _MINUTES = re.compile(rf"{_HOUR}[0-5]\d(?!\d)(?::00)?[分분]?")
 _DOTTED_TIME = re.compile(r"(?<![\d.])([01]?\d|2[0-4])\.([0-5]\d)(?!\.?\d)")
 _PLAIN_TIME = re.compile(rf"\d{_HOUR}(\d\d)|\.(\d\d) ?[ap]\.?m\b")
+_MINUS = regex.compile(r"(?<=(?:^|[ (])(?<!\d\w{0,2} )[-−])")
 _BARE = re.compile(r"[.,;)\]]|$")
 _RANGE = re.compile(r" ?(?:[-–—~〜/,、x×±]|[^\W\d]{1,4}) ?")
 _MONEY_SCALES = {"k": 3, "m": 6, "b": 9}
@@ -47,6 +48,8 @@ class Quantity:
     is_hour: bool = False
     period: str = ""
     """The a of a.m. or the p of p.m."""
+    also: Decimal | None = None
+    """Another reading: 5m may be five million, and each number of 1/2 is part of a half."""
     leads_to: "Quantity | None" = None
     """The next quantity of a range or a list, whose unit and scale this one may share."""
 
@@ -98,7 +101,9 @@ class QuantityReader:
                 quantities += [quantity] if last.is_hour and number.value else []
                 continue
             self._read_before(text, quantity, last.end if last else 0)
-            if not _BARE.match(text, number.end) and not self._read_time(text, quantity):
+            is_field = text[number.start - 1 : number.start] == "%" and not quantity.units
+            is_bare = is_field or _BARE.match(text, number.end)
+            if not is_bare and not self._read_time(text, quantity):
                 self._read_after(text, quantity)
             if last and _continues(last, quantity, text):
                 quantity.value = ARITHMETIC.add(last.value, quantity.value)
@@ -108,6 +113,8 @@ class QuantityReader:
         for one, other in pairwise(quantities):
             if _RANGE.fullmatch(text, one.end, other.start):
                 one.leads_to = other
+                if text[one.end : other.start] == "/" and 0 < one.value < other.value <= 10:
+                    one.also = other.also = one.value / other.value
         return quantities
 
     def _read_before(self, text: str, quantity: Quantity, limit: int) -> None:
@@ -117,6 +124,8 @@ class QuantityReader:
         quantity.start = match.start() + match[0].startswith(" ")
         if name := match["unit"]:
             quantity.units = self._units.meaning(name) or frozenset(["percent"])
+            if _MINUS.match(text, match.start("unit")):
+                quantity.start, quantity.value = quantity.start - 1, quantity.value.copy_negate()
         if sign := match["sign"]:
             quantity.sign = _SIGNS.get(sign, sign)
         elif match["less"] or match["more"]:
@@ -141,7 +150,12 @@ class QuantityReader:
 
     def _read_after(self, text: str, quantity: Quantity) -> None:
         end, link = quantity.end, self._gap
-        while scale := self._scale.match(text, end):
+        # Spanish has two, in mil millones.
+        while (
+            quantity.value.adjusted() < 15
+            and quantity.value
+            and (scale := self._scale.match(text, end))
+        ):
             power = self._powers[(scale.lastindex or 0) - 1]
             quantity.value, end = ARITHMETIC.scaleb(quantity.value, power), scale.end()
             link = self._link
@@ -149,8 +163,12 @@ class QuantityReader:
         if scale and (quantity.units or text[scale.end() :].lstrip()[:1] in ("$", "€", "£")):
             power = _MONEY_SCALES[scale[1]]
             quantity.value, end = ARITHMETIC.scaleb(quantity.value, power), scale.end()
+        elif scale:
+            quantity.also = ARITHMETIC.scaleb(quantity.value, _MONEY_SCALES[scale[1]])
         gap = link.match(text, end)
         units, after = self._units.at(text, gap.end() if gap else end)
+        if text[end:after] == "s":  # The 90s.
+            return
         if units and not quantity.units:
             quantity.units, end = units, after
         while quantity.units and (per := self._per.match(text, end)):

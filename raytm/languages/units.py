@@ -60,7 +60,7 @@ UNITS = {
     "acre": Unit("area", 4047, exact=False),
     "square-mile": Unit("area", 2.59e6, exact=False),
     "millisecond": Unit("duration", 1e-3, "ms"),
-    "second": Unit("duration", 1, "sec"),
+    "second": Unit("duration", 1, "s sec"),
     "minute": Unit("duration", 60, "min"),
     "hour": Unit("duration", 3600, "h"),
     "day": Unit("duration", 86400),
@@ -100,6 +100,7 @@ UNITS = {
     "tablet": Unit("tablets", 1),
     "capsule": Unit("capsules", 1),
     "drop": Unit("drops", 1),
+    "time": Unit("times", 1),
 }
 # A currency has much the same name everywhere, so one table serves all languages.
 _CURRENCY_SIGNS = {
@@ -142,7 +143,7 @@ _CURRENCY_NAMES = {
 CURRENCY_SIGN = "|".join(_CURRENCY_SIGNS.values())
 _DEGREES = {unit: {"celsius", "fahrenheit"} for unit in ("degree", "generic")}
 # CLDR's abbreviations that are also common words.
-_WORDS = {"in", "st", "as", "al", "ha", "se", "sa", "ms", "me", "to", "de", "ми", "с", "л"}
+_WORDS = {"in", "st", "as", "al", "ha", "se", "sa", "ms", "me", "to", "de", "ми", "с", "в", "л"}
 
 
 class UnitNames:
@@ -158,15 +159,15 @@ class UnitNames:
             name, units = searchable(name).rstrip("."), _DEGREES.get(unit, {unit})
             if not units <= UNITS.keys() or (name in _WORDS and not is_long):
                 continue
-            if is_long and len(name) > 2:
+            if is_long and len(name) > 3:
                 words[name] |= units
             elif len(name) > 1 or not name.isascii():
                 symbols[name] |= units
         patterns = [*_CURRENCY_SIGNS.items(), *_CURRENCY_NAMES.items(), *cues.units.items()]
         self._patterns = [(unit, re.compile(pattern)) for unit, pattern in patterns]
         self._symbols, self._words = symbols, words
-        # An apostrophe makes an article of l, and a Latin letter ends a symbol in any script.
-        end = rf"(?:(?<![a-z])|(?![a-z])(?<!\bl(?='))){after}"
+        # An apostrophe makes a word of l and s, and a Latin letter ends a symbol in any script.
+        end = rf"(?:(?<![a-z])|(?![a-z])(?<!\b[ls](?='))){after}"
         choices = f"(?:{_either(words)})(?:{cues.endings})", _either(symbols)
         self._choices = [
             re.compile(f"(?:{each}){end}")

@@ -55,6 +55,13 @@ en fr | 10:30 PM | 10h30 du soir
 en fi | 10.30 p.m. | klo 22.30
 en ja | 10:30 PM | 午後10時30分
 en ru | 9 a.m. to 5 p.m. | с 9:00 до 17:00
+en fr | 12,34,567 | 1 234 567
+en fr | -5 °C | moins 5 °C
+en fr | -$5 | -5 $
+en fr | 1/2 tablet | ½ comprimé
+en fr | 2.5m people and 10k users | 2,5 millions de gens et 10 000 usagers
+en fr | 30 seconds or 20s | 30 s ou 20 s
+en fr | two weeks | quinze jours
 en fr | 12 AM | 0 h
 en zh | COVID-19 spreads | 新冠肺炎传播
 und und | 1,000 and 0.5 | 1.000 et 0,5
@@ -93,6 +100,10 @@ en fr | ≤ 40 | < 40 | the comparison changed: ≤ 40 → < 40
 en fr | if < 40 kg | si 40 kg | the comparison changed: < 40 kg → 40 kg
 en de | at least 3 | höchstens 3 | the comparison changed: at least 3 → höchstens 3
 en ja | under 18 | 18以上 | the comparison changed: under 18 → 18以上
+en fr | two tablets | trois comprimés | numbers changed: two tablets; trois comprimés
+en fr | five miles | cinq kilomètres | the unit changed: five miles → cinq kilomètres
+en fr | 3 times a day | 3 fois par an | the unit changed: 3 times a day → 3 fois par an
+en fr | 120/80 mmHg | 80/120 mmHg | the order changed: 120/80 mmHg
 en fr | 10:30 PM | 10h30 | the time changed: 10:30 PM → 10h30
 en de | 10:30 AM | 22.30 Uhr | the time changed: 10:30 AM → 22.30 Uhr
 en fr | 10 AM | 10 heures du soir | the time changed: 10 AM → 10 heures

@@ -51,6 +51,7 @@ class Cues:
     per: str = NEVER
     percent: str = NEVER
     """What makes a percentage of the number after it."""
+    minus: str = NEVER
     endings: str = ""
     """What inflection adds to the name of a unit."""
     function_words: str = NEVER
