@@ -1,6 +1,6 @@
 """How often the flags speak on human translations, and on the same ones after damage.
 
-python benchmarks/flags.py ../shared/data [--part dev] [--rows 1000] [--show KIND] [--only TEXT]
+python benchmarks/flags.py ../shared/data [--part dev] [--rows 1000] [--show FILE] [--only TEXT]
 
 A checksum of its source puts each pair in dev, on which the rules were written, or in test. The
 damage is done with this file's own word lists, and only to pairs that have no flag.
@@ -116,13 +116,15 @@ DAMAGE: dict[str, Callable[[str, str, Language, random.Random], str | None]] = {
     "cut": cut_short,
     "repeat": repeat_end,
 }
+COMMON_DAMAGE = {"copy", "cut", "repeat"}
+"""Nearly any pair can suffer these, so a tenth of the pairs is enough."""
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--part", choices=["dev", "test"], default="test")
-    parser.add_argument("--rows", type=int, default=2000, help="the most pairs of each file")
+    parser.add_argument("--rows", type=int, default=1000, help="the most pairs of each file")
     parser.add_argument("--only", default="", help="the files whose names match this")
     parser.add_argument("--show", type=Path, help="a file for the false alarms and the misses")
     options = parser.parse_args()
@@ -131,7 +133,7 @@ def main() -> None:
         if not re.search(options.only, name):
             continue
         rng, counts, languages = random.Random(0), Counter[str](), (ours, theirs)
-        for pair in rng.sample(pairs, min(options.rows, len(pairs))):
+        for index, pair in enumerate(rng.sample(pairs, min(options.rows, len(pairs)))):
             source, text = (read_markup(side).text for side in pair)
             started = time.process_time()
             flags = text_flags(source, text, [], languages)
@@ -141,7 +143,8 @@ def main() -> None:
             for flag in flags:
                 shown[flag.kind].append(f"{name}\t{flag.message}\t{source}\t{text}")
             for kind, damage in () if flags else DAMAGE.items():
-                if damaged := damage(source, text, theirs, rng):
+                is_due = index % 10 == 0 or kind not in COMMON_DAMAGE
+                if is_due and (damaged := damage(source, text, theirs, rng)):
                     caught = bool(text_flags(source, damaged, [], languages))
                     counts.update({f"{kind} done": 1, f"{kind} caught": caught})
                     if not caught:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from raytm.checking.markup import read_markup
 from raytm.checking.negation import negation_flags
-from raytm.checking.quantities import quantity_flags
+from raytm.checking.quantities.flags import quantity_flags
 from raytm.checking.results import Flag, Term
 from raytm.checking.wording import is_copy, omission_flags, repetition_flags, untranslated_flags
 from raytm.languages.language import Language

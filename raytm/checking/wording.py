@@ -14,7 +14,7 @@ _PROSE_WORD = re.compile(r"[¿¡(]?([^\W\d_]+(?:['’-][^\W\d_]+)*)[.,;:!?…)�
 _QUOTED = re.compile(r'"[^"]*"|“[^“”]*”|«[^«»]*»|„[^„“]*“')
 _WIDE = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 _NAME_PARTS = {"van", "von", "der", "den", "de", "da", "di", "du", "del", "la", "et", "al", "bin"}
-_DOUBLED = re.compile(r"\b(\w++)\W++\1\b")
+_DOUBLED = re.compile(r"\b([^\W\d]++)\W++\1\b")
 _COPIED_WORDS = 6
 
 

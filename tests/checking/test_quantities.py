@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from raytm.checking.quantities import quantity_flags
+from raytm.checking.quantities.flags import quantity_flags
 from raytm.languages.language import Language
 
 

@@ -1,0 +1,1 @@
+"""Comparing the quantities of a translation with those of its source."""
