@@ -133,11 +133,11 @@ def main() -> None:
         if not re.search(options.only, name):
             continue
         rng, counts, languages = random.Random(0), Counter[str](), (ours, theirs)
-        for index, pair in enumerate(rng.sample(pairs, min(options.rows, len(pairs)))):
-            source, text = (read_markup(side).text for side in pair)
-            started = time.process_time()
-            flags = text_flags(source, text, [], languages)
-            seconds += time.process_time() - started
+        pairs = rng.sample(pairs, min(options.rows, len(pairs)))
+        pairs = [(read_markup(source).text, read_markup(text).text) for source, text in pairs]
+        results = [text_flags(*pair, [], languages) for pair in pairs]
+        seconds += time_checks(pairs, languages)
+        for index, ((source, text), flags) in enumerate(zip(pairs, results, strict=True)):
             counts.update({flag.kind for flag in flags})
             counts.update(pairs=1, passed=not flags, strict=not any(f.is_fault for f in flags))
             for flag in flags:
@@ -156,6 +156,14 @@ def main() -> None:
     if options.show:
         lines = (f"{kind}\t{line}\n" for kind, lines in shown.items() for line in lines)
         options.show.write_text("".join(lines), encoding="utf-8")
+
+
+def time_checks(pairs: list[Pair], languages: tuple[Language, Language]) -> float:
+    """The CPU seconds of a second pass, when the languages' tables are loaded."""
+    started = time.process_time()
+    for pair in pairs:
+        text_flags(*pair, [], languages)
+    return time.process_time() - started
 
 
 def report(name: str, counts: Counter[str]) -> None:

@@ -156,6 +156,8 @@ class QuantityReader:
             and quantity.value
             and (scale := self._scale.match(text, end))
         ):
+            if self._units.at(text, end + 1)[1] >= scale.end() > end + 2:  # French milles.
+                break
             power = self._powers[(scale.lastindex or 0) - 1]
             quantity.value, end = ARITHMETIC.scaleb(quantity.value, power), scale.end()
             link = self._link

@@ -62,6 +62,7 @@ en fr | 1/2 tablet | ½ comprimé
 en fr | 2.5m people and 10k users | 2,5 millions de gens et 10 000 usagers
 en fr | 30 seconds or 20s | 30 s ou 20 s
 en fr | two weeks | quinze jours
+en fr | 5 miles and 5,000 feet | 5 milles et 5 mille pieds
 en fr | 12 AM | 0 h
 en zh | COVID-19 spreads | 新冠肺炎传播
 und und | 1,000 and 0.5 | 1.000 et 0,5
