@@ -1,69 +1,165 @@
-"""What inflected matching adds to exact matching, with a sample of the additions to read.
+"""How often the check misses a term that a translator used, and passes a line that lacks it.
 
-python benchmarks/inflection.py ../shared/data ru
+python benchmarks/inflection.py ../shared/data [de ru ...] [--part dev] [--show missed]
 """
 
 import argparse
 import random
-from dataclasses import replace
+import re
+import unicodedata
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from basque_terms import labels
+from rapidfuzz import process
+from rapidfuzz.distance import JaroWinkler
 
 from raytm.formats.lines import read_lines
 from raytm.glossary.entries import Entry
-from raytm.glossary.glossary import Glossary
-from raytm.glossary.matching import Matcher, find_forms
+from raytm.glossary.matching import Matcher, find_targets
 from raytm.languages.language import Language
+from raytm.languages.words import WORD
 
 ENGLISH = Language.of("en")
-SUFFIXES = {"ru": ("ru_RU", "ru"), "fr": ("fr_XX", "fr-FR"), "es": ("es_XX", "es-419")}
+HELP = ["de", "es", "ru", "fr", "eu", "zh_CN"]
+INTERFACE = ["pt_BR", "it", "nl", "pl", "cs", "fi", "tr", "ar", "ko", "ja"]
+JOINING = {"de", "nl", "fi", "ar", "ko", "ja", "zh"}
+"""Where a term need not start a word."""
+USES_OF_A_TERM = 5
 
 
-def read_rows(path: Path) -> list[list[str]]:
-    return [line.split("\t") for line in read_lines(path)]
+class Use(NamedTuple):
+    """A translation that seems to have the target of a term of its source, at these spans."""
+
+    entry: Entry
+    text: str
+    spans: list[tuple[int, int]]
+
+    def replaced(self, other: str) -> str:
+        text = self.text
+        for start, end in reversed(self.spans):
+            text = text[:start] + other + text[end:]
+        return text
 
 
-def load(data: Path, language: Language) -> tuple[list[Entry], list[list[str]]]:
-    """TICO-19 dev and its two glossaries; for Basque, LibreOffice's help and its short labels."""
-    if language.code == "eu":
-        rows = random.Random(1).sample(read_rows(data / "software/lo-help.en-eu.tsv.gz"), 2000)
-        return [Entry(s, (t,)) for s, t in labels(data).items()], [row[:2] for row in rows]
-    facebook, google = SUFFIXES[language.code]
-    folder = data / "tico19/terminologies"
-    files = [folder / f"f_en-{facebook}.csv", folder / f"g_en_{google}.csv"]
-    rows = read_rows(data / f"tico19/dev.en-{language.code}.tsv")
-    return list(Glossary.load(files, "en", language.tag).entries), [row[1:] for row in rows]
+def read_pairs(folder: Path, name: str) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+    """The labels and headings of up to three words, and the sentences."""
+    rows = [
+        line.split("\t")[:2]
+        for kind in ("lo-help", "lo-ui")
+        if (path := folder / f"{kind}.en-{name}.tsv.gz").exists()
+        for line in read_lines(path)
+    ]
+    labels = {
+        (source.lower(), target)
+        for source, target in rows
+        if source.count(" ") < 3 and len(source) > 3 and source[1:] != source[1:].upper()
+        if (source + target).replace(" ", "").isalpha()
+    }
+    return sorted(labels), [(source, target) for source, target in rows if source.count(" ") > 3]
+
+
+def bare(text: str) -> str:
+    """In lower case and without accents, and as long as the text."""
+    return "".join(c if c >= "\u3000" else unicodedata.normalize("NFD", c.lower())[0] for c in text)
+
+
+def likeness(target: str, language: Language) -> re.Pattern[str]:
+    """What a reader would look at: words in a row that have the starts of the target's words.
+
+    It owes nothing to the matcher, and it also finds words that are only derived from the target.
+    """
+    words = bare(target).split()
+    if language.code in ("ja", "zh"):
+        return re.compile(" ?".join(re.sub("(?<=.)[ぁ-んー]$", "", word) for word in words))
+    stems = [word[: max(4, len(word) - 2)] for word in words]
+    before = r"\w*" if language.code in JOINING else ""
+    return re.compile(r"\b" + r"\s+".join(rf"{before}{stem}\w*" for stem in stems))
+
+
+def find_uses(labels, sentences, language: Language) -> Iterator[Use]:
+    targets = defaultdict(list)
+    for source, target in labels:
+        targets[source].append(target)
+    matcher = Matcher([Entry(s, tuple(each)) for s, each in targets.items()], ENGLISH, language)
+    patterns, counts = {}, Counter()
+    for source, text in random.Random(1).sample(sentences, min(len(sentences), 8000)):
+        plain = bare(text)
+        for entry in dict.fromkeys(match.entry for match in matcher.match(source)):
+            if counts[entry] < USES_OF_A_TERM and not entry.verbatim:
+                if entry not in patterns:
+                    patterns[entry] = [likeness(target, language) for target in entry.targets]
+                spans = sorted({m.span() for each in patterns[entry] for m in each.finditer(plain)})
+                if spans:
+                    counts[entry] += 1
+                    yield Use(entry, text, spans)
+
+
+def look_alike(
+    entry: Entry, labels: list[tuple[str, str]], spellings: list[str], spaced: bool
+) -> str:
+    """The target that is spelt most like this entry's, of a term that is unrelated in English."""
+    starts, own = {word[:3] for word in entry.source.split()}, [*map(bare, entry.targets)]
+    for spelling, _, at in process.extract(
+        own[0], spellings, scorer=JaroWinkler.similarity, limit=None, score_cutoff=0.5
+    ):
+        source, target = labels[at]
+        # A phrase that has the target is no replacement for it.
+        holds = any((f" {each} " if spaced else each) in f" {spelling} " for each in own)
+        if not holds and not any(start in source for start in starts):
+            return target
+    return ""
+
+
+def measure(folder: Path, name: str, part: str, show: str | None) -> str:
+    language, chance = Language.of(name), random.Random(1)
+    labels, sentences = read_pairs(folder, name)
+    spellings, counts, shown = [bare(target) for _, target in labels], Counter(), []
+    for use in find_uses(labels, sentences, language):
+        # The parts share no term.
+        if zlib.crc32(use.entry.source.encode()) % 2 != (part == "test"):
+            continue
+        texts = {
+            "missed": use.text,
+            "removed": use.replaced(""),
+            "replaced": use.replaced(chance.choice(labels)[1]),
+            "alike": use.replaced(look_alike(use.entry, labels, spellings, language.spaced)),
+        }
+        counts["uses"] += 1
+        exact = Entry(use.entry.source, use.entry.targets, match="exact")
+        counts["exact"] += not find_targets(exact, use.text, language)
+        for kind, text in texts.items():
+            found = find_targets(use.entry, text, language)
+            counts[kind] += not found
+            if kind == show and bool(found) != (kind == "missed"):
+                start, end = (found[0].start, found[0].end) if found else use.spans[0]
+                words = [w for w in WORD.finditer(text) if w.start() < end and start < w.end()]
+                shown.append(
+                    f"{'|'.join(use.entry.targets)} > {text[words[0].start() : words[-1].end()]}"
+                )
+    for line in chance.sample(shown, min(100, len(shown))):
+        print(line)
+    kinds = "exact", "missed", "removed", "replaced", "alike"
+    shares = (f"{counts[kind] / counts['uses']:.1%}" for kind in kinds)
+    return f"| {name} | {counts['uses']:,} | {' | '.join(shares)} |"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("language", choices=["en", "fr", "es", "ru", "eu"])
-    parser.add_argument("--sample", type=int, default=100)
+    parser.add_argument("languages", nargs="*", default=HELP + INTERFACE)
+    parser.add_argument("--part", choices=["dev", "test"], default="test")
+    parser.add_argument(
+        "--show", choices=["missed", "removed", "replaced", "alike"], help="list 100 such errors"
+    )
     options = parser.parse_args()
-    language = Language.of(options.language)
-    target = Language.of("fr") if language == ENGLISH else language
-    entries, pairs = load(options.data, target)
-
-    if language == ENGLISH:
-        texts, forms = [pair[0] for pair in pairs], [entry.source for entry in entries]
-    else:
-        texts, forms = [pair[1] for pair in pairs], [t for entry in entries for t in entry.targets]
-        for kind in ("exact", None):
-            matcher = Matcher([replace(entry, match=kind) for entry in entries], ENGLISH, target)
-            count = sum(len(matcher.ground(*pair)) for pair in pairs)
-            print(f"{kind or 'inflected'}: {count} source terms with their target in the reference")
-
-    # The source sentence is no help here, so that false matches have every chance to show.
-    exact = sum(len(find_forms(forms, text, language, inflected=False)) for text in texts)
-    found = [(text, term) for text in texts for term in find_forms(forms, text, language)]
-    print(f"terms in the {language} text alone: {exact} exact, {len(found)} inflected", end=" ")
-    print(f"({len(found) / exact:.2f} times)")
-    added = [(text, term) for text, term in found if term.inflected]
-    for text, term in random.Random(1).sample(added, min(options.sample, len(added))):
-        before, after = text[: term.start][-20:], text[term.end :][:20]
-        print(f"{term.form}\t{before}[{text[term.start : term.end]}]{after}")
+    print(
+        "| language | uses | missed if exact | missed | flagged: removed | replaced | look-alike |"
+    )
+    for name in options.languages:
+        print(measure(options.data / "software", name, options.part, options.show), flush=True)
 
 
 if __name__ == "__main__":

@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import chain, compress, count
 
+from raytm.formats.grammar import Grammar
 from raytm.glossary.assignment import assign_places
 from raytm.glossary.entries import Entry, Found, Match
 from raytm.glossary.sentence import Sentence, parts_of
 from raytm.glossary.trie import Trie, inflects, is_case_sensitive
 from raytm.languages.capitals import capitalise, is_acronym
-from raytm.languages.forms import is_verb
+from raytm.languages.forms import headwords, is_verb
 from raytm.languages.language import Language
 
 __all__ = ["Matcher", "find_forms", "find_targets", "is_case_sensitive"]
@@ -30,6 +31,7 @@ class _Targets:
         inflected: bool,
         case_sensitive: bool,
         may_open_sentence: bool = False,
+        grammar: tuple[tuple[str, Grammar], ...] = (),
     ) -> None:
         # An entry for each spelling, whose target is the form that it stands for.
         entries = []
@@ -42,7 +44,17 @@ class _Targets:
             entries.append(entry)
             if sensitive and may_open_sentence and capitalise(form) != form:
                 entries.append(replace(entry, source=capitalise(form)))
-        self._trie = Trie(entries, language, lambda e: is_verb(e.source, language) is not False)
+        known = Entry("", forms, grammar=grammar)
+
+        def conjugates(entry: Entry) -> bool:
+            part = known.grammar_of(entry.targets[0]).part_of_speech
+            return part == "verb" if part else is_verb(entry.source, language) is not False
+
+        def variants(form: str) -> list[str]:
+            spellings = [*language.morphology.variants(form), *headwords(form, language)]
+            return [*known.grammar_of(form).forms, *spellings]
+
+        self._trie = Trie(entries, language, conjugates, variants)
         # Only a word that has the start of a form is worth splitting. Its vowel may change.
         stems = {word[: max(3, len(word) - 3)] for word in self._trie.words if len(word) > 1}
         pattern = _VOWELS.sub("[aäoöuü]", "|".join(map(re.escape, stems)))
@@ -72,7 +84,9 @@ _targets = lru_cache(maxsize=50_000)(_Targets)
 def _targets_of(entry: Entry, language: Language) -> _Targets:
     # An acronym's translation is ordinary text, but its copy is still the acronym.
     case_sensitive = is_case_sensitive(entry) if entry.verbatim else bool(entry.case_sensitive)
-    return _targets(entry.targets, language, inflects(entry), case_sensitive, not entry.verbatim)
+    return _targets(
+        entry.targets, language, inflects(entry), case_sensitive, not entry.verbatim, entry.grammar
+    )
 
 
 def find_forms(
@@ -95,6 +109,8 @@ def find_targets(entry: Entry, text: str, language: Language) -> list[Found]:
 
 def _is_verb(source: Language, target: Language, entry: Entry) -> bool:
     """`screening` holds no `screen` that is `écran`, so an English term goes by its target."""
+    if parts := {grammar.part_of_speech for _, grammar in entry.grammar} - {None}:
+        return "verb" in parts
     answer = is_verb(entry.source, source)
     return any(is_verb(term, target) for term in entry.targets) if answer is None else answer
 
@@ -123,7 +139,9 @@ class Matcher:
 
     def __init__(self, entries: Sequence[Entry], source: Language, target: Language) -> None:
         self.source, self.target = source, target
-        self._trie = Trie(entries, source, partial(_is_verb, source, target))
+        self._trie = Trie(
+            entries, source, partial(_is_verb, source, target), source.morphology.variants
+        )
         splits = entries and source.morphology.compounds
         self._compounds = _NewCompounds(self._trie.words, source) if splits else None
 

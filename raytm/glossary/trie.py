@@ -39,20 +39,36 @@ class Trie:
     """A node holds its children by token, and its entries under ""."""
 
     def __init__(
-        self, entries: Iterable[Entry], language: Language, conjugates: Callable[[Entry], bool]
+        self,
+        entries: Iterable[Entry],
+        language: Language,
+        conjugates: Callable[[Entry], bool],
+        variants: Callable[[str], Iterable[str]],
     ) -> None:
-        """`conjugates` says whether an entry matches a form that only a verb has."""
+        """`conjugates` says whether an entry matches a form that only a verb has.
+
+        `variants` gives other spellings of a term, which count as its inflections.
+        """
         self._language, self._conjugates = language, conjugates
         self.root: _Node = {}
         self._keys: dict[str, str] = {}
         self._depth = 0
-        variants, varied = language.morphology.variants, []
+        varied = []
         for entry in entries:
             self._add(entry)
             varied += [(spelling, entry) for spelling in variants(entry.source) if inflects(entry)]
         for spelling, entry in varied:
             sensitive = is_case_sensitive(entry)
-            self._add(_Variant(spelling, (), case_sensitive=sensitive, original=entry))
+            self._add(
+                _Variant(
+                    spelling,
+                    entry.targets,
+                    case_sensitive=sensitive,
+                    match="inflected",
+                    grammar=entry.grammar,
+                    original=entry,
+                )
+            )
         self.words = {key.lstrip(" ") for key in self._keys.values()}
 
     def _add(self, entry: Entry) -> None:
@@ -153,7 +169,7 @@ class Trie:
     def _inflects_to(self, entry: Entry, written: str) -> bool:
         relation = inflects(entry) and relation_of(written, entry.source, self._language)
         if relation == "conjugated":
-            return self._conjugates(entry.original if isinstance(entry, _Variant) else entry)
+            return self._conjugates(entry)
         return bool(relation)
 
     def _capitals_fit(self, entry: Entry, written: str) -> bool:

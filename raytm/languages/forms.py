@@ -1,11 +1,13 @@
 """The forms of a whole term: its plural, its likely inflections, and what a written form says."""
 
+import re
 from functools import lru_cache
+from itertools import product
 
 from rapidfuzz.distance import Levenshtein, Prefix
 
 from raytm.languages.language import Language
-from raytm.languages.morphology.base import Number, Relation
+from raytm.languages.morphology.base import Number, Relation, with_capitals_of
 from raytm.languages.words import WORD
 
 _MOST_FORMS = 12
@@ -26,6 +28,18 @@ def forms_of(term: str, language: Language) -> list[str]:
     """The term, and then a few of its likely inflections."""
     forms = language.morphology.term_forms(term.split()) if term.strip() else ()
     return list(dict.fromkeys([term, *map(" ".join, forms)]))[:_MOST_FORMS]
+
+
+def headwords(term: str, language: Language) -> list[str]:
+    """The term with any of its inflected words in their dictionary form: `barras`, `barra`."""
+    pieces = re.split(r"(\s+|-)", term)
+    choices = [
+        [piece, with_capitals_of(piece, headword)]
+        if len(pieces) < 10 and (headword := language.morphology.headword(language.fold(piece)))
+        else [piece]
+        for piece in pieces
+    ]
+    return [*map("".join, product(*choices))][1:]
 
 
 @lru_cache(200_000)
@@ -63,8 +77,8 @@ def grammatical_number(written: str, term: str, language: Language) -> Number | 
     words, listed = _words(written, language), _words(term, language)
     if len(words) != len(listed) or is_verb_form(written, term, language):
         return None
-    if is_verb(term, language) and not (language.code == "de" and term[:1].isupper()):
-        return None
+    if words != listed and _words(pluralise(written, language) or "", language) == listed:
+        return "singular"
     # Only the words that change in the plural tell, which `protection` in `masque de protection`
     # does not.
     plural = _words(pluralise(term, language) or "", language)

@@ -6,12 +6,34 @@ from importlib import import_module
 from raytm.languages.morphology.base import Morphology
 
 CLASSES = {
+    "ar": "arabic.Arabic",
+    "cs": "slavic.Czech",
+    "da": "scandinavian.Danish",
     "de": "german.German",
     "en": "english.English",
     "es": "spanish.Spanish",
     "eu": "basque.Basque",
+    "fi": "finnish.Finnish",
     "fr": "french.French",
+    "hu": "hungarian.Hungarian",
+    "it": "italian.Italian",
+    "ja": "japanese.Japanese",
+    "km": "base.Uninflected",
+    "ko": "korean.Korean",
+    "lo": "base.Uninflected",
+    "nb": "scandinavian.Danish",
+    "nl": "dutch.Dutch",
+    "no": "scandinavian.Danish",
+    "pl": "slavic.Polish",
+    "pt": "portuguese.Portuguese",
     "ru": "russian.Russian",
+    "sv": "scandinavian.Swedish",
+    "th": "base.Uninflected",
+    "tr": "turkish.Turkish",
+    "uk": "slavic.Ukrainian",
+    "vi": "base.Uninflected",
+    "yue": "base.Uninflected",
+    "zh": "base.Uninflected",
 }
 """By language. A module is imported on first use, since it builds its tables."""
 

@@ -40,6 +40,8 @@ class Morphology:
     shortest_stem = 2
     rules_suffice = False
     """Whether words are read without the dictionary, which then opens only to settle a doubt."""
+    lists_imperatives = False
+    """Whether a command is named by an imperative, so that a glossary may list a verb as one."""
     compounds = False
     """Whether `parts` can find any."""
 
@@ -80,15 +82,33 @@ class Morphology:
         """How the word is a form of one of its readings, if it is."""
         if listed in self.nominals(word):
             return "declined"
-        if listed in self.guesses(word):
-            lemmas = self.lemmas(word)
-            if not lemmas or not {listed, *self.lemmas(listed)}.isdisjoint(lemmas):
-                return "declined"
+        if listed in self.guesses(word) and self.confirms(word, listed):
+            return "declined"
         if listed in self.infinitives(word):
             return "conjugated"
         if not self.rules_suffice and listed in self.lemmas(word):
             return "conjugated" if self.is_verb(listed) else "declined"
         return None
+
+    def confirms(self, word: str, listed: str) -> bool:
+        """Whether a guess stands: the word is unknown, or has the same dictionary form."""
+        lemmas = self.lemmas(word)
+        # A participle may be listed as an adjective, and its feminine under the verb.
+        same = {listed, *self.lemmas(listed), *self.infinitives(listed)} - {word}
+        return not lemmas or not same.isdisjoint(lemmas) or word in self.lemmas(listed)
+
+    def headword(self, word: str) -> str | None:
+        """The dictionary form of a word that a glossary lists in another form."""
+        stems = [each for each in self.nominals(word) if len(each) > 2]
+        lemmas = self.lemmas(word) if stems or not self.rules_suffice else [word]
+        if word in lemmas[:1]:
+            return None
+        for form in *stems, *self.guesses(word):
+            if form != word and len(form) > 2 and form in lemmas:
+                return form
+        if self.lists_imperatives and lemmas and self.is_verb(lemmas[0]):
+            return lemmas[0]
+        return next((stem for stem in stems if stem != word and stem in self.lemmas(stem)), None)
 
     def is_verb(self, word: str) -> bool | None:
         """Whether a word, as a glossary writes it, is a verb. None if its spelling cannot tell."""
@@ -154,6 +174,15 @@ class Morphology:
     @cached_property
     def _inflected(self) -> Endings:
         return invert(merge(self.declensions, self.doubtful, self.conjugations))
+
+
+class Uninflected(Morphology):
+    """For a language whose words have one form each."""
+
+    rules_suffice = True
+
+    def lemmas(self, word: str) -> list[str]:
+        return []
 
 
 def with_capitals_of(model: str, word: str) -> str:

@@ -20,6 +20,9 @@ _UNDECLINED = words("eta dira dena bera baina edo ere hona esan izan bidez adibi
 _CONSONANT_STEM = re.compile(r".*([aeiou][^aeiou\d]|rr)")
 
 
+_VERB = re.compile("(.{3,}?)(?:tz?e(?:n|a|ko|an|ra|rakoan|ak|aren)?|[td]u[kg]o|[td]uta|[td]uz)")
+
+
 def _splits(word: str) -> Iterator[tuple[str, str]]:
     if word in _UNDECLINED:
         return
@@ -45,6 +48,19 @@ class Basque(Morphology):
             yield stem + "a"
             if suffix[0] == "e" and suffix != "ean":
                 yield stem + "ak"
+
+    def infinitives(self, word: str) -> Iterator[str]:
+        # A glossary lists the participle: esportatu, esportatzen, esporta.
+        if verb := _VERB.fullmatch(word):
+            yield from (verb[1] + ending for ending in ("tu", "du", "i", "n", ""))
+
+    def is_verb(self, word: str) -> bool | None:
+        return None if word.endswith(("tu", "du", "i", "n", "e", "o")) else False
+
+    def headword(self, word: str) -> str | None:
+        """The noun without its article."""
+        stem = re.sub("(?<=...)ak?$", "", word)
+        return None if stem == word else stem.removesuffix("r") if stem.endswith("rr") else stem
 
     def lemma(self, word: str, *, in_phrase: bool = False) -> str:
         """The word without a case suffix that is too long to be chance."""

@@ -21,7 +21,8 @@ class Compounding(Morphology):
     """What a word may gain before the next: Arbeit-s-blatt."""
     dropped: ClassVar[tuple[str, ...]] = ()
     """What it may lose there: Farb(e)-palette."""
-    affixes: ClassVar[frozenset[str]] = frozenset()
+    prefixes: ClassVar[frozenset[str]] = frozenset()
+    suffixes: ClassVar[frozenset[str]] = frozenset()
     """Prefixes and suffixes that make another word, and that the dictionary takes for words."""
     conjunctions: ClassVar[frozenset[str]] = frozenset()
 
@@ -43,7 +44,8 @@ class Compounding(Morphology):
                 part, modifier = self.fold(word[start:end]), end < size or hyphenated
                 # Three letters are often in a word by chance, and so are their neighbours.
                 chance = len(part) == _SHORTEST and _SHORTEST in (start, size - end)
-                if len(part) < _SHORTEST or chance or part in self.affixes:
+                affix = part in (self.suffixes if start else self.prefixes)
+                if len(part) < _SHORTEST or chance or affix:
                     continue
                 if start or modifier:
                     stems = self.stems(part) if modifier else ()
@@ -55,11 +57,11 @@ class Compounding(Morphology):
         return next((at for at in cuts if self.lemmas(word[at:])), None)
 
     def _is_word(self, text: str) -> bool:
-        return text not in self.affixes and bool(self.lemmas(text))
+        return text not in self.suffixes and bool(self.lemmas(text))
 
     @lru_cache(200_000)  # noqa: B019 (there is one instance for each language)
     def _modifies(self, text: str) -> bool:
-        if text in self.affixes or text in self.particles:
+        if text in self.prefixes or text in self.particles:
             return False
         return any(
             len(stem) >= _SHORTEST and self._is_word(stem) for stem in self.stems(text)

@@ -73,6 +73,9 @@ class English(Morphology):
             if len(stem) > 3 and stem[-1] == stem[-2]:
                 yield stem[:-1]
 
+    def headword(self, word: str) -> None:
+        """A term is in the plural for a reason: `glasses`, `settings`."""
+
     def plural(self, term: Sequence[str]) -> list[str] | None:
         head = next((at - 1 for at, word in enumerate(term) if at and word == "of"), len(term) - 1)
         word = term[head].lower()

@@ -85,6 +85,7 @@ class French(Romance):
         armée donnée entrée durée portée tournée assemblée fumée capitale centrale finale morale
         vente tente descente patente présente appelle rappelle selle directive initiative
     """)
+    contractions = pairs("du>de des>de,du au>à aux>à,au")
     prepositions = words("de d du des à au aux en par pour sur sous sans avec contre chez dans")
     function_words = words("non et ou qui que se le la les un une très")
 

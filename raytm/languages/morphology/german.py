@@ -10,10 +10,12 @@ from raytm.languages.morphology.endings import merge, pairs, paradigms, swap_end
 
 _ADJECTIVE = paradigms("* | e er es | en em")
 _FOREIGN = pairs("""
-    ien>ium,ie a>um,on ata>a en>um,us,a,o izes>ex,ix ices>ex,ix nisse>nis nissen>nis nisses>nis
+    ien>ium,ie a>um,on ata>a en>um,us,a,o,is izes>ex,ix ices>ex,ix nisse>nis nissen>nis nisses>nis
     usse>us ussen>us innen>in i>us,o
 """)
-_FOREIGN_PLURALS = pairs("um>en,a us>en a>en,ata o>en on>a ex>izes ix>izes in>innen l>lien")
+_FOREIGN_PLURALS = pairs(
+    "um>en,a is>en us>i us>en a>en,ata o>en on>a ex>izes ix>izes in>innen l>lien"
+)
 _PARTICLES = words("""
     ab an auf aus bei dar durch ein fest fort frei her heraus herunter hin hinzu hoch los mit nach
     um vor weg weiter wieder zu zurück zusammen bereit statt teil voraus
@@ -24,12 +26,18 @@ _LAST_VOWEL = re.compile("(.*?)((?<![eä])(?:au|[aou]))([^aeiouäöü]*(?:e[lnr]
 _UMLAUTS = {"a": "ä", "o": "ö", "u": "ü", "au": "äu"}
 _PLAIN = str.maketrans("äöü", "aou")
 _FEMININE = ("ung", "heit", "keit", "schaft", "ion", "tät", "enz", "anz")
+_MIXED = ("tor", "sor", "bett", "hemd", "ohr", "staat", "schmerz", "strahl", "nerv", "typ")
+"""Their plural is -en, although they have a form in -e."""
 _ENDS_PHRASE = words("der des für von mit zur zum im in an am auf aus bei nach ohne gegen")
 
 
 def _with_umlaut(word: str) -> str | None:
     parts = _LAST_VOWEL.fullmatch(word)
     return parts[1] + _UMLAUTS[parts[2]] + parts[3] if parts else None
+
+
+def _with_sharp_s(word: str) -> str:
+    return "ß".join(word.rsplit("ss", 1))
 
 
 class German(Compounding):
@@ -45,8 +53,9 @@ class German(Compounding):
     shortest_stem = 2
     links = ("s", "es", "n", "en", "ns")
     dropped = ("e", "en", "n")
-    affixes = words("""
-        ver ent zer miss ung ungen ion ionen ions ation ationen heit keit lich isch bar bare baren
+    prefixes = words("ver ent zer miss ant emp")
+    suffixes = words("""
+        ung ungen ion ionen ions ation ationen heit keit lich isch bar bare baren
         barer bares schaft schaften haft sam chen lein tum nis ist isten innen ern ers ens ten ter
         tes tem ste sten end nen ren sen gen ige igen ant ent enz age ade ale ell elle ive ieren
         iert ierte ierten ierung ent ler ner ling tion tionen tor ator ismus ität erin nde ine
@@ -56,9 +65,7 @@ class German(Compounding):
 
     def lemmas(self, word: str) -> list[str]:
         # Folding wrote ß as ss.
-        return super().lemmas(word) or (
-            super().lemmas("ß".join(word.rsplit("ss", 1))) if "ss" in word else []
-        )
+        return super().lemmas(word) or super().lemmas(_with_sharp_s(word))
 
     def guesses(self, word: str) -> Iterator[str]:
         yield from super().guesses(word)
@@ -79,12 +86,43 @@ class German(Compounding):
     def is_verb(self, word: str) -> bool | None:
         if not word.endswith(self.infinitive_endings):
             return False
-        known = dictionary_of(self.code)
-        # A label capitalises its verb, and then only the dictionary tells it from a noun.
-        noun = word[0].isupper() and known.get(word, word) != word and known[word][0].isupper()
-        return not noun and (
-            super().is_verb(word) is not False if word.islower() else bool(super().is_verb(word))
+        conjugates = super().is_verb(word)
+        if word.islower():
+            return conjugates is not False
+        # A label capitalises its verb, which may then be a plural too: Drucken, Spritzen.
+        return (
+            None
+            if conjugates and self._noun(word) not in (None, self.fold(word))
+            else bool(conjugates)
         )
+
+    def _noun(self, word: str) -> str | None:
+        """The noun that the dictionary has this word as a form of."""
+        known, spellings = dictionary_of(self.code), (word, _with_sharp_s(word))
+        nouns = (known.get(spelling.title(), "") for spelling in spellings)
+        return next((self.fold(noun) for noun in nouns if noun.istitle()), None)
+
+    def confirms(self, word: str, listed: str) -> bool:
+        nouns = self._noun(word), self._noun(listed)
+        if nouns[1] is None and word.startswith(listed.rstrip("ers")):
+            return nouns[0] is None or super().confirms(word, listed) or listed.endswith("t")
+        if None not in nouns and nouns[0] != nouns[1]:
+            # Two nouns, unless both are also one adjective: `Rate` is no `Rat`, though both guess.
+            shared = {*self.lemmas(word)} & {*self.lemmas(listed)}
+            return (
+                listed in self.lemmas(word)
+                or any(not each.endswith("n") for each in shared)
+                or (listed.endswith(("te", "ter", "tes")) and bool(shared))
+            )
+        return super().confirms(word, listed)
+
+    def headword(self, word: str) -> str | None:
+        headword = super().headword(word)
+        if headword and not word.translate(_PLAIN).startswith(headword.translate(_PLAIN)):
+            return None
+        # A participle's dictionary form is its verb: gesammelte, gesammelt.
+        participle = re.fullmatch("(.{4,}t)e[rs]?", word)
+        return headword or (participle[1] if participle and not self._noun(word) else None)
 
     def variants(self, term: str) -> Iterator[str]:
         if term.startswith("sich "):
@@ -102,8 +140,7 @@ class German(Compounding):
         head = noun[at:]
 
         def exists(form: str) -> bool:
-            known, spelt = dictionary_of(self.code), {form, "ß".join(form.rsplit("ss", 1))}
-            return any(self.fold(known.get(each.title(), "")) == head for each in spelt)
+            return self._noun(form) == head
 
         if not exists(head):
             return None
@@ -112,6 +149,7 @@ class German(Compounding):
         strong = [umlaut + ending for ending in ("er", "e")] if umlaut else []
         strong += [head + "er", head + "e", head + "se"]
         forms = [form for form in strong if exists(form) and exists(form + "n")]
+        forms = [head + "en"] if head.endswith(_MIXED) and exists(head + "en") else forms
         if head.endswith(("er", "el", "en", "lein")):
             forms += [umlaut] if umlaut and exists(umlaut) else []
             forms += [head] if exists(head + "s") else []
@@ -133,7 +171,7 @@ class German(Compounding):
             return None
         plural = with_capitals_of(noun, plural)
         if "ß" in noun:
-            plural = plural if "ß" in plural else "ß".join(plural.rsplit("ss", 1))
+            plural = plural if "ß" in plural else _with_sharp_s(plural)
         adjectives = [word.rstrip("rs") for word in term[:at]]
         return [*adjectives, start + hyphen + plural, *term[at + 1 :]]
 
@@ -158,25 +196,26 @@ class German(Compounding):
             for form in head, *forms:
                 infixed = (form[:cut] + infix + form[cut:] for infix in ("ge", "zu"))
                 forms = [*(each for each in infixed if head in self.lemmas(each)), *forms]
-        return [word[:at] + form for form in sorted(forms, key=len)]
+        likely = (form for form in forms if not form.endswith(("st", "ens")) or "s" in head[-3:])
+        return [word[:at] + form for form in sorted(likely, key=len)]
 
     def term_forms(self, term: Sequence[str]) -> Iterator[list[str]]:
         at = self._noun_at(term)
         if at is None or self.is_verb(term[at]):
             yield from super().term_forms(term)
+        if at is None:
             return
-        noun, rest = term[at], term[at + 1 :]
-        forms = self.forms(self.fold(noun.rpartition("-")[2]))
-        nouns = [noun]
-        if plural := self.plural([noun]):
-            nouns += plural if plural[0].endswith(("n", "s")) else [*plural, plural[0] + "n"]
-        nouns += (
-            noun + e
-            for e in ("s", "es", "n", "en")
-            if any(self.fold(noun + e).endswith(f) for f in forms)
-        )
-        for ending in ("e", "en", "er", "es", "em") if at else ("",):
-            adjectives = [word.rstrip("rs")[:-1] + ending for word in term[:at]]
-            # Only -e and -en go with a noun that has an ending of its own.
-            for form in nouns if ending in ("", "e", "en") else nouns[:1]:
-                yield [*adjectives, form, *rest]
+        start, hyphen, noun = term[at].rpartition("-")
+        word, rest = self.fold(noun), term[at + 1 :]
+        head = word[self.head_of(word) or 0 :]
+        plurals = self.plural([noun]) or []
+        plurals += [form + "n" for form in plurals if not form.endswith(("n", "s", "a", "i"))]
+        genitives = [noun + e for e in ("s", "es") if self._noun(head + e) == head]
+        stems = [adjective.rstrip("rs")[:-1] for adjective in term[:at]]
+        own = term[0][len(stems[0]) :] if at else ""
+        # Each ending of the adjective, with the forms of the noun that it goes with.
+        agreeing = [("e", [noun, *plurals[:1]]), ("en", [noun, *plurals, *genitives[:1]])]
+        agreeing += [("er", plurals[:1] + [noun] * (own == "e")), ("em", [noun] * (own != "e"))]
+        for ending, nouns in agreeing if at else [("", plurals + genitives)]:
+            for form in nouns:
+                yield [*(stem + ending for stem in stems), start + hyphen + form, *rest]

@@ -38,13 +38,17 @@ class Romance(Morphology):
     """Common words that only look inflected."""
     feminine_nouns: ClassVar[frozenset[str]] = frozenset()
     """Nouns that look like the feminine of an adjective."""
+    contractions: ClassVar[Endings]
+    """Prepositions that have merged with an article."""
     prepositions: ClassVar[frozenset[str]]
     """What follows one of these does not agree with the noun: masques de protection."""
     function_words: ClassVar[frozenset[str]]
     """Other words that have no plural, in terms that the rules would spoil."""
 
     def nominals(self, word: str) -> Iterator[str]:
-        if word in self.plurals.irregular:
+        if word in self.contractions:
+            yield from self.contractions[word]
+        elif word in self.plurals.irregular:
             yield from self.plurals.irregular[word]
         elif word.removesuffix("s") in self.feminine_nouns:
             yield word.removesuffix("s")
@@ -55,6 +59,12 @@ class Romance(Morphology):
         if word in self.uninflected or word.removesuffix("s") in self.feminine_nouns:
             return ()
         return super().guesses(word)
+
+    def confirms(self, word: str, listed: str) -> bool:
+        # A feminine that is also a noun is listed as that. Its adverb shows that it is both.
+        feminine = word.removesuffix("s")
+        adverb = self.lemmas(feminine + "mente")
+        return bool(adverb) or super().confirms(word, listed)
 
     def plural(self, term: Sequence[str]) -> list[str] | None:
         if not term[0][1:].islower() or self.is_verb(term[0]):

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from raytm.languages.morphology.base import Morphology
-from raytm.languages.morphology.endings import pairs, paradigms, words
+from raytm.languages.morphology.base import Morphology, Number
+from raytm.languages.morphology.endings import pairs, paradigms, swap_ending, words
 
 # Adjectives list each gender, as they agree with their noun.
 _DECLENSIONS = paradigms("""
@@ -47,6 +47,15 @@ _CONJUGATIONS = _ACTIVE | {
     form + ("сь" if form[-1] in "аеиоуюя" else "ся"): [verb + "ся" for verb in listed] + listed
     for form, listed in (_ACTIVE | {"ть": ["ть"]}).items()
 }
+_PARTICIPLE = re.compile("(.{3,}?)(ый|ий|ая|[ое]е|[ыи][ехм]|[ыи]ми|[ое]го|[ое]му?|[ое]й|ую)(ся)?")
+_PARTICIPLES = pairs("""
+    нн>ть енн>ить ыт>ыть ят>ять ут>уть ющ>ть ем>ть вш>ть ующ>овать уем>овать ящ>ить им>ить
+""")
+# A glossary lists one aspect of a verb, and a sentence takes the one that it needs.
+_ASPECTS = pairs("""
+    ывать>ыть,ать,овать ивать>ить,ать ять>ить ать>ить лять>ить ить>ять,ать,ивать,лять ыть>ывать
+    авать>ать дать>давать ирать>рать рать>ирать щать>стить,тить жать>зить,дить
+""")
 _IRREGULAR = pairs("""
     люди>человек людей>человек,люди людям>человек,люди людьми>человек,люди людях>человек,люди
     дети>ребенок детей>ребенок,дети детям>ребенок,дети детьми>ребенок,дети детях>ребенок,дети
@@ -59,18 +68,35 @@ _UNDECLINED = words("""
     для при или уже еще так как там тем том его кому мало надо после среди почти потому хотя ради
     три стать вместе более
 """)
+_PLURAL = ("ов", "ев", "ам", "ям", "ами", "ями", "ах", "ях")
 _LOST_VOWEL = re.compile(r"(.*[^аеиоуыэюяьй])ь?([клнцрм])(ь?)")
 _ADDED_VOWEL = re.compile(r"(.+[^аеиоуыэюя])[ое]([кнм])")
 
 
 class Russian(Morphology):
     declensions = _DECLENSIONS
+    # A short participle, as a label has it: включено, включённой.
+    doubtful = paradigms("н | 0 а о ы | ный ная ное ные ного ному ным ном ной ную ных ными")
     infinitive_endings = ("ть", "ти", "чь", "ться", "тись", "чься")
     conjugations = _CONJUGATIONS
     shortest_stem = 1
 
     def fold(self, word: str) -> str:
         return super().fold(word).replace("ё", "е")
+
+    def infinitives(self, word: str) -> Iterator[str]:
+        verbs = [*super().infinitives(word)]
+        if participle := _PARTICIPLE.fullmatch(word):
+            verbs += (
+                verb + (participle[3] or "") for verb in swap_ending(participle[1], _PARTICIPLES, 2)
+            )
+        yield from verbs
+        for verb in verbs:
+            yield from swap_ending(verb, _ASPECTS, 3)
+
+    def number(self, word: str, listed: str) -> Number | None:
+        # Most forms could be either: маски, файла after a numeral.
+        return "plural" if word != listed and word.endswith(_PLURAL) else None
 
     def nominals(self, word: str) -> Iterator[str]:
         if word in _IRREGULAR:

@@ -51,6 +51,7 @@ class Spanish(Romance):
         entrada salida llamada llegada partida herida medida comida bebida subida caída parada
         retirada esposa directiva secretaria
     """)
+    contractions = pairs("del>de al>a")
     prepositions = words("de del a al en por para con sin contra sobre entre")
     function_words = words("no y o que se el la los las un una muy")
 
