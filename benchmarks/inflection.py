@@ -13,9 +13,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from rapidfuzz import process
-from rapidfuzz.distance import JaroWinkler
-
 from raytm.formats.lines import read_lines
 from raytm.glossary.entries import Entry
 from raytm.glossary.matching import Matcher, find_targets
@@ -97,26 +94,10 @@ def find_uses(labels, sentences, language: Language) -> Iterator[Use]:
                     yield Use(entry, text, spans)
 
 
-def look_alike(
-    entry: Entry, labels: list[tuple[str, str]], spellings: list[str], spaced: bool
-) -> str:
-    """The target that is spelt most like this entry's, of a term that is unrelated in English."""
-    starts, own = {word[:3] for word in entry.source.split()}, [*map(bare, entry.targets)]
-    for spelling, _, at in process.extract(
-        own[0], spellings, scorer=JaroWinkler.similarity, limit=None, score_cutoff=0.5
-    ):
-        source, target = labels[at]
-        # A phrase that has the target is no replacement for it.
-        holds = any((f" {each} " if spaced else each) in f" {spelling} " for each in own)
-        if not holds and not any(start in source for start in starts):
-            return target
-    return ""
-
-
 def measure(folder: Path, name: str, part: str, show: str | None) -> str:
     language, chance = Language.of(name), random.Random(1)
     labels, sentences = read_pairs(folder, name)
-    spellings, counts, shown = [bare(target) for _, target in labels], Counter(), []
+    counts, shown = Counter(), []
     for use in find_uses(labels, sentences, language):
         # The parts share no term.
         if zlib.crc32(use.entry.source.encode()) % 2 != (part == "test"):
@@ -125,7 +106,6 @@ def measure(folder: Path, name: str, part: str, show: str | None) -> str:
             "missed": use.text,
             "removed": use.replaced(""),
             "replaced": use.replaced(chance.choice(labels)[1]),
-            "alike": use.replaced(look_alike(use.entry, labels, spellings, language.spaced)),
         }
         counts["uses"] += 1
         exact = Entry(use.entry.source, use.entry.targets, match="exact")
@@ -141,7 +121,7 @@ def measure(folder: Path, name: str, part: str, show: str | None) -> str:
                 )
     for line in chance.sample(shown, min(100, len(shown))):
         print(line)
-    kinds = "exact", "missed", "removed", "replaced", "alike"
+    kinds = "exact", "missed", "removed", "replaced"
     shares = (f"{counts[kind] / counts['uses']:.1%}" for kind in kinds)
     return f"| {name} | {counts['uses']:,} | {' | '.join(shares)} |"
 
@@ -152,12 +132,10 @@ def main() -> None:
     parser.add_argument("languages", nargs="*", default=HELP + INTERFACE)
     parser.add_argument("--part", choices=["dev", "test"], default="test")
     parser.add_argument(
-        "--show", choices=["missed", "removed", "replaced", "alike"], help="list 100 such errors"
+        "--show", choices=["missed", "removed", "replaced"], help="list 100 such errors"
     )
     options = parser.parse_args()
-    print(
-        "| language | uses | missed if exact | missed | flagged: removed | replaced | look-alike |"
-    )
+    print("| language | uses | missed if exact | missed | flagged: removed | replaced |")
     for name in options.languages:
         print(measure(options.data / "software", name, options.part, options.show), flush=True)
 

@@ -106,8 +106,8 @@ class Morphology:
         for form in *stems, *self.guesses(word):
             if form != word and len(form) > 2 and form in lemmas:
                 return form
-        if self.lists_imperatives and lemmas and self.is_verb(lemmas[0]):
-            return lemmas[0]
+        if lemmas:
+            return lemmas[0] if self.lists_imperatives and self.is_verb(lemmas[0]) else None
         return next((stem for stem in stems if stem != word and stem in self.lemmas(stem)), None)
 
     def is_verb(self, word: str) -> bool | None:

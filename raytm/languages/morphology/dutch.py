@@ -51,7 +51,7 @@ class Dutch(Compounding):
     dropped = ("en",)
     prefixes = words("ver ont her")
     suffixes = words("""
-        ing ingen heid heden lijk lijke baar bare loos schap ers eren isch ische atie
+        elen ing ingen heid heden lijk lijke baar bare loos schap ers eren isch ische atie
         aties tie ties sel ster end ende ten den nen len ren sen ken eel ele ief ieve eer eerd
     """)
     particles = _PARTICLES

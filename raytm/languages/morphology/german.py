@@ -55,7 +55,7 @@ class German(Compounding):
     dropped = ("e", "en", "n")
     prefixes = words("ver ent zer miss ant emp")
     suffixes = words("""
-        ung ungen ion ionen ions ation ationen heit keit lich isch bar bare baren
+        eln els ung ungen ion ionen ions ation ationen heit keit lich isch bar bare baren
         barer bares schaft schaften haft sam chen lein tum nis ist isten innen ern ers ens ten ter
         tes tem ste sten end nen ren sen gen ige igen ant ent enz age ade ale ell elle ive ieren
         iert ierte ierten ierung ent ler ner ling tion tionen tor ator ismus ität erin nde ine

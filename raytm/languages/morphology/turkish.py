@@ -25,8 +25,9 @@ _NOUN = _harmonising("""
 """)
 _VERB = _harmonising("""
     (CIl | (CI|V)n(Il)?)?  ((Vy|C)Abil)?  ((Vy|C)Am[aeıiuü] | m[aeıiuü])?
-    ( (CI|V)yor\\w* | DI\\w* | mIş\\w* | (Vy|C)AcA[kğ]\\w* | (C[aeıiuü]|V)r(sIn(Iz)?|lAr|ken|sA\\w*|Iz)?
-    | z | mAk\\w* | mAlI\\w* | mA(sI|yI|yA|dAn|nIz)\\w* | sA(nIz)? | sIn | (Vy|C)(In(Iz)?|An|ArAk|Ip|IncA) )?
+    ( (CI|V)yor\\w* | DI\\w* | mIş\\w* | (Vy|C)AcA[kğ]\\w* | z | mAk\\w* | mAlI\\w* | sIn
+    | (C[aeıiuü]|V)r(sIn(Iz)?|lAr|ken|sA\\w*|Iz)? | mA(sI|yI|yA|dAn|nIz)\\w* | sA(nIz)?
+    | (Vy|C)(In(Iz)?|An|ArAk|Ip|IncA) )?
 """)
 _SOFTENED = pairs("ğ>k b>p c>ç d>t ng>nk")
 _LOST_VOWEL = re.compile("(.*([aeıioöuü])[^aeıioöuü])([lmnrz])")
