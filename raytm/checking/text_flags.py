@@ -22,7 +22,8 @@ def text_flags(
     if flags:
         # Terms and placeholders have their own checks. Few lines get this far, and so pay for it.
         found = [term for term in terms if term.translation]
-        flags = _wording_flags(*map(_without_codes, _without(found, source, text)), languages)
+        ours, theirs = map(_without_codes, _without(found, source, text))
+        flags = _wording_flags(ours, theirs, languages)
     if any(flag.kind == "untranslated" for flag in flags) and is_copy(source, text):
         return [flag for flag in flags if flag.kind == "untranslated"]
     quantities = quantity_flags(source, text, languages)

@@ -151,7 +151,7 @@ class UnitNames:
 
     def __init__(self, language: Language) -> None:
         cues, (before, after) = cues_of(language), word_edges(language)
-        symbols, words = defaultdict(set), defaultdict(set)
+        symbols, words = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
         for unit, known in UNITS.items():
             for symbol in known.symbols.split():
                 symbols[symbol].add(unit)

@@ -17,7 +17,7 @@ from raytm.languages.language import Language
 NEVER = "(?!)"
 _UNSEARCHABLE = re.compile("[’‘‐‑ё\xa0\u2009\u202f\u064b-\u0652！-～]")
 _SEARCHABLE = str.maketrans("’‘‐‑ё\xa0\u2009\u202f", "''--е   ") | {
-    **dict.fromkeys(range(0x64B, 0x653), "ـ"),  # Arabic vowel marks are no word characters.
+    **dict.fromkeys(range(0x64B, 0x653), ord("ـ")),  # Arabic vowel marks would end a word.
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) != "，"},
 }
 
