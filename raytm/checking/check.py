@@ -11,6 +11,7 @@ from raytm.checking.segments import Constraint, Segment
 from raytm.glossary.assignment import assign_places
 from raytm.glossary.entries import Found
 from raytm.glossary.matching import find_forms, find_targets
+from raytm.languages.forms import near_match
 from raytm.languages.language import Language
 from raytm.languages.words import is_word_character
 
@@ -26,6 +27,9 @@ class CheckResult:
     stray: list[str]
     """Placeholders and tags that the source does not have, or has less often."""
     faults: int
+    """What a repair should mend."""
+    near: dict[int, str]
+    """For a constraint that is not met, words that only a reader could tell from a form of it."""
 
     @property
     def unwanted(self) -> list[str]:
@@ -59,9 +63,29 @@ def check(text: str, source: Segment, language: Language) -> CheckResult:
     # What is plain text in the source, as a literal <b> is, may be plain text here.
     held = Counter(each.entry.source for each in constraints if each.kind != "term")
     stray = [code for code in unclaimed(codes) if source.text.count(code) <= held[code]]
-    missed = sum(bool(c.targets) and not p for c, p in zip(constraints, places, strict=True))
+    missed = [at for at, each in enumerate(constraints) if each.is_required and not places[at]]
+    near = {} if language.has_morphology else _near(rest, missed, constraints, claims, language)
     forbidden = unclaimed(used)
-    return CheckResult(places, forbidden, stray, missed + len(forbidden) + len(stray))
+    faults = len(missed) - len(near) + len(forbidden) + len(stray)
+    return CheckResult(places, forbidden, stray, faults, near)
+
+
+def _near(
+    text: str,
+    missed: Sequence[int],
+    constraints: Sequence[Constraint],
+    claims: dict[int, Found],
+    language: Language,
+) -> dict[int, str]:
+    near, spans = {}, [(place.start, place.end) for place in claims.values()]
+    for index in missed:
+        entry, targets = constraints[index].entry, constraints[index].targets
+        if constraints[index].kind == "term" and entry.match != "exact" and not entry.verbatim:
+            for start, end in spans:
+                text = text[:start] + _CLAIMED * (end - start) + text[end:]
+            spans = [*filter(None, (near_match(each, text, language) for each in targets))][:1]
+            near.update((index, text[start:end]) for start, end in spans)
+    return near
 
 
 def compare_codes(source: Segment, translation: Segment) -> Iterator[Flag]:

@@ -8,8 +8,10 @@ from raytm.checking.segments import Constraint, Segment, Span
 from raytm.glossary.entries import Choice, Entry, Match
 from raytm.glossary.matching import find_targets
 from raytm.languages.capitals import follow_capitals
-from raytm.languages.forms import grammatical_number, pluralise
+from raytm.languages.forms import grammatical_number, is_verb, is_verb_form, pluralise
 from raytm.languages.language import Language
+from raytm.languages.morphology.base import Number
+from raytm.languages.parts_of_speech import is_counted_as_one, is_used_as_verb
 from raytm.languages.words import WORD
 
 
@@ -26,9 +28,11 @@ def constrain(
     constraints = []
     for match in matches:
         touched = [p for p in placeholders if p.start < match.end and match.start < p.end]
-        if all(match.start <= p.start and p.end <= match.end and not p.branches for p in touched):
+        if any(p.start < match.start or match.end < p.end or p.branches for p in touched):
+            continue
+        if term := _term(text, match, match.start in openings, languages, choose):
             placeholders = [p for p in placeholders if p not in touched]
-            constraints.append(_term(text, match, match.start in openings, languages, choose))
+            constraints.append(term)
     for code in placeholders:
         written = text[code.start : code.end]
         constraint = Constraint(Entry(written, (written,)), code.start, code.end, (written,))
@@ -40,7 +44,8 @@ def constrain(
 
 def _term(
     text: str, match: Match, first: bool, languages: tuple[Language, Language], choose: Choice
-) -> Constraint:
+) -> Constraint | None:
+    """None if the entry is for another part of speech."""
     entry, written = match.entry, text[match.start : match.end]
     source, target = languages
 
@@ -49,14 +54,37 @@ def _term(
             return form
         return follow_capitals(form, entry.source, written, starts_sentence=first, language=target)
 
-    targets, plural = list(entry.targets), None
+    verb = is_used_as_verb(text, match.start, match.end, source)
+    conjugated = written != entry.source and is_verb_form(written, entry.source, source)
+
+    def suits(form: str) -> bool:
+        if part := entry.grammar_of(form).part_of_speech:
+            return not conjugated and not verb if part != "verb" else verb is not False
+        # `screening` is no form of the screen that is an écran.
+        return not conjugated or is_verb(form, target) is not False
+
+    targets = list(filter(suits, entry.targets))
+    if entry.targets and not targets:
+        return None
     if choose == "random":
         # Seeded by the line, so that its translation does not depend on the lines around it.
         random.Random(f"{match.start} {text}").shuffle(targets)
-    if targets and written != entry.source:
-        if grammatical_number(written, entry.source, source) == "plural":
-            plural = pluralise(targets[0], target)
-        if plural and not find_targets(entry, plural, target):
-            plural = None
-    forms = tuple(map(cased, targets))
-    return Constraint(entry, match.start, match.end, forms, plural=plural and cased(plural))
+    number = None if verb or not targets else _number(text, match, source)
+    plural = _plural(entry, targets[0], target) if number == "plural" else None
+    forms, verb = tuple(map(cased, targets)), conjugated or verb
+    return Constraint(
+        entry, match.start, match.end, forms, "term", plural and cased(plural), number, verb
+    )
+
+
+def _number(text: str, match: Match, language: Language) -> Number | None:
+    written = text[match.start : match.end]
+    if written.casefold() != match.entry.source.casefold():
+        return grammatical_number(written, match.entry.source, language)
+    # Without its article, a singular may well stand for all of its kind.
+    return "singular" if is_counted_as_one(text, match.start, match.end, language) else None
+
+
+def _plural(entry: Entry, form: str, language: Language) -> str | None:
+    plural = next(iter(entry.grammar_of(form).forms), None) or pluralise(form, language)
+    return plural if plural and find_targets(entry, plural, language) else None

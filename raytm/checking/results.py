@@ -45,7 +45,7 @@ class Translation:
     flags: list[Flag] = field(default_factory=list)
     error: str | None = None
     """Why the line was not translated."""
-    confidence: float | None = None
+    confidence: float | None = field(default=None, compare=False)
     """How sure the model is of the line, from 0 to 1, if the engine gives scores."""
 
     def __str__(self) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from raytm.glossary.entries import Entry
+from raytm.languages.morphology.base import Number
 
 Span = tuple[int, int]
 PlaceholderKind = Literal["named", "positional"]
@@ -51,8 +52,18 @@ class Constraint:
     kind: Literal["term"] | PlaceholderKind = "term"
     plural: str | None = None
     """The first target's plural, if this occurrence is one."""
-    chosen: str | None = None
-    """The form that an earlier translation of the sentence gave it, which a search may keep."""
+    number: Number | None = None
+    """That of this occurrence, where a translation should keep it."""
+    is_verb: bool | None = None
+    """Whether this occurrence is one, if its sentence shows that."""
+    shown: Literal["source", "target", "name"] = "source"
+    """What the engine reads at its span. For `name`, it hides the target behind one."""
+    forms: tuple[str, ...] = ()
+    """What a search may write for it, if not its spellings."""
+
+    @property
+    def is_required(self) -> bool:
+        return bool(self.targets) and not self.entry.advisory
 
     @property
     def spellings(self) -> tuple[str, ...]:
@@ -72,6 +83,8 @@ class Segment:
     """From left to right. One that has no known place in the text is empty, and comes last."""
     banned: tuple[str, ...] = ()
     """What an earlier translation wrote, and the next one must not."""
+    prefix: str = ""
+    """The words that the translation must start with."""
 
     def markup(self) -> str:
         """The text as it is written, with its codes."""

@@ -9,7 +9,7 @@ import regex
 from raytm.checking.segments import Constraint, Segment
 from raytm.glossary.entries import Found
 from raytm.glossary.matching import is_case_sensitive
-from raytm.languages.capitals import capitalise
+from raytm.languages.capitals import CAPITALISES_NOUNS, capitalise
 from raytm.languages.language import Language
 from raytm.languages.spacing import tidy
 from raytm.languages.words import WORD, is_word_character
@@ -45,7 +45,7 @@ def set_spaces(text: str, source: Segment, language: Language) -> str:
 
 
 def set_capitals(
-    text: str, source: Segment, places: Sequence[Found | None]
+    text: str, source: Segment, places: Sequence[Found | None], language: Language
 ) -> tuple[str, list[Found | None]]:
     """Spell each term as its constraint does, and start the sentence as the source starts.
 
@@ -62,7 +62,10 @@ def set_capitals(
         return text[done:end]
 
     for place, index in sorted(claims, key=lambda claim: claim[0].start):
-        word = text[place.start : place.end] if place.inflected else place.form
+        word = text[place.start : place.end]
+        # German makes a noun of a verb or an adjective by its capital.
+        is_noun = language.code in CAPITALISES_NOUNS and word == capitalise(place.form)
+        word = word if place.inflected or is_noun else place.form
         opens = capital is not None and place.start <= capital < place.end
         if opens and not _keeps_case(source.constraints[index], source.text):
             word = capitalise(word)

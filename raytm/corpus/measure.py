@@ -22,7 +22,8 @@ def measure(preparation: Preparation, pairs: pl.DataFrame) -> pl.DataFrame:
         stages.vocabulary.folder, source.tag, target.tag, settings.subwords.moses
     )
     lengths = (vocabulary.target.count(pairs["target"]) + 1).alias("length")
-    return pl.DataFrame([lengths, find_mined(pairs, read_phrases(stages.mine, source), target)])
+    phrases, lemmas = read_phrases(stages.mine, source), settings.tagging.style == "lemma"
+    return pl.DataFrame([lengths, find_mined(pairs, phrases, target, lemmas)])
 
 
 def _measure_shard(preparation: Preparation, group: Group, shard: str) -> None:

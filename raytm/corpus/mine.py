@@ -13,6 +13,8 @@ from raytm.corpus.sample import sample_files, thin
 from raytm.glossary.mining import PhraseTable, mine_phrases
 from raytm.languages.columns import map_distinct, map_where
 from raytm.languages.language import Language
+from raytm.languages.morphology.base import with_capitals_of
+from raytm.languages.morphology.dictionary import dictionary_of
 from raytm.languages.words import WORD
 
 MINING_PAIRS = 100_000
@@ -38,9 +40,26 @@ def read_phrases(stage: Stage, language: Language) -> PhraseTable:
     return PhraseTable(read_frame(shard_path(stage, "phrases")), language)
 
 
-def find_mined(pairs: pl.DataFrame, phrases: PhraseTable, language: Language) -> pl.Series:
+def _dictionary_form(phrase: str, language: Language) -> str:
+    morphology, known = language.morphology, dictionary_of(language.code)
+
+    def lemma(word: str) -> str:
+        if not word[1:].islower():
+            return word
+        folded = language.fold(word)
+        listed = with_capitals_of(word, morphology.lemma(folded, in_phrase=word != phrase))
+        # A German noun has no capital inside a compound, and lost it at the start of a sentence.
+        is_noun = known.get(listed.title(), "x")[0].isupper() and not morphology.is_verb(listed)
+        return listed.title() if is_noun and known.get(listed, "X")[0].isupper() else listed
+
+    return WORD.sub(lambda word: lemma(word[0]), phrase)
+
+
+def find_mined(
+    pairs: pl.DataFrame, phrases: PhraseTable, language: Language, lemmas: bool = False
+) -> pl.Series:
     """The mined phrases of each pair, whose targets are in `language`."""
-    links = phrases.align(pairs)
+    links = phrases.align(pairs, inside_words=lemmas and language.morphology.compounds)
     source, target = (
         pairs[side][links["row"]].str.slice(links[start], links[end] - links[start])
         for side, start, end in (
@@ -49,8 +68,10 @@ def find_mined(pairs: pl.DataFrame, phrases: PhraseTable, language: Language) ->
         )
     )
     target = map_where(target, links["target_start"] == 0, mid_sentence)
-    if language.declines:
-        # Tags hold dictionary forms, so these teach the model to inflect what it copies.
+    # Where tags hold dictionary forms, these teach the model to inflect what it copies.
+    if lemmas:
+        target = map_distinct(target, lambda form: _dictionary_form(form, language), pl.String())
+    elif language.declines:
         target = map_distinct(
             target, lambda form: WORD.sub(lambda word: language.lemma(word[0]), form), pl.String()
         )

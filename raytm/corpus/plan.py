@@ -114,7 +114,8 @@ class DataStages:
             )
         else:
             self.vocabulary = self._stage("vocabulary", split, settings.subwords)
-        self.mine = self._stage("mine", split, settings.tagging.mining)
+        lemmas = ["lemmas"] if settings.tagging.style == "lemma" else []
+        self.mine = self._stage("mine", split, settings.tagging.mining, *lemmas)
         self.groups = [self._group(first, split)]
         if late:
             cleaned = [self.clean[c.name] for c in late]

@@ -75,7 +75,7 @@ class Beam:
 
     def result(self) -> Decoded:
         _, best, cut = max(self._finished, key=lambda finished: finished[0])
-        return Decoded([piece for piece in best.ids() if piece != self._end], cut)
+        return Decoded([piece for piece in best.ids() if piece != self._end], cut, best.score)
 
     def _rank(self, predictions: Predictions) -> list[Hypothesis]:
         candidates = [

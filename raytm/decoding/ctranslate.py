@@ -74,11 +74,20 @@ class CTranslateDecoder:
         )
 
     def decode(
-        self, sources: Sequence[Sequence[int]], beam: int, count: int = 1
+        self,
+        sources: Sequence[Sequence[int]],
+        beam: int,
+        count: int = 1,
+        prefixes: Sequence[Sequence[int]] = (),
+        unknown: bool = False,
     ) -> list[list[Decoded]]:
-        """The `count` best translations of each source, best first."""
+        """The `count` best translations of each source, best first.
+
+        Each starts with its prefix, if there are any. With `unknown`, they may hold that id.
+        """
         pieces, controls = self._vocabulary.target.pieces, self._vocabulary.controls
         given = self._given
+        starts = [given + [pieces[each] for each in ids] for ids in prefixes or [()] * len(sources)]
         silent = [[pieces[piece]] for piece in controls.never_written if piece != controls.unknown]
         order = sorted(range(len(sources)), key=lambda index: -len(sources[index]))
         pending: dict[int, ctranslate2.AsyncTranslationResult] = {}
@@ -86,22 +95,25 @@ class CTranslateDecoder:
             indices = list(group)
             results = self._start(
                 [sources[index] for index in indices],
-                [given] * len(indices) if given else None,
+                [starts[index] for index in indices] if any(starts) else None,
                 beam_size=beam,
                 num_hypotheses=min(count, beam),
                 min_decoding_length=1 + len(given),
                 max_decoding_length=limit + len(given),
                 suppress_sequences=silent,
-                disable_unk=True,
+                disable_unk=not unknown,
                 return_end_token=True,
+                return_scores=True,
             )
             pending |= dict(zip(indices, results, strict=True))
 
-        def read(hypothesis: list[str]) -> Decoded:
+        def read(hypothesis: list[str], mean: float) -> Decoded:
             ids = [self._ids[piece] for piece in hypothesis[len(given) :]]
-            return Decoded([i for i in ids if i != controls.end], controls.end not in ids)
+            written = [each for each in ids if each != controls.end]
+            return Decoded(written, controls.end not in ids, mean * len(hypothesis))
 
-        return [[*map(read, pending[at].result().hypotheses)] for at in range(len(sources))]
+        results = (pending[at].result() for at in range(len(sources)))
+        return [[*map(read, result.hypotheses, result.scores)] for result in results]
 
     def attend(
         self, sources: Sequence[Sequence[int]], targets: Sequence[Sequence[int]]

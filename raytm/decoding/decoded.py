@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 
 def length_limit(source: Sequence[int]) -> int:
@@ -10,7 +10,10 @@ def length_limit(source: Sequence[int]) -> int:
     return 32 + 32 * math.ceil(len(source) / 16)
 
 
-class Decoded(NamedTuple):
+@dataclass(frozen=True)
+class Decoded:
     ids: list[int]
     cut: bool
     """Whether the length limit ended it, and not the model."""
+    score: float = field(default=0.0, compare=False)
+    """Its log-probability, over all of its ids."""

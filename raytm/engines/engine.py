@@ -30,8 +30,12 @@ class Abilities:
     """
     tags: bool = False
     """It can be told each term's target."""
+    masks: bool = False
+    """A tag hides the source's own words from it, so that it translates better without."""
     copying: bool = False
-    """It copies a target that stands in the source in its term's place."""
+    """It copies a target that stands in the source in its term's place, or a name for it."""
+    continuing: bool = False
+    """It can go on from a segment's prefix."""
     forcing: bool = False
     """It can search under the constraints, and avoid what a segment bans."""
     translating: bool = True
@@ -54,6 +58,9 @@ class Candidate:
     text: str
     flags: tuple[Flag, ...] = ()
     """What only the engine can know, such as that it did not end the sentence."""
+    score: float | None = None
+    """Its log-probability, over all of its subwords."""
+    subwords: int = 1
 
 
 class Engine(ABC):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -12,9 +13,11 @@ from raytm.checking.segments import Segment
 from raytm.core.stages import Digests
 from raytm.decoding.decoded import Decoded
 from raytm.engines.engine import Abilities, Candidate, Engine, EngineKeys, Strategy
+from raytm.engines.lost_letters import damaged_words, restore_letters
 from raytm.engines.unknown_words import UnknownWordMask
 from raytm.model import loading
 from raytm.model.spec import ModelSpec
+from raytm.model.subwords import UNKNOWN_MARK
 from raytm.model.vocabulary import Tag
 
 if TYPE_CHECKING:
@@ -39,10 +42,15 @@ class ModelEngine(Engine):
         self._model, self._device = loading.open_model(spec), find_device()
         self._vocabulary, description = self._model.vocabulary, self._model.description
         self._style, self.choose = description.tag_style, description.choose
-        tagged = self._style != "none"
-        # A pretrained model copies foreign words, though it knows no tags.
-        copying = description.network != "raytm" and not tagged
-        self.abilities = Abilities(tags=tagged, copying=copying, forcing=True)
+        # A pretrained model copies foreign words, and has learnt where its vocabulary fails it.
+        self._is_pretrained = description.network != "raytm"
+        self.abilities = Abilities(
+            tags=self._style != "none",
+            masks=self._style == "mask",
+            copying=self._is_pretrained,
+            continuing=True,
+            forcing=True,
+        )
         self._decoder, self._searching = CTranslateDecoder(self._model, self._device), Lock()
 
     @classmethod
@@ -63,30 +71,61 @@ class ModelEngine(Engine):
         return len(self._encode(segment, tagged=True)) <= MAX_SOURCE_IDS
 
     def translate(self, segments: Sequence[Segment], strategy: Strategy) -> list[list[Candidate]]:
-        masks = [UnknownWordMask(segment, self._vocabulary) for segment in segments]
-        shown = [mask.segment for mask in masks]
-        sources = [self._encode(segment, strategy.tags) for segment in shown]
+        masks = [UnknownWordMask(segment, self._vocabulary, strategy) for segment in segments]
         if strategy.force:
+            shown = [mask.segment for mask in masks]
+            sources = [self._encode(segment, strategy.tags) for segment in shown]
             # One search already uses every core.
             with self._searching:
                 best = self._constrained.decode(sources, shown, strategy.beam)
-            decoded = [[each] for each in best]
-        else:
-            decoded = self._decoder.decode(sources, strategy.beam, strategy.candidates)
+            return [[self._read(each, mask)] for each, mask in zip(best, masks, strict=True)]
+        answers = self._decode(masks, strategy, unknown=self._is_pretrained)
+        again = [at for at, (best, *_) in enumerate(answers) if UNKNOWN_MARK in best.text]
+        retried = self._decode([masks[at] for at in again], strategy, unknown=False)
+        for at, candidates in zip(again, retried, strict=True):
+            lacks = tuple(
+                Flag("character", f"the model cannot write a letter of {word}")
+                for word in damaged_words(answers[at][0].text)
+            )
+            answers[at] = [replace(each, flags=each.flags + lacks) for each in candidates]
         return [
-            [self._read(each, segment, mask) for each in hypotheses]
-            for hypotheses, segment, mask in zip(decoded, segments, masks, strict=True)
+            [best, *(each for each in others if UNKNOWN_MARK not in each.text)]
+            for best, *others in answers
+        ]
+
+    def _decode(
+        self, masks: Sequence[UnknownWordMask], strategy: Strategy, unknown: bool
+    ) -> list[list[Candidate]]:
+        sources = [self._encode(mask.segment, strategy.tags) for mask in masks]
+        encode = self._vocabulary.target.encode
+        prefixes = [encode(mask.segment.prefix) if mask.segment.prefix else [] for mask in masks]
+        decoded = self._decoder.decode(
+            sources, strategy.beam, strategy.candidates, prefixes, unknown
+        )
+        return [
+            [self._read(each, mask) for each in hypotheses]
+            for hypotheses, mask in zip(decoded, masks, strict=True)
         ]
 
     def _encode(self, segment: Segment, tagged: bool) -> list[int]:
-        wanted = [each for each in segment.constraints if each.targets and tagged]
-        tags = [Tag(each.start, each.end, each.spellings[0]) for each in wanted]
+        tags = [
+            # Where the model sees the source's own word, it knows the number from that.
+            Tag(
+                each.start,
+                each.end,
+                (each.targets if self._style == "lemma" else each.spellings)[0],
+            )
+            for each in segment.constraints
+            if tagged and each.targets and each.shown == "source"
+        ]
         return self._vocabulary.encode_source(segment.text, tags, self._style)[0]
 
-    def _read(self, decoded: Decoded, segment: Segment, mask: UnknownWordMask) -> Candidate:
-        keep = [target for each in segment.constraints for target in each.spellings]
-        text = mask.remove(self._vocabulary.target.decode(decoded.ids, keep))
-        return Candidate(text, (*[_CUT] * decoded.cut, *mask.losses(text)))
+    def _read(self, decoded: Decoded, mask: UnknownWordMask) -> Candidate:
+        subwords = self._vocabulary.target
+        keep = [target for each in mask.segment.constraints for target in each.spellings]
+        text = mask.remove(restore_letters(subwords.decode(decoded.ids, keep), subwords, keep))
+        flags = *[_CUT] * decoded.cut, *mask.losses(text)
+        return Candidate(text, flags, decoded.score, len(decoded.ids) + 1)
 
     def align(self, pairs: Sequence[tuple[Words, Words]]) -> list[np.ndarray]:
         """By the model's attention while it is made to write the translation."""

@@ -41,7 +41,7 @@ class PivotEngine(Engine):
         passed_on = [self._carry(s, pivot.text) for s, pivot in zip(segments, pivots, strict=True)]
         results = self._second.translate(passed_on, strategy)
         return [
-            [Candidate(each.text, pivot.flags + each.flags) for each in candidates]
+            [replace(each, flags=pivot.flags + each.flags) for each in candidates]
             for pivot, candidates in zip(pivots, results, strict=True)
         ]
 

@@ -11,6 +11,8 @@ import regex
 
 from raytm.checking.results import Flag
 from raytm.checking.segments import Constraint, Segment
+from raytm.engines.engine import Strategy
+from raytm.engines.lost_letters import missing_letters
 from raytm.glossary.entries import Entry
 from raytm.model.subwords import Subwords
 from raytm.model.vocabulary import Vocabulary
@@ -37,7 +39,8 @@ def _is_fragile(character: str, subwords: Subwords) -> bool:
 class UnknownWordMask:
     """A segment as the model is shown it."""
 
-    def __init__(self, segment: Segment, vocabulary: Vocabulary) -> None:
+    def __init__(self, segment: Segment, vocabulary: Vocabulary, strategy: Strategy) -> None:
+        self._strategy = strategy
         self.segment = segment
         """It has the same constraints, in the same order."""
         self.meanings: dict[str, str] = {}
@@ -65,9 +68,17 @@ class UnknownWordMask:
     def _needs_name(self, constraint: Constraint) -> bool:
         if not constraint.targets:
             return False
-        # The model would translate the words of a path or a command.
-        has_words = constraint.kind != "term" and _LETTERS.search(constraint.targets[0])
-        return bool(has_words) or not self._vocabulary.target.can_spell(constraint.spellings[0])
+        if constraint.shown == "name":
+            return True
+        wanted, subwords = constraint.spellings[0], self._vocabulary.target
+        if constraint.kind != "term":
+            # The model would translate the words of a path or a command.
+            return bool(_LETTERS.search(wanted)) or not subwords.can_spell(wanted)
+        if self._strategy.force:
+            return not subwords.can_spell(wanted)
+        told = self._strategy.tags or constraint.shown == "target"
+        lost = dict.fromkeys(map(ord, missing_letters(subwords)), "a")
+        return told and not subwords.can_spell(wanted.translate(lost))
 
     def _hide(self, segment: Segment) -> Segment:
         text, done, constraints = "", 0, []
@@ -84,11 +95,16 @@ class UnknownWordMask:
                     " " * (apart and segment.text[done:][:1].isalnum()),
                 )
                 entry = Entry(name, (name,), each.entry.forbidden)
-                each = replace(each, entry=entry, targets=(name,), plural=None, chosen=None)
+                each = replace(each, entry=entry, targets=(name,), plural=None, forms=())
+            elif each.kind == "term" and each.shown == "source" and not self._strategy.tags:
+                written = _WORD_OR_SIGN.sub(self._hide_word, written)
             constraints.append(each.at(len(text), len(text) + len(written)))
             text += written + after
         text += _WORD_OR_SIGN.sub(self._hide_word, segment.text[done:])
-        return Segment(text, (), tuple(constraints), segment.banned)
+        prefix = segment.prefix
+        for name, meaning in self.meanings.items():
+            prefix = prefix.replace(meaning, name, 1)
+        return Segment(text, (), tuple(constraints), segment.banned, prefix)
 
     def remove(self, text: str) -> str:
         if not self.meanings:

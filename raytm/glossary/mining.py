@@ -10,7 +10,7 @@ from raytm.languages.words import WORD_CHARACTER
 
 MIN_ROWS, MIN_DICE, TARGETS_PER_PHRASE = 3, 0.4, 3
 _JOINERS = ["", " ", "-", "'", "’"]
-_ROWS_AT_ONCE = 20_000
+_ROWS_AT_ONCE, _SHORTEST_PART = 20_000, 5
 
 
 def _phrases(
@@ -84,8 +84,11 @@ class PhraseTable:
         edges = by_phrase.first()["word"], by_phrase.last()["word"]
         self._edges = [pl.col("word").is_in(words.unique().implode()) for words in edges]
 
-    def align(self, pairs: pl.DataFrame) -> pl.DataFrame:
-        """The `row` and the two spans of each mined pair, in order. None overlaps another."""
+    def align(self, pairs: pl.DataFrame, inside_words: bool = False) -> pl.DataFrame:
+        """The `row` and the two spans of each mined pair, in order. None overlaps another.
+
+        With `inside_words`, a long translation may have an ending, or be part of a compound.
+        """
         lowered = pairs.select(pl.col("source", "target").str.to_lowercase())
         sizes = [
             frame.select(pl.col("source", "target").str.len_chars()) for frame in (pairs, lowered)
@@ -105,6 +108,8 @@ class PhraseTable:
         touches = before.str.tail(1).str.contains(WORD_CHARACTER.pattern) | after.str.head(
             1
         ).str.contains(WORD_CHARACTER.pattern)
+        if inside_words:
+            touches &= links["translation"].str.len_chars() < _SHORTEST_PART
         start = before.str.len_chars().cast(pl.Int32)
         links = links.select(
             "row",

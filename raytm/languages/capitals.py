@@ -3,7 +3,7 @@
 from raytm.languages.language import Language
 from raytm.languages.words import WORD
 
-_CAPITALISES_NOUNS = {"de", "lb"}
+CAPITALISES_NOUNS = {"de", "lb"}
 # In capitals, µg reads as milligrams and β as a B.
 _SYMBOLS = {"µg", "μg", "µl", "μl", "µm", "μm", "µmol", "μmol", "µ", "μ", "α", "β", "γ", "δ"}
 
@@ -30,7 +30,7 @@ def follow_capitals(
     `language` is the target's: German keeps a capital that any other language would drop.
     """
     if written.isupper() and sum(map(str.isupper, written)) > 1 and not _is_all_acronyms(term):
-        return WORD.sub(lambda word: _upper(word[0]), target)
+        return WORD.sub(lambda word: upper(word[0]), target)
     # An acronym that the target has in lower case is spelt as the sentence has it.
     acronyms = {w.lower(): w for w in WORD.findall(written) if _has_inner_capital(w)}
     target = WORD.sub(lambda word: acronyms.get(word[0], word[0]), target)
@@ -39,7 +39,7 @@ def follow_capitals(
         return capitalise(target) if _is_capitalised(written) else target
     # The glossary capitalises both sides, and the sentence shows that this is no name.
     if written[:1].islower() and _is_capitalised(term) and _is_capitalised(target):
-        if language and language.code in _CAPITALISES_NOUNS:
+        if language and language.code in CAPITALISES_NOUNS:
             return target
         if " " in term and term.istitle() and target.istitle() and written.islower():
             target = WORD.sub(lambda word: word[0].lower() if word[0][1:] else word[0], target)
@@ -64,5 +64,5 @@ def _is_capitalised(text: str) -> bool:
     return len(first[0]) > 1 or first[0] == "À" or text[1:2] in ("'", "’")
 
 
-def _upper(word: str) -> str:
+def upper(word: str) -> str:
     return word if _has_inner_capital(word) or word in _SYMBOLS else word.upper()

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from raytm.languages import moses
 from raytm.languages.language import Language
 from raytm.languages.spacing import tidy
-from raytm.model.subwords import SPACE, Controls, Subwords
+from raytm.model.subwords import SPACE, UNKNOWN_MARK, Controls, Subwords
 from raytm.model.trained_vocabulary import SentencePieces
 
 MOSES_ESCAPES = {"'": "&apos;", '"': "&quot;", "|": "&#124;", "[": "&#91;", "]": "&#93;"}
@@ -94,8 +94,10 @@ class _SentencePiece(_PretrainedSubwords):
         return self._look_up(self._splitter.bare.EncodeAsPieces(self._escape(spelled)))
 
     def decode(self, ids: Sequence[int], keep: Sequence[str] = ()) -> str:
-        text = self._splitter.whole.DecodePieces([self.pieces[index] for index in ids])
-        return self._detokenise(text, keep)
+        pieces = [
+            UNKNOWN_MARK if each == self.controls.unknown else self.pieces[each] for each in ids
+        ]
+        return self._detokenise(self._splitter.whole.DecodePieces(pieces), keep)
 
 
 class _Bpe(_PretrainedSubwords):

@@ -9,7 +9,7 @@ from raytm.core.settings import Section
 from raytm.glossary.entries import Choice
 from raytm.model.spec import ModelSpec
 
-TagStyle = Literal["none", "tada", "mask"]
+TagStyle = Literal["none", "tada", "mask", "lemma"]
 Size = Literal["tiny", "small", "base", "big"]
 
 _SIZES: dict[Size, tuple[int, int, int, int]] = {

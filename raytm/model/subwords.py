@@ -20,6 +20,8 @@ BOS, PAD, EOS, UNK, TERM_START, TARGET_START, TERM_END, MASK = range(8)
 NEVER_WRITTEN = (BOS, PAD, UNK, TERM_START, TARGET_START, TERM_END, MASK)
 TAG_PIECES = ("<S>", "<C>", "</C>", "<MASK>")
 SPACE = "▁"
+UNKNOWN_MARK = "\ufffd"
+"""What stands in decoded text for the unknown id."""
 
 
 class Controls(NamedTuple):

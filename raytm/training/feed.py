@@ -52,6 +52,9 @@ class Feed(Dataset[list[Batch]]):
         shards = [map_frame(job.data.folder / path) for path in self._manifest.cache]
         # A pretrained model copies well already, and swapped targets would only unsettle it.
         swapped = SWAPPED if job.description.network == "raytm" else 0
+        if job.tagging.style == "lemma":
+            # A model that sees the source's own word needs cases where only the tag is right.
+            swapped = swapped or SWAPPED / 2
         return Examples(shards, self.vocabulary, job.tagging, job.seed, swapped)
 
     @cached_property

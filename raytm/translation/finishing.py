@@ -1,15 +1,22 @@
 """From each sentence's best attempt to its finished form: capitals, codes, terms and flags."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import exp
 
+from raytm.checking.capitals import in_capitals
 from raytm.checking.check import compare_codes
-from raytm.checking.reporting import constraint_flags, report_terms
+from raytm.checking.reporting import constraint_flags, grammar_flags, report_terms
 from raytm.checking.results import Flag, Term
 from raytm.checking.segments import Segment
 from raytm.checking.typesetting import set_capitals
 from raytm.engines.engine import Engine
-from raytm.translation.repair import Attempt, Draft
+from raytm.languages.forms import is_verb
+from raytm.languages.language import Language
+from raytm.translation.drafts import Attempt, Draft
+
+_UNLIKELY_COST = 15.0
+"""The log-probability that a sentence may lose for each term that is forced into it."""
 
 
 @dataclass(frozen=True)
@@ -18,9 +25,10 @@ class Finished:
     terms: list[Term]
     """With offsets into the source segment's text."""
     flags: list[Flag]
+    confidence: float | None
 
 
-def finish(engine: Engine, drafts: Sequence[Draft]) -> list[Finished]:
+def finish(engine: Engine, drafts: Sequence[Draft], language: Language) -> list[Finished]:
     sources, attempts = [d.source for d in drafts], [d.best for d in drafts if d.best]
     if engine.abilities.markup:
         attempts = [
@@ -28,19 +36,40 @@ def finish(engine: Engine, drafts: Sequence[Draft]) -> list[Finished]:
             for source, best in zip(sources, attempts, strict=True)
         ]
     else:
-        attempts = _with_codes(engine, sources, list(map(_with_capitals, sources, attempts)))
+        cased = [_with_capitals(*each, language) for each in zip(drafts, attempts, strict=True)]
+        attempts = _with_codes(engine, sources, cased)
     finished = []
     for draft, best in zip(drafts, attempts, strict=True):
-        first = draft.first.result if draft.first else None
-        terms = report_terms(draft.source, best.segment.text, best.result, first)
-        flags = [*constraint_flags(draft.source, best.result), *best.flags]
-        finished.append(Finished(best.segment, terms, flags))
+        source, text, candidate = draft.source, best.segment.text, best.candidate
+        flags = [*constraint_flags(source, best.result), *best.flags]
+        if engine.abilities.translating:
+            flags += grammar_flags(source, text, best.result, language)
+            flags += _unlikely(draft, best, language)
+        terms = report_terms(source, text, best.result, best.forced)
+        confidence = None if candidate.score is None else exp(candidate.score / candidate.subwords)
+        finished.append(Finished(best.segment, terms, flags, confidence))
     return finished
 
 
-def _with_capitals(source: Segment, attempt: Attempt) -> Attempt:
-    text, places = set_capitals(attempt.segment.text, source, attempt.result.places)
-    return Attempt(Segment(text), replace(attempt.result, places=places), attempt.flags)
+def _unlikely(draft: Draft, best: Attempt, language: Language) -> Iterator[Flag]:
+    forced = [draft.source.constraints[at] for at in sorted(best.forced) if best.result.places[at]]
+    forced = [each for each in forced if each.kind == "term"]
+    for each in forced:
+        # A model copies such a word without a doubt, so its score would not tell.
+        if each.is_verb and is_verb(each.targets[0], language) is False:
+            written = draft.source.text[each.start : each.end]
+            yield Flag("unlikely", f"{written} is a verb here, and {each.targets[0]} is none")
+    before, after = draft.first and draft.first.candidate.score, best.candidate.score
+    if forced and before and after and before - after > _UNLIKELY_COST * len(forced):
+        targets = ", ".join(each.targets[0] for each in forced)
+        yield Flag("unlikely", f"the model finds the sentence very unlikely with {targets} in it")
+
+
+def _with_capitals(draft: Draft, attempt: Attempt, language: Language) -> Attempt:
+    text, places = set_capitals(attempt.segment.text, draft.source, attempt.result.places, language)
+    if draft.capitals:
+        text, places = in_capitals(text, draft.source, places, draft.capitals)
+    return replace(attempt, segment=Segment(text), result=replace(attempt.result, places=places))
 
 
 def _with_codes(engine: Engine, sources: list[Segment], attempts: list[Attempt]) -> list[Attempt]:
@@ -62,5 +91,5 @@ def _with_codes(engine: Engine, sources: list[Segment], attempts: list[Attempt])
         if at in words:
             alignment = *words[at], sharpen(weights[at], words[at], source, places)
         segment, flags = place_codes(source, best.segment.text, places, alignment)
-        placed.append(Attempt(segment, best.result, (*best.flags, *flags)))
+        placed.append(replace(best, segment=segment, flags=(*best.flags, *flags)))
     return placed

@@ -8,12 +8,13 @@ from raytm.checking.constraints import constrain
 from raytm.checking.cutting import cut_paragraph, find_sentences, keep_whole
 from raytm.checking.icu import is_counted, without_quoting
 from raytm.checking.markup import read_markup
-from raytm.checking.results import Term, Translation
+from raytm.checking.results import Flag, Term, Translation
 from raytm.checking.segments import Code, Segment, Span
 from raytm.checking.text_flags import text_flags
 from raytm.engines.engine import Engine
 from raytm.glossary.entries import Match
 from raytm.glossary.glossary import Glossary
+from raytm.glossary.matching import find_forms
 from raytm.languages.language import Language
 from raytm.translation.finishing import Finished
 
@@ -27,6 +28,8 @@ class Context:
     glossary: Glossary
     placed: Sequence[Match] = ()
     """The terms whose offsets the line gave."""
+    is_own_glossary: bool = False
+    """Whether the line brought the glossary."""
 
 
 class Paragraph:
@@ -92,11 +95,12 @@ class Paragraph:
         if self._context.engine.abilities.translating:
             flags += text_flags(self._source.text, whole.text, terms, self._context.languages)
         terms = [self._in_line(term) for term in terms]
-        filled = {}
+        filled, scores = {}, [part.confidence for part in parts]
         for code, branches in self._messages:
             translations = [branch.assemble(finished) for branch in branches]
             terms += (term for each in translations for term in each.terms)
             flags += (flag for each in translations for flag in each.flags)
+            scores += (each.confidence for each in translations)
             filled[self._source.text[code.start : code.end]] = _fill(code, translations)
         if filled:
             codes = (
@@ -104,7 +108,19 @@ class Paragraph:
                 for code in whole.codes
             )
             whole = Segment(without_quoting(whole.text, self._source.text), tuple(codes))
-        return Translation(whole.markup(), sorted(terms, key=lambda term: term.start), flags)
+        terms.sort(key=lambda term: term.start)
+        # A line is as doubtful as its worst sentence.
+        confidence = min((round(each, 3) for each in scores if each is not None), default=None)
+        return Translation(whole.markup(), terms, [*flags, *self._absent()], None, confidence)
+
+    def _absent(self) -> Iterator[Flag]:
+        """A flag for each of the line's own terms that its text does not hold."""
+        source, language = self._source, self._context.languages[0]
+        if self._context.is_own_glossary and not (self._offset or self._messages):
+            used = {each.entry for each in source.constraints}
+            for entry in self._context.glossary:
+                if entry not in used and not find_forms([entry.source], source.text, language):
+                    yield Flag("glossary", f"the text does not have its term {entry.source}")
 
     def _in_line(self, term: Term) -> Term:
         start, end = self._spans[term.start][0], self._spans[term.end - 1][1]

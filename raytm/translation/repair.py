@@ -3,131 +3,177 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from raytm.checking.check import CheckResult, check
+from raytm.checking.capitals import in_ordinary_case
+from raytm.checking.check import check
 from raytm.checking.markup import read_markup
-from raytm.checking.results import Flag
+from raytm.checking.reporting import grammar_flags
 from raytm.checking.segments import Segment
+from raytm.checking.text_flags import text_flags
 from raytm.checking.typesetting import set_spaces
 from raytm.engines.engine import Candidate, Engine, Strategy
 from raytm.languages.language import Language
+from raytm.translation.agreement import fit_terms
+from raytm.translation.drafts import Attempt, Draft
 from raytm.translation.modes import Mode
+from raytm.translation.rewriting import as_given, for_search, with_targets
 
 _SEARCHES = 3
-
-
-@dataclass(frozen=True)
-class Attempt:
-    """A candidate that has been checked."""
-
-    segment: Segment
-    """It has codes only if the engine wrote markup."""
-    result: CheckResult
-    flags: tuple[Flag, ...]
-
-
-@dataclass
-class Draft:
-    """A source segment on its way through the passes."""
-
-    source: Segment
-    first: Attempt | None = None
-    """What the engine wrote before any repair."""
-    best: Attempt | None = None
-
-    @property
-    def is_faulty(self) -> bool:
-        return not self.best or bool(self.best.result.faults)
-
-    def consider(self, attempt: Attempt) -> None:
-        def rank(each: Attempt) -> tuple[int, int]:
-            return each.result.faults, len(each.flags)
-
-        if not self.best or (self.is_faulty and rank(attempt) < rank(self.best)):
-            self.best = attempt
+_REPAIR_BEAM = 3
+"""A model that has the target before it has less to choose. This costs 0.6 of a beam of 5."""
 
 
 def translate_and_repair(
-    engine: Engine, segments: Sequence[Segment], mode: Mode, beam: int, language: Language
+    engine: Engine,
+    segments: Sequence[Segment],
+    mode: Mode,
+    beam: int,
+    languages: tuple[Language, Language],
 ) -> list[Draft]:
-    abilities, drafts = engine.abilities, [Draft(segment) for segment in segments]
-    repairing = mode in ("force", "guarantee")
-    tags = abilities.tags and mode in ("tag", "guarantee")
-    strategy = Strategy(beam, tags, candidates=beam if mode == "guarantee" else 1)
-
-    def attempt(draft: Draft, candidate: Candidate) -> Attempt:
-        if abilities.markup:
-            written = read_markup(candidate.text, like=draft.source)
-        else:
-            written = Segment(set_spaces(candidate.text, draft.source, language))
-        return Attempt(written, check(written.text, draft.source, language), candidate.flags)
-
-    def ask(batch: list[Draft], shown: list[Segment], strategy: Strategy) -> list[Attempt]:
-        """Have each draft consider its candidates in turn. Returns the engine's own choices."""
-        choices, answers = [], engine.translate(shown, strategy) if batch else []
-        for draft, (choice, *others) in zip(batch, answers, strict=True):
-            choices.append(attempt(draft, choice))
-            draft.consider(choices[-1])
-            for candidate in others:
-                if draft.is_faulty:
-                    draft.consider(attempt(draft, candidate))
-        return choices
-
-    plain = []
-    for draft in drafts:
+    abilities, repairer = engine.abilities, _Repairer(engine, languages, beam)
+    drafts, waiting = [], []
+    for segment in segments:
+        ordinary = None if abilities.markup else in_ordinary_case(segment, languages[0])
+        drafts.append(draft := Draft(ordinary or segment, segment.text if ordinary else ""))
         if not abilities.markup and (text := _without_engine(draft.source, mode)):
-            draft.first = draft.best = attempt(draft, Candidate(text))
-        elif not (mode == "force" and abilities.forcing and draft.source.constraints):
-            plain.append(draft)
-    shown = [each.source if repairing or tags else _without_terms(each.source) for each in plain]
-    for draft, first in zip(plain, ask(plain, shown, strategy), strict=True):
-        draft.first = first
-    if not repairing:
-        return drafts
-
-    faulty = [draft for draft in drafts if draft.is_faulty]
-    shown = [_for_repair(draft, abilities.copying) for draft in faulty]
-    rewritten = [at for at, draft in enumerate(faulty) if shown[at].text != draft.source.text]
-    ask([faulty[at] for at in rewritten], [shown[at] for at in rewritten], strategy)
-
-    waiting = [(draft, each) for draft, each in zip(faulty, shown, strict=True) if draft.is_faulty]
-    # A forbidden target may come back in another inflection, which the next round bans too.
-    for _ in range(_SEARCHES if abilities.forcing else 0):
-        batch, shown = [draft for draft, _ in waiting], [segment for _, segment in waiting]
-        forced = ask(batch, shown, Strategy(beam, tags, force=True))
-        waiting = [
-            (draft, replace(segment, banned=(*segment.banned, *each.result.unwanted)))
-            for draft, segment, each in zip(batch, shown, forced, strict=True)
-            if draft.is_faulty and not set(segment.banned).issuperset(each.result.unwanted)
-        ]
+            draft.first = draft.best = repairer.attempt(draft, Candidate(text))
+        elif not (mode == "force" and abilities.forcing and as_given(segment).constraints):
+            waiting.append(draft)
+    repairer.translate_first(waiting, mode)
+    if mode == "guarantee":
+        repairer.show_targets(drafts)
+    if mode in ("force", "guarantee") and abilities.forcing:
+        repairer.search(drafts, guarantee=mode == "guarantee")
+    if mode == "guarantee" and not abilities.markup:
+        repairer.make_agree(drafts)
     return drafts
 
 
-def _without_terms(segment: Segment) -> Segment:
-    placeholders = (each for each in segment.constraints if each.kind != "term")
-    return replace(segment, constraints=tuple(placeholders))
+@dataclass(frozen=True)
+class _Repairer:
+    engine: Engine
+    languages: tuple[Language, Language]
+    beam: int
 
+    def translate_first(self, drafts: list[Draft], mode: Mode) -> None:
+        """In `guarantee`, the beam's other hypotheses are the first repair, which costs nothing."""
+        abilities = self.engine.abilities
+        tags = abilities.tags and (mode == "tag" or (mode == "guarantee" and not abilities.masks))
+        shown = [as_given(each.source, terms=mode != "off") for each in drafts]
+        strategy = Strategy(self.beam, tags, candidates=self.beam if mode == "guarantee" else 1)
+        for draft, choice in zip(drafts, self._ask(drafts, shown, strategy), strict=True):
+            draft.first = choice
 
-def _for_repair(draft: Draft, rewrite: bool) -> Segment:
-    """The source with what the first pass taught, and if asked with its missed targets in it.
+    def show_targets(self, drafts: list[Draft]) -> None:
+        """Translate again with tags, then with targets in the source, and then with names."""
+        abilities, narrow = self.engine.abilities, min(self.beam, _REPAIR_BEAM)
+        if abilities.masks:
+            faulty = [draft for draft in drafts if draft.is_faulty]
+            shown = [as_given(draft.source) for draft in faulty]
+            self._ask(faulty, shown, Strategy(self.beam, tags=True, candidates=self.beam))
+        # Rewriting one term may lose another, which the second round rewrites too.
+        rounds = (narrow, False), (2 * self.beam, False), (narrow, True)
+        for beam, names in rounds if abilities.copying else ():
+            faulty = [each for each in drafts if each.is_faulty and each.missed]
+            shown = [with_targets(each, self.languages[1], names) for each in faulty]
+            self._ask(faulty, shown, Strategy(beam, abilities.tags, candidates=beam), True)
 
-    A model that knows no tags would otherwise translate those terms again, beside their targets.
-    """
-    source, first = draft.source, draft.first
-    if not first:
-        return source
-    text, done, constraints = "", 0, []
-    for each, place in zip(source.constraints, first.result.places, strict=True):
-        text, written = text + source.text[done : each.start], source.text[each.start : each.end]
-        if place:
-            # A form that the model chose fits its sentence better than the dictionary's.
-            each = replace(each, chosen=first.segment.text[place.start : place.end])
-        elif rewrite and each.targets:
-            written = each.spellings[0]
-        constraints.append(each.at(len(text), len(text) + len(written)))
-        text, done = text + written, each.end
-    text += source.text[done:]
-    codes = source.codes if text == source.text else ()
-    return Segment(text, codes, tuple(constraints), tuple(first.result.unwanted))
+    def search(self, drafts: list[Draft], guarantee: bool) -> None:
+        abilities, batch = self.engine.abilities, [draft for draft in drafts if draft.is_faulty]
+        shown = [for_search(each, self.languages[1], abilities.copying) for each in batch]
+        strategy = Strategy(self.beam, guarantee and abilities.tags, force=True)
+        # A forbidden target may come back in another inflection, which the next round bans too.
+        for _ in range(_SEARCHES):
+            choices = self._ask(batch, shown, strategy, True)
+            again = [
+                (draft, replace(segment, banned=(*segment.banned, *choice.result.unwanted)))
+                for draft, segment, choice in zip(batch, shown, choices, strict=True)
+                if draft.is_faulty and not set(segment.banned).issuperset(choice.result.unwanted)
+            ]
+            batch, shown = [draft for draft, _ in again], [segment for _, segment in again]
+
+    def make_agree(self, drafts: list[Draft]) -> None:
+        """Fit the words around each term to it. After a new gender, the model writes the rest."""
+        unsettled = []
+        for draft in drafts:
+            if draft.best and draft.best.shown and (prefix := self._fit(draft, draft.best)):
+                unsettled.append((draft, replace(draft.best.shown, prefix=prefix)))
+        if unsettled and self.engine.abilities.continuing:
+            narrow = min(self.beam, _REPAIR_BEAM)
+            strategy = Strategy(narrow, self.engine.abilities.tags, candidates=narrow)
+            answers = self.engine.translate([shown for _, shown in unsettled], strategy)
+            for (draft, _), candidates in zip(unsettled, answers, strict=True):
+                best = draft.best
+                assert best
+                attempts = [
+                    self.attempt(draft, each, best.shown, best.forced) for each in candidates
+                ]
+                self._fit(draft, self._choose(draft, [*attempts, best]))
+
+    def _fit(self, draft: Draft, attempt: Attempt) -> str:
+        """Make the attempt the best, with its terms fitted. Returns its part that is settled."""
+        tagged = self.engine.abilities.tags
+        text, settled, flags = fit_terms(draft.source, attempt, self.languages, tagged)
+        draft.best = attempt = replace(attempt, flags=(*attempt.candidate.flags, *flags))
+        if text != attempt.segment.text:
+            result = check(text, draft.source, self.languages[1])
+            if result.faults > attempt.result.faults:
+                return ""
+            draft.best = replace(attempt, segment=Segment(text), result=result)
+        return text[:settled] if settled else ""
+
+    def attempt(
+        self,
+        draft: Draft,
+        candidate: Candidate,
+        shown: Segment | None = None,
+        forced: frozenset[int] = frozenset(),
+    ) -> Attempt:
+        if self.engine.abilities.markup:
+            written = read_markup(candidate.text, like=draft.source)
+        else:
+            written = Segment(set_spaces(candidate.text, draft.source, self.languages[1]))
+        result = check(written.text, draft.source, self.languages[1])
+        return Attempt(written, result, candidate, candidate.flags, shown, forced)
+
+    def _ask(
+        self, drafts: list[Draft], shown: list[Segment], strategy: Strategy, forcing: bool = False
+    ) -> list[Attempt]:
+        """Give each draft its best candidate, if that is better. Returns the engine's choices."""
+        choices, answers = [], self.engine.translate(shown, strategy) if drafts else []
+        for draft, segment, candidates in zip(drafts, shown, answers, strict=True):
+            everything = range(len(draft.source.constraints))
+            forced = frozenset((draft.missed if draft.best else everything) if forcing else ())
+            told = segment if forcing or strategy.tags else None
+            attempts = [self.attempt(draft, candidates[0], told, forced)]
+            choices.append(attempts[0])
+            result, constraints = attempts[0].result, draft.source.constraints
+            draft.missed.update(
+                at
+                for at in everything
+                if constraints[at].is_required and not (result.places[at] or at in result.near)
+            )
+            # What the model chose by itself is left alone if it has every term.
+            if not (result.faults or draft.best):
+                draft.best = attempts[0]
+                continue
+            attempts += (self.attempt(draft, each, told, forced) for each in candidates[1:])
+            draft.best = self._choose(draft, [*filter(None, [draft.best]), *attempts])
+        return choices
+
+    def _choose(self, draft: Draft, attempts: list[Attempt]) -> Attempt:
+        """The one with the fewest faults, then the fewest doubts, then the model's best score."""
+        fewest = min(each.result.faults for each in attempts)
+        best, *others = (each for each in attempts if each.result.faults == fewest)
+        return min(best, *others, key=lambda each: self._doubts(draft, each)) if others else best
+
+    def _doubts(self, draft: Draft, attempt: Attempt) -> int:
+        source, text = draft.source, attempt.segment.text
+        doubts = [
+            *attempt.flags,
+            *grammar_flags(source, text, attempt.result, self.languages[1]),
+            *text_flags(source.text, text, (), self.languages),
+        ]
+        return len(doubts)
 
 
 def _without_engine(segment: Segment, mode: Mode) -> str | None:
@@ -142,6 +188,6 @@ def _without_engine(segment: Segment, mode: Mode) -> str | None:
     if not terms:
         return None if any(map(str.isalpha, rest)) else text
     term, *others = terms
-    if others or rest.strip() or not term.targets or mode == "off":
+    if others or rest.strip() or not term.is_required or mode == "off":
         return None
     return text[: term.start] + term.spellings[0] + text[term.end :]

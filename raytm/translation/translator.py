@@ -116,15 +116,16 @@ class Translator:
         lines = [self._read(line, glossary) for line in block]
         paragraphs = (line for line in lines if isinstance(line, Paragraph))
         sentences = [sentence for paragraph in paragraphs for sentence in paragraph.sentences()]
-        drafts = translate_and_repair(self._engine, sentences, mode, beam, self._languages[1])
-        finished = iter(finish(self._engine, drafts))
+        drafts = translate_and_repair(self._engine, sentences, mode, beam, self._languages)
+        finished = iter(finish(self._engine, drafts, self._languages[1]))
         for line in lines:
             yield line.assemble(finished) if isinstance(line, Paragraph) else line
 
     def _read(self, given: Input, glossary: Glossary) -> Paragraph | Translation:
         try:
             line = Line.of(given)
-            context = Context(self._engine, self._languages, *line.find_terms(glossary))
+            glossary, placed = line.find_terms(glossary)
+            context = Context(self._engine, self._languages, glossary, placed, bool(line.terms))
             return Paragraph(line.text, context)
         except InputError as error:
             return Translation("", error=str(error))

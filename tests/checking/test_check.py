@@ -85,7 +85,7 @@ def test_each_constraint_needs_a_place_of_its_own(source, text, met, unwanted):
 def test_spaces_and_capitals_follow_the_source(source, decoded, expected):
     source = read(source)
     text = set_spaces(decoded, source, FR)
-    text, places = set_capitals(text, source, check(text, source, FR).places)
+    text, places = set_capitals(text, source, check(text, source, FR).places, FR)
     assert text == expected
     assert all(text[at.start : at.end].lower() == at.form.lower() for at in places)
 

@@ -1,0 +1,68 @@
+"""What a repair shows to the engine in place of the source."""
+
+from dataclasses import replace
+
+from raytm.checking.segments import Constraint, Segment
+from raytm.languages.capitals import capitalise
+from raytm.languages.forms import forms_of, grammatical_number, is_verb
+from raytm.languages.language import Language
+from raytm.translation.drafts import Draft
+
+
+def as_given(source: Segment, terms: bool = True) -> Segment:
+    """The source without its advisory terms or, if asked, without any."""
+    kept = (c for c in source.constraints if c.kind != "term" or (terms and not c.entry.advisory))
+    return replace(source, constraints=tuple(kept))
+
+
+def with_targets(draft: Draft, language: Language, names: bool = False) -> Segment:
+    """The source with each missed target in its term's place, which the model then inflects.
+
+    With `names`, what is still missed is hidden behind a name, which the model can only copy.
+    """
+    source, places = draft.source, draft.best.result.places if draft.best else []
+    text, done, constraints = "", 0, []
+    for index, each in enumerate(source.constraints):
+        text, written = text + source.text[done : each.start], source.text[each.start : each.end]
+        if index in draft.missed:
+            is_term = each.kind == "term"
+            # A name cannot stand for a verb.
+            hidden = names and not places[index]
+            hidden = hidden and not (
+                is_term and (each.is_verb or is_verb(each.targets[0], language))
+            )
+            each = replace(each, shown="name" if hidden else "target" if is_term else "source")
+            written = each.spellings[0]
+            written = capitalise(written) if is_term and not text else written
+        constraints.append(each.at(len(text), len(text) + len(written)))
+        text, done = text + written, each.end
+    text += source.text[done:]
+    return as_given(Segment(text, source.codes if text == source.text else (), tuple(constraints)))
+
+
+def for_search(draft: Draft, language: Language, rewrite: bool) -> Segment:
+    """The source with the forms that each term may take, and with what must stay out."""
+    if not draft.best:
+        return as_given(draft.source)
+    text, result = draft.best.segment.text, draft.best.result
+    constraints = [
+        replace(each, forms=_forms(each, place and text[place.start : place.end], language))
+        for each, place in zip(draft.source.constraints, result.places, strict=True)
+    ]
+    source = replace(draft.source, constraints=tuple(constraints))
+    shown = with_targets(replace(draft, source=source), language) if rewrite else as_given(source)
+    return replace(shown, banned=tuple(result.unwanted))
+
+
+def _forms(constraint: Constraint, chosen: str | None, language: Language) -> tuple[str, ...]:
+    """A form that the model chose fits its sentence. One in the wrong number does not."""
+    entry, forms = constraint.entry, [*constraint.spellings]
+    if constraint.kind != "term" or not forms:
+        return ()
+    if entry.match != "exact" and not entry.verbatim:
+        listed = constraint.targets[0]
+        forms += *entry.grammar_of(listed).forms, *forms_of(listed, language)
+        if constraint.number:
+            right = (None, constraint.number)
+            forms = [f for f in forms if grammatical_number(f, listed, language) in right] or forms
+    return tuple(dict.fromkeys([*forms[:1], *filter(None, [chosen]), *forms]))
