@@ -12,10 +12,10 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from raytm.model.devices import has_bfloat16
 from raytm.model.network import Batch
 from raytm.model.settings import ModelSettings, Shape
 from raytm.model.transformer import Transformer
-from raytm.training.loop import has_bfloat16
 from raytm.training.optimiser import Optimiser
 from raytm.training.ranks import Ranks
 

@@ -2,47 +2,50 @@
 
 import uuid
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
+from raytm.cluster.nodes import Node, ask_each, running_nodes
 from raytm.core.errors import InputError
 from raytm.core.storage import write_bytes
 
+_REMEDY = (
+    "Put it on s3:// or gs:// and give every node the credentials, or mount it at the same path "
+    "on every node."
+)
 
-def _first_unseen(paths: Sequence[Path]) -> tuple[int, str] | None:
-    for index, path in enumerate(paths):
+
+def _look(probe: Path, output: Path, inputs: Sequence[Path]) -> str | None:
+    for path, named in [(probe, output), *zip(inputs, inputs, strict=True)]:
         try:
             path.stat()
+            if path == probe:
+                write_bytes(probe, b"")
         except Exception as error:
-            return index, "it is not there" if isinstance(error, FileNotFoundError) else str(error)
+            cause = "it is not there" if isinstance(error, FileNotFoundError) else error
+            return f"cannot reach {named}: {cause}.\n{_REMEDY}"
     return None
 
 
-def check_reach(output: Path, inputs: Sequence[Path]) -> None:
-    """Refuse an output or an input that some node cannot reach."""
-    import ray
-    from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
-
-    here = ray.get_runtime_context().get_node_id()
-    nodes = [node for node in ray.nodes() if node["Alive"] and node["NodeID"] != here]
-    if not nodes:
-        return
+def reach_problems(
+    nodes: Sequence[Node], output: Path, inputs: Sequence[Path] = ()
+) -> dict[Node, str | None]:
+    """For each node, why it cannot write to `output` or find one of `inputs`."""
     # A folder of the same name on another disk would pass a test of its existence.
-    probe = output / "stages" / f"probe-{uuid.uuid4().hex}"
+    probe = output / f".probe-{uuid.uuid4().hex}"
     write_bytes(probe, b"")
     try:
-        look = ray.remote(_first_unseen)
-        answers = [
-            look.options(
-                num_cpus=0, scheduling_strategy=NodeAffinitySchedulingStrategy(n["NodeID"], True)
-            ).remote([probe, *inputs])
-            for n in nodes
-        ]
-        for node, unseen in zip(nodes, ray.get(answers), strict=True):
-            if unseen:
-                raise InputError(
-                    f"the node {node['NodeManagerAddress']} cannot reach "
-                    f"{[output, *inputs][unseen[0]]}: {unseen[1]}.\nPut it on s3:// or gs:// and "
-                    "give every node the credentials, or mount it at the same path on every node."
-                )
+        return ask_each(nodes, partial(_look, probe, output, inputs))
     finally:
         probe.unlink(missing_ok=True)
+
+
+def check_reach(output: Path, inputs: Sequence[Path]) -> None:
+    """Refuse an output or an input that another node cannot reach."""
+    import ray
+
+    here = ray.get_runtime_context().get_node_id()
+    if others := [node for node in running_nodes() if node.id != here]:
+        for node, problem in reach_problems(others, output, inputs).items():
+            if problem:
+                raise InputError(f"the node {node.address} {problem}")

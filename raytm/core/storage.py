@@ -203,17 +203,6 @@ def copy_file(source: Path, target: Path) -> None:
         shutil.copyfileobj(original, copy, 1 << 22)
 
 
-def duplicate(source: Path, target: Path) -> None:
-    """Give a file a second name in its folder, without reading it."""
-    if is_remote(source):
-        system, name = filesystem(source)
-        system.cp_file(name, filesystem(target)[1])
-        return
-    with _scratch_for(target) as scratch:
-        os.link(source, scratch)
-        scratch.replace(target)
-
-
 @contextmanager
 def on_disk(path: Path) -> Iterator[Path]:
     """The file itself or, for a library that cannot read a bucket, a passing copy."""

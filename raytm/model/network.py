@@ -67,6 +67,16 @@ class Network(nn.Module, ABC):
     @abstractmethod
     def save(self, folder: Path) -> None: ...
 
+    def forward(self, batch: Batch, smoothing: float = 0.0, dropout: float = 0.0) -> Tensor:
+        """The loss, under the name that DistributedDataParallel calls."""
+        return self.loss(batch, smoothing, dropout)
+
+    def place(self, device: torch.device, dtype: torch.dtype | None = None) -> Self:
+        if device.type == "cuda":
+            # cuDNN builds its attention kernel again for each new shape, so for nearly every batch.
+            torch.backends.cuda.enable_cudnn_sdp(False)
+        return self.to(device, dtype)
+
     def unfreeze(self) -> Self:
         return self.requires_grad_(True)
 

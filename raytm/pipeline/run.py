@@ -25,7 +25,8 @@ from raytm.release.lease import Lease
 from raytm.release.registry import Registry, check_model
 from raytm.report.page import write_report
 from raytm.training.history import History
-from raytm.training.launcher import launch, place
+from raytm.training.launcher import launch
+from raytm.training.placement import place
 
 
 @dataclass(frozen=True)

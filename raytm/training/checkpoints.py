@@ -10,10 +10,14 @@ from safetensors.torch import save
 
 from raytm.core.errors import Damaged, InputError
 from raytm.core.records import reading
-from raytm.core.storage import children, duplicate, on_disk, write_bytes
+from raytm.core.storage import children, on_disk, remove_tree, write_bytes
 from raytm.model.network import Network
 from raytm.training.history import History
 from raytm.training.optimiser import Optimiser
+
+_STATE_FILE = "state.safetensors"
+_RELEASED_STATE = "latest.safetensors"
+"""Where version 0.2 kept its one state, beside the best weights."""
 
 
 @contextmanager
@@ -24,21 +28,29 @@ def _opened(path: Path) -> Iterator[Any]:
 
 
 class Checkpoints:
-    """The last two states, and the weights of each one's `keep` best validations."""
+    """The last two states, and the weights of each one's `keep` best validations.
+
+    Ray Train is told of each state, but neither copies nor deletes one: its copy is not atomic,
+    and it keeps either the latest checkpoints or the best.
+    """
 
     def __init__(self, folder: Path, network: Network, optimiser: Optimiser, keep: int) -> None:
         self._folder, self._network, self._optimiser, self._keep = folder, network, optimiser, keep
-        self._latest, self._previous = (folder / f"{n}.safetensors" for n in ("latest", "previous"))
         self._last_whole: Path | None = None
         self._last_best: list[int] = []
 
     def _weights(self, step: int) -> Path:
         return self._folder / f"step-{step}.safetensors"
 
+    def _states(self) -> list[Path]:
+        """Newest first. A save that was cut off leaves a folder without its file."""
+        folders = [path for path in children(self._folder) if path.name.startswith("checkpoint_")]
+        return [*(each / _STATE_FILE for each in reversed(folders)), self._folder / _RELEASED_STATE]
+
     def resume(self, warn: Callable[[str], object]) -> History:
         """Load the newest checkpoint that is whole. Without one, training starts from step 0."""
         history, problems, lost_best = History(), [], None
-        for path in (path for path in (self._latest, self._previous) if path.exists()):
+        for path in (path for path in self._states() if path.exists()):
             try:
                 history = self._load(path)
                 break
@@ -68,23 +80,28 @@ class Checkpoints:
         self._last_whole, self._last_best = path, best
         return history
 
-    def save(self, history: History) -> None:
+    def save(self, history: History) -> Path:
+        """Returns the new checkpoint's folder."""
         best, weights = history.best_steps(self._keep), self._network.trainable_weights()
         if history.step in best:
             write_bytes(self._weights(history.step), save(weights))
-        if self._last_whole == self._latest:
-            duplicate(self._latest, self._previous)
+        path = self._folder / f"checkpoint_{history.step:09}" / _STATE_FILE
         state = weights | self._optimiser.state()
-        write_bytes(self._latest, save(state, {"history": history.model_dump_json()}))
-        self._delete_weights_except([*best, *self._last_best])
-        self._last_whole, self._last_best = self._latest, best
+        write_bytes(path, save(state, {"history": history.model_dump_json()}))
+        self._delete_except([path, self._last_whole], [*best, *self._last_best])
+        self._last_whole, self._last_best = path, best
+        return path.parent
 
     def drop_previous(self) -> None:
         """Once the model is saved, keep only what would write it again."""
-        self._previous.unlink(missing_ok=True)
-        self._delete_weights_except(self._last_best)
+        self._delete_except([self._last_whole], self._last_best)
 
-    def _delete_weights_except(self, steps: Sequence[int]) -> None:
+    def _delete_except(self, states: Sequence[Path | None], steps: Sequence[int]) -> None:
+        for path in set(self._states()) - set(states):
+            if path.name == _STATE_FILE:
+                remove_tree(path.parent)
+            else:
+                path.unlink(missing_ok=True)
         for path in set(children(self._folder)) - set(map(self._weights, steps)):
             if path.name.startswith("step-"):
                 path.unlink()

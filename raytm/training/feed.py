@@ -1,6 +1,7 @@
 """One rank's share of each batch, made ahead by other processes where a GPU would wait for it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import count, tee
 from typing import Any, NamedTuple
@@ -74,7 +75,13 @@ class Feed(Dataset[list[Batch]]):
         return [examples.batch(part, epoch) for part in parts]
 
     def __getitem__(self, update: Update) -> list[Batch]:
-        return self._passes(self.train, update.rows, update.epoch)
+        # A rank with no rows makes a pass too, or the all-reduce hangs.
+        return self._passes(self.train, update.rows, update.epoch) or [self.weightless()]
+
+    def weightless(self) -> Batch:
+        """A batch whose gradient is zero."""
+        batch = self.train.batch(np.array([0]), None)
+        return replace(batch, weights=0 * batch.weights)
 
     def _updates(self, first_epoch: int, done: int) -> Iterator[Update]:
         job = self._job

@@ -56,6 +56,12 @@ class History(BaseModel):
             note += f", loss {self.validations[-1].valid_loss:.2f}"
         return {"completed": min(progress, 1), "note": note}
 
+    def metrics(self) -> dict[str, float]:
+        """What Ray Train records with a checkpoint."""
+        losses = {"train_loss", "valid_loss"}
+        latest = self.validations[-1].model_dump(include=losses) if self.validations else {}
+        return self.model_dump(include={"step", "epoch", "seconds", "tokens"}) | latest
+
     def progress(self, settings: TrainingSettings, batches: int) -> float:
         """The share of the run that has passed, by whichever bound is nearest."""
         return max(

@@ -70,7 +70,7 @@ class Optimiser:
             by_shape[matrix.shape].append(matrix)
         by_muon = set(matrices)
         rest = [each for each in network.parameters() if each.requires_grad and each not in by_muon]
-        # All gradients lie in one tensor, so that an update needs a single all-reduce.
+        # All gradients lie in one tensor, so that clipping and clearing them is one operation.
         groups: list[list[Any]] = [*by_shape.values(), *([each] for each in rest)]
         sizes = [len(group) * group[0].numel() for group in groups]
         self.gradient, self._stacks = rest[0].new_zeros(sum(sizes)), []

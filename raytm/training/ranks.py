@@ -1,24 +1,9 @@
 """A worker's place among the others. With one worker nothing is exchanged."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor, distributed
-
-
-class PeerLost(Exception):
-    """An exchange failed, as it does when another worker has died."""
-
-
-@contextmanager
-def _exchanging() -> Iterator[None]:
-    try:
-        yield
-    except RuntimeError as error:
-        # Gloo's errors have no class of their own.
-        raise PeerLost(str(error)) from error
 
 
 @dataclass(frozen=True)
@@ -34,8 +19,7 @@ class Ranks:
     def sum(self, tensor: Tensor) -> Tensor:
         """Replace `tensor` with its sum over all ranks."""
         if self.count > 1:
-            with _exchanging():
-                distributed.all_reduce(tensor)
+            distributed.all_reduce(tensor)
         return tensor
 
     def agree(self, value: float) -> float:
@@ -51,5 +35,4 @@ class Ranks:
         if self.count > 1:
             for rank, share in enumerate(tensor.tensor_split(self.count)):
                 if len(share):
-                    with _exchanging():
-                        distributed.broadcast(share, rank)
+                    distributed.broadcast(share, rank)

@@ -19,7 +19,7 @@ import psutil
 import pytest
 import s3fs
 
-from raytm.cluster.cluster import private_settings
+from raytm.cluster.privacy import private_settings
 
 
 def free_ports(count):

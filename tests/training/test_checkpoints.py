@@ -11,7 +11,7 @@ import pytest
 from raytm.core.errors import InputError
 from raytm.pipeline.plan import Plan
 from raytm.pipeline.recipe_file import load_recipe
-from raytm.training.loop import train
+from raytm.training.loop import Reporter, train
 from raytm.training.ranks import Ranks
 
 RELEASED = Path(__file__).parents[1] / "stored" / "4015f59"
@@ -29,12 +29,13 @@ def job(tmp_path):
     )
 
 
-def stop_after(step):
-    def report(status):
-        if status["note"].startswith(f"step {step},"):
-            raise InterruptedError
+class StopAfter(Reporter):
+    def __init__(self, step):
+        self.step = step
 
-    return report
+    def after_step(self, history, progress):
+        if history.step == self.step:
+            raise InterruptedError
 
 
 def losses(model):
@@ -45,16 +46,17 @@ def losses(model):
 
 @pytest.mark.parametrize(
     ("stop", "damaged", "step"),
-    [(23, "latest", 17), (23, "step-23", 17), (None, "latest", 0)],
+    [(23, "checkpoint_000000023/state", 17), (23, "step-23", 17), (None, "latest", 0)],
 )
-def test_training_goes_on_from_the_checkpoint_before_a_damaged_one(job, stop, damaged, step):
+def test_training_resumes_from_the_checkpoint_before_a_damaged_one(
+    job, caplog, stop, damaged, step
+):
     if stop:
         with pytest.raises(InterruptedError):
-            train(job, Ranks(), stop_after(stop))
+            train(job, Ranks(), StopAfter(stop))
     os.truncate(job.checkpoints / f"{damaged}.safetensors", 9000)
-    warnings = []
-    train(job, Ranks(), warn=warnings.append)
-    (warning,) = warnings
+    train(job, Ranks())
+    (warning,) = caplog.messages
     assert f"{damaged}.safetensors is damaged" in warning
     assert warning.endswith(f"from step {step}.")
     released = RELEASED / "run" / "models" / job.model.name

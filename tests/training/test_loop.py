@@ -1,5 +1,6 @@
 """The loop as a plain function, on data that Ray prepared."""
 
+import gc
 import json
 import random
 from dataclasses import replace
@@ -18,7 +19,9 @@ from raytm.model.subwords import TARGET_START
 from raytm.pipeline.plan import Plan
 from raytm.pipeline.recipe_file import load_recipe
 from raytm.training.feed import Update
-from raytm.training.loop import Learner, train
+from raytm.training.learner import Learner
+from raytm.training.loop import train
+from raytm.training.process_group import use_rays_interface
 from raytm.training.ranks import Ranks
 from raytm.training.settings import TrainingSettings
 
@@ -55,19 +58,23 @@ def test_one_two_and_three_workers_compute_the_same_gradient(job, tmp_path):
 
     @ray.remote(num_cpus=0)
     def work(rank):
+        use_rays_interface()
         gradients = []
         # With three workers and two rows, one worker has nothing to do, and must not hang.
         for count, rows in (2, 41), (3, 41), (3, 2):
             if rank < count:
                 store = Path(tmp_path, f"store-{count}-{rows}").as_uri()
                 torch.distributed.init_process_group("gloo", store, rank=rank, world_size=count)
-                learner = Learner(job, Ranks(rank, count))
-                backward(learner, rows)
-                gradients.append((rows, learner.optimiser.gradient))
+                # Each worker makes one pass, or several that accumulate.
+                small = varied(job, tmp_path, micro_batch_tokens=9999 if count == 2 else 100)
+                gradients.append((rows, gradient(small, rows, Ranks(rank, count))))
+                # A learner that outlives its process group may deadlock as it is freed.
+                gc.collect()
                 torch.distributed.destroy_process_group()
         return gradients
 
-    results = [each for part in ray.get([work.remote(rank) for rank in range(3)]) for each in part]
+    parts = ray.get([work.remote(rank) for rank in range(3)], timeout=200)
+    results = [each for part in parts for each in part]
     assert len(results) == 8
     for rows, theirs in results:
         alone = gradient(job, rows, Ranks())
