@@ -9,6 +9,7 @@ import typer
 
 from raytm.core.errors import InputError
 from raytm.core.storage import locate
+from raytm.model.devices import Device
 
 if TYPE_CHECKING:
     from raytm.glossary.glossary import Glossary
@@ -51,6 +52,9 @@ Assignments = Annotated[
 ]
 Address = Annotated[
     str | None, typer.Option(metavar="RAY", help="Join the Ray cluster at HOST:PORT, or auto.")
+]
+DeviceOption = Annotated[
+    Device | None, typer.Option("--device", help="By default, a GPU if there is one.")
 ]
 NewFolder = Annotated[Path, typer.Argument(help="A new or empty folder.")]
 

@@ -11,7 +11,7 @@ import typer
 
 from raytm.checking.results import Translation
 from raytm.cli.messages import complain
-from raytm.cli.options import Columns, Encoding, GlossaryPaths, load_glossary
+from raytm.cli.options import Columns, DeviceOption, Encoding, GlossaryPaths, load_glossary
 from raytm.core.errors import InputError
 from raytm.translation.modes import MAX_BEAM, Mode
 
@@ -61,6 +61,7 @@ def translate(
         str | None,
         typer.Option(metavar="TEXT", help="What a Hugging Face model expects before a sentence."),
     ] = None,
+    device: DeviceOption = None,
     columns: Columns = None,
     encoding: Encoding = None,
 ) -> None:
@@ -69,7 +70,8 @@ def translate(
     from raytm.glossary.glossary import Glossary
     from raytm.translation.streams import open_output, read_batches
 
-    steps = pin_engine(parse_engine(_engine(engine), prefix), source_language, target_language)
+    steps = parse_engine(_engine(engine), prefix, device)
+    steps = pin_engine(steps, source_language, target_language)
     languages = languages_of(steps, needed=bool(glossary))
     if terms == "off" and not strict:
         entries = Glossary({}, *languages)
@@ -104,9 +106,10 @@ def _translate(
         from raytm.cluster.cluster import Cluster
         from raytm.cluster.pool import check_workers
         from raytm.cluster.translating import translate_on_actors
+        from raytm.engines.spec import wants_gpu
 
         with Cluster() as cluster:
-            check_workers(cluster, workers)
+            check_workers(cluster, workers, wants_gpu(engine))
             yield from translate_on_actors(cluster, workers, engine, glossary, beam, batches)
     else:
         from raytm.translation.translator import Translator

@@ -28,21 +28,21 @@ class _Worker:
             return error
 
 
-def most_workers(cluster: Cluster) -> int:
-    """One for each GPU or, without any, for each core."""
+def most_workers(cluster: Cluster, gpu: bool) -> int:
+    """One for each GPU if the work wants one and there are any, and else one for each core."""
     available = cluster.resources()
-    return available.gpus or sum(available.node_cpus)
+    return (gpu and available.gpus) or sum(available.node_cpus)
 
 
-def fitting_workers(cluster: Cluster, batches: int) -> int:
+def fitting_workers(cluster: Cluster, batches: int, gpu: bool) -> int:
     # An actor takes seconds to start, which a single batch does not repay.
-    return min(most_workers(cluster), max(1, batches // 2))
+    return min(most_workers(cluster, gpu), max(1, batches // 2))
 
 
-def check_workers(cluster: Cluster, workers: int) -> None:
+def check_workers(cluster: Cluster, workers: int, gpu: bool) -> None:
     """Ray itself would wait for ever for actors that do not fit."""
-    if workers > (most := most_workers(cluster)):
-        kind = "GPUs" if cluster.resources().gpus else "CPUs"
+    if workers > (most := most_workers(cluster, gpu)):
+        kind = "GPUs" if gpu and cluster.resources().gpus else "CPUs"
         raise InputError(
             f"--workers is {workers}, but Ray has {most} {kind}.\nGive at most {most}."
         )
@@ -54,6 +54,7 @@ def run_on_actors(
     name: str,
     load: Callable[[], Callable[..., Result]],
     batches: Iterable[Batch],
+    gpu: bool,
 ) -> Generator[Result, None, None]:
     """What the loaded function makes of each batch, in order. Only a few are read ahead."""
     cluster.start()
@@ -69,9 +70,10 @@ def run_on_actors(
 
     for _ in range(RETRIES + 1):
         # A whole new pool, as Ray would wait for ever to restart an actor whose node is gone.
-        count, gpu = min(workers, most_workers(cluster)), cluster.resources().gpus > 0
+        count = min(workers, most_workers(cluster, gpu))
+        on_gpus = gpu and cluster.resources().gpus > 0
         try:
-            with closing(_run_pool(count, gpu, setup, in_turn())) as results:
+            with closing(_run_pool(count, on_gpus, setup, in_turn())) as results:
                 for result in results:
                     unanswered.popleft()
                     yield result

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from raytm.checking.results import Translation
 from raytm.cluster.cluster import Cluster
 from raytm.cluster.pool import run_on_actors
-from raytm.engines.spec import EngineSpec
+from raytm.engines.spec import EngineSpec, wants_gpu
 from raytm.glossary.glossary import Glossary
 from raytm.translation.modes import Mode
 from raytm.translation.translator import Input, Translator
@@ -26,4 +26,4 @@ def translate_on_actors(
         return lambda lines, mode: list(translator.stream(lines, terms=mode))
 
     name = f"the engine {', '.join(map(str, engine))}"
-    return run_on_actors(cluster, workers, name, load, batches)
+    return run_on_actors(cluster, workers, name, load, batches, wants_gpu(engine))

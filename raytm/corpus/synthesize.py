@@ -24,7 +24,7 @@ from raytm.corpus.folder import PAIRS
 from raytm.corpus.plan import DataSettings, DataStages, Synthesis
 from raytm.corpus.select import Limits, find_selection, is_selected
 from raytm.corpus.settings import Selection
-from raytm.engines.spec import languages_of
+from raytm.engines.spec import languages_of, wants_gpu
 from raytm.glossary.glossary import Glossary
 from raytm.languages.columns import tidy_column
 from raytm.languages.language import Language
@@ -152,7 +152,7 @@ def _translate(
     batches, ahead = tee(slices())
     results = translate_on_actors(
         cluster,
-        fitting_workers(cluster, total // size),
+        fitting_workers(cluster, total // size, wants_gpu(engine)),
         engine,
         Glossary({}, *languages_of(engine)),
         stages.files.beam,

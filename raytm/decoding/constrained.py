@@ -6,6 +6,7 @@ from raytm.checking.segments import Segment
 from raytm.decoding.automaton import Alphabet, Automaton
 from raytm.decoding.beams import ConstrainedBeam, Decoded
 from raytm.decoding.search import search
+from raytm.model.devices import cuda_problem
 from raytm.model.model import Model
 
 _BATCH_ROWS = {"cpu": 128, "cuda": 256}
@@ -13,7 +14,9 @@ _BATCH_ROWS = {"cpu": 128, "cuda": 256}
 
 class ConstrainedDecoder:
     def __init__(self, model: Model, device: str = "cpu") -> None:
-        self._network, self._rows = model.network.to(device), _BATCH_ROWS[device]
+        # CTranslate2 can use a GPU beside a PyTorch that is built without CUDA.
+        device = device if device == "cpu" or not cuda_problem() else "cpu"
+        self._network, self._rows = model.network_on(device), _BATCH_ROWS[device]
         self._controls, self._alphabet = (
             model.vocabulary.controls,
             Alphabet(model.vocabulary.target),

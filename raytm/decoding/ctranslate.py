@@ -12,18 +12,16 @@ import psutil
 
 from raytm.decoding.decoded import Decoded, length_limit
 from raytm.model.cache import cached_folder
+from raytm.model.devices import half_precision
 from raytm.model.model import Model
+from raytm.model.settings import Shape
 
 _BATCH_TOKENS, _MOST_THREADS = 1024, 8
 
 
-def find_device() -> str:
-    if not ctranslate2.get_cuda_device_count():
-        return "cpu"
-    # PyTorch brings the CUDA libraries, which a build for the CPU lacks.
-    import torch
-
-    return "cuda" if torch.cuda.is_available() else "cpu"
+def gpu_batch_tokens(shape: Shape) -> int:
+    """The source ids of a batch whose cached keys and values take about 2 GB, with a beam of 5."""
+    return min(16_384, 2**25 // (shape.decoder_layers * shape.width))
 
 
 def _cores() -> int:
@@ -39,6 +37,11 @@ class CTranslateDecoder:
         self._ids = {piece: index for index, piece in enumerate(vocabulary.target.pieces)}
         self._given = [vocabulary.target.pieces[piece] for piece in vocabulary.controls.start[1:]]
         precision = "int8" if quantise and device == "cpu" else "float32"
+        self.device, self._batch_tokens, compute_type = device, _BATCH_TOKENS, precision
+        if device == "cuda":
+            self._batch_tokens = gpu_batch_tokens(model.description.shape)
+            supported = ctranslate2.get_supported_compute_types(device) if quantise else ()
+            compute_type = half_precision(model.description.network, supported)
 
         def export(folder: Path) -> None:
             from raytm.model.ctranslate import export_ctranslate2
@@ -55,7 +58,7 @@ class CTranslateDecoder:
                 ctranslate2.Translator,
                 str(folder),
                 device,
-                compute_type=precision,
+                compute_type=compute_type,
                 # A batch for each core is faster than all the cores on one batch.
                 inter_threads=min(_cores(), _MOST_THREADS) if device == "cpu" else 1,
                 intra_threads=1,
@@ -66,7 +69,7 @@ class CTranslateDecoder:
         return self._translator.translate_batch(
             [[pieces[piece] for piece in source[:-1]] for source in sources],
             prefixes,
-            max_batch_size=_BATCH_TOKENS,
+            max_batch_size=self._batch_tokens,
             batch_type="tokens",
             max_input_length=0,
             asynchronous=True,

@@ -26,7 +26,7 @@ def search(
     while True:
         logits = network.step(torch.tensor(pieces, device=device), decoding)
         logits[:, silent if active[0].length else [*silent, controls.end]] = -math.inf
-        scores = logits.log_softmax(-1)
+        scores = logits.float().log_softmax(-1)
         best, table = scores.topk(tried).indices.tolist(), scores.cpu().numpy()
         for index, beam in enumerate(active):
             its_rows = slice(index * rows, (index + 1) * rows)

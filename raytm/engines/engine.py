@@ -13,6 +13,7 @@ from raytm.checking.results import Flag
 from raytm.checking.segments import Segment
 from raytm.core.stages import Digests
 from raytm.glossary.entries import Choice
+from raytm.model.devices import Device
 from raytm.model.spec import ModelSpec
 
 if TYPE_CHECKING:
@@ -94,7 +95,7 @@ class Engine(ABC):
     @classmethod
     def fingerprint(cls, spec: Any, digests: Digests) -> object:
         """What decides its translations. They are reused while this stays the same."""
-        return spec.model_dump(exclude_defaults=True, exclude={"batch_lines"})
+        return spec.model_dump(exclude_defaults=True, exclude={"batch_lines", "device"})
 
 
 class EngineKeys(ModelSpec):
@@ -104,6 +105,8 @@ class EngineKeys(ModelSpec):
     """Change it when a command would translate differently, so that nothing old is reused."""
     batch_lines: PositiveInt = 250
     """The lines of a batch, after which the work is saved. A command starts anew for each."""
+    device: Device | None = None
+    """By default a model uses a GPU if there is one. A command is given one only with cuda."""
 
     def engines(self) -> dict[str, type[Engine]]:
         """Each key that names a kind of engine, and that engine's class."""

@@ -37,9 +37,9 @@ class ModelKeys(EngineKeys):
 
 class ModelEngine(Engine):
     def __init__(self, spec: ModelKeys) -> None:
-        from raytm.decoding.ctranslate import CTranslateDecoder, find_device
+        from raytm.decoding.gpu import open_decoder
 
-        self._model, self._device = loading.open_model(spec), find_device()
+        self._model = loading.open_model(spec)
         self._vocabulary, description = self._model.vocabulary, self._model.description
         self._style, self.choose = description.tag_style, description.choose
         # A pretrained model copies foreign words, and has learnt where its vocabulary fails it.
@@ -51,7 +51,7 @@ class ModelEngine(Engine):
             continuing=True,
             forcing=True,
         )
-        self._decoder, self._searching = CTranslateDecoder(self._model, self._device), Lock()
+        self._decoder, self._searching = open_decoder(self._model, spec.device), Lock()
 
     @classmethod
     def name(cls, spec: ModelKeys) -> str:
@@ -65,7 +65,7 @@ class ModelEngine(Engine):
     def _constrained(self) -> ConstrainedDecoder:
         from raytm.decoding.constrained import ConstrainedDecoder
 
-        return ConstrainedDecoder(self._model, self._device)
+        return ConstrainedDecoder(self._model, self._decoder.device)
 
     def fits(self, segment: Segment) -> bool:
         return len(self._encode(segment, tagged=True)) <= MAX_SOURCE_IDS

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, model_validator
 
@@ -15,6 +15,7 @@ from raytm.engines.pivot import PivotEngine
 from raytm.glossary.glossary import Glossary
 from raytm.languages.language import Language
 from raytm.model import loading
+from raytm.model.devices import Device
 from raytm.model.folder import read_glossary
 
 UNKNOWN_LANGUAGE = "und"
@@ -47,7 +48,11 @@ _Written = str | PathLike[str] | Mapping[str, Any] | EngineSpec
 EngineSource = _Written | Sequence[_Written]
 
 
-def parse_engine(given: EngineSource, prefix: str | None = None) -> list[EngineSpec]:
+def parse_engine(
+    given: EngineSource, prefix: str | None = None, device: Device | None = None
+) -> list[EngineSpec]:
+    if device not in (None, *get_args(Device)):
+        raise InputError(f"the device is {device!r}.\nGive cpu or cuda.")
     try:
         steps: list[EngineSpec] = TypeAdapter(EngineChain).validate_python(given)
     except ValidationError as error:
@@ -57,6 +62,8 @@ def parse_engine(given: EngineSource, prefix: str | None = None) -> list[EngineS
             f"this is not an engine: {key}{problem['msg'].removeprefix('Value error, ')}.\n"
             "Give a folder, hf:NAME, copy, {command: [PROGRAM, ARGUMENT]}, or a list of those."
         ) from None
+    if device:
+        steps = [step.model_copy(update={"device": device}) for step in steps]
     if prefix is None:
         return steps
     if len(steps) > 1 or not steps[0].hf:
@@ -103,6 +110,11 @@ def trained_glossary(steps: Sequence[EngineSpec]) -> Glossary:
 def fingerprint(steps: Sequence[EngineSpec], digests: Digests) -> object:
     """What decides a pinned engine's translations."""
     return [step.engine_class.fingerprint(step, digests) for step in steps]
+
+
+def wants_gpu(steps: Sequence[EngineSpec]) -> bool:
+    """Whether an actor that runs this engine should be given a GPU, where there is one."""
+    return any(s.device == "cuda" if s.device else bool(s.path or s.hf) for s in steps)
 
 
 def open_engine(steps: Sequence[EngineSpec]) -> Engine:

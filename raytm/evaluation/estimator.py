@@ -57,9 +57,9 @@ def estimate(name: str, texts: Sequence[Sequence[Sequence[str]]], cluster: Clust
     # Modes and systems agree on many lines, and each is scored once.
     triples = sorted({triple for text in texts for triple in zip(*text, strict=True)})
     batches = [(triples[start : start + _BATCH],) for start in range(0, len(triples), _BATCH)]
-    workers, scores = min(fitting_workers(cluster, len(batches)), _MOST_WORKERS), []
+    workers, scores = min(fitting_workers(cluster, len(batches), gpu=True), _MOST_WORKERS), []
     with progress_bar("COMET", len(batches)) as update:
-        for batch_scores in run_on_actors(cluster, workers, name, load, batches):
+        for batch_scores in run_on_actors(cluster, workers, name, load, batches, gpu=True):
             scores += batch_scores
             update(advance=1)
     by_triple = dict(zip(triples, scores, strict=True))

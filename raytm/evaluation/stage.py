@@ -14,7 +14,7 @@ from raytm.core.stages import Stage
 from raytm.core.storage import copy_file, write_bytes, write_json
 from raytm.corpus.files.shards import read_frame
 from raytm.corpus.folder import DataManifest
-from raytm.engines.spec import EngineSpec
+from raytm.engines.spec import EngineSpec, wants_gpu
 from raytm.evaluation.bare_terms import score_terms
 from raytm.evaluation.estimator import estimate
 from raytm.evaluation.folder import (
@@ -118,7 +118,7 @@ def _translate(
     size = min(step.batch_lines for step in engine)
     starts = range(0, len(sources), size)
     batches = [(sources[start : start + size], mode) for mode in modes for start in starts]
-    workers = fitting_workers(cluster, len(batches))
+    workers = fitting_workers(cluster, len(batches), wants_gpu(engine))
     done: dict[tuple[str, Mode], Translation] = {}
     with progress_bar("translate", len(batches)) as update:
         results = translate_on_actors(cluster, workers, engine, glossary, beam, batches)

@@ -68,8 +68,9 @@ def _pretrained_spec(model: Any) -> TransformerSpec:
         # Marian's own loader drops the last id, which it takes for the padding and is now a tag.
         model.config.normalize_before = model.config.normalize_embedding = False
         return loaders.BartLoader().get_model_spec(model)
-    loader = loaders.M2M100Loader if model.config.model_type == "m2m_100" else loaders.T5Loader
-    return loader().get_model_spec(model)
+    # T5's loader would scale mT5's logits, which the model itself does not.
+    kinds = {"m2m_100": loaders.M2M100Loader, "t5": loaders.T5Loader, "mt5": loaders.MT5Loader}
+    return kinds[model.config.model_type]().get_model_spec(model)
 
 
 def export_ctranslate2(model: Model, folder: Path, quantisation: str | None = None) -> None:

@@ -1,5 +1,6 @@
 """Whether PyTorch can use a GPU, and in which precision. Importing this does not import it."""
 
+from collections.abc import Collection
 from functools import cache
 from typing import TYPE_CHECKING, Literal
 
@@ -35,3 +36,9 @@ def has_bfloat16(device: "torch.device") -> bool:
         return torch.cuda.is_bf16_supported(including_emulation=False)
     features = torch.cpu.get_capabilities()
     return any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
+
+
+def half_precision(network: str, supported: Collection[str]) -> str:
+    """The type in which a GPU translates. T5's activations overflow in float16."""
+    usable = ["bfloat16"] if "t5" in network else ["bfloat16", "float16"]
+    return next((name for name in usable if name in supported), "float32")

@@ -1,5 +1,6 @@
 """Finding a Hugging Face model, and reading what it is without loading it."""
 
+import os
 import re
 import time
 from collections.abc import Iterator
@@ -36,6 +37,8 @@ def require_transformers(extra: str = "hf") -> None:
 def loading(name: object, extra: str = "hf", folder: str = "hf:./FOLDER") -> Iterator[None]:
     """Turn whatever Hugging Face's libraries raise into a message."""
     require_transformers(extra)
+    # Loading a .bin file would otherwise ask the hub to open a pull request that converts it.
+    os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "true"
     try:
         yield
     except InputError:

@@ -1,11 +1,13 @@
 """An opened model, be it a model folder or one of Hugging Face's."""
 
 from abc import ABC, abstractmethod
+from copy import deepcopy
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from raytm.model.description import Description
+from raytm.model.devices import half_precision, has_bfloat16
 from raytm.model.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -29,4 +31,17 @@ class Model(ABC):
     @cached_property
     @abstractmethod
     def network(self) -> "Network":
-        """This imports PyTorch."""
+        """This imports PyTorch. It stays on the CPU and in float32, as an export needs it."""
+
+    def network_on(self, device: str) -> "Network":
+        """The network for a search."""
+        return self.network if device == "cpu" else self._network_on_gpu
+
+    @cached_property
+    def _network_on_gpu(self) -> "Network":
+        import torch
+
+        gpu = torch.device("cuda")
+        supported = ["bfloat16", "float16"] if has_bfloat16(gpu) else ["float16"]
+        precision = half_precision(self.description.network, supported)
+        return deepcopy(self.network).place(gpu, getattr(torch, precision))

@@ -22,7 +22,7 @@ from raytm.model.vocabulary import Vocabulary
 if TYPE_CHECKING:
     from raytm.model.network import Network
 
-_LANGUAGE_TOKEN = re.compile(r"__(\w+)__|>>(\w+)<<|([a-z]{3}_[A-Z][a-z]{3})")
+_LANGUAGE_TOKEN = re.compile(r"__[a-z]{2,3}__|>>\w+<<|[a-z]{3}_[A-Z][a-z]{3}")
 
 
 class Pretrained(Model):

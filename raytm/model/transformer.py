@@ -94,9 +94,10 @@ class Transformer(Network):
 
     def _embed(self, embedding: nn.Embedding, ids: Tensor, positions: Tensor) -> Tensor:
         width = self.shape.width
-        states = embedding(ids) * width**0.5 + encode_positions(positions, width)
+        words = embedding(ids) * width**0.5
+        states = words + encode_positions(positions, width)
         # A CPU is slow to convert, which it would do on the way into and out of each block.
-        return states.bfloat16() if torch.is_autocast_enabled("cpu") else states
+        return states.bfloat16() if torch.is_autocast_enabled("cpu") else states.type_as(words)
 
     def encode(self, source: Packed, dropout: float = 0.0) -> Decoding:
         states = drop(self._embed(self.input_embedding, source.ids, source.positions), dropout)

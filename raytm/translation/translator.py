@@ -16,6 +16,7 @@ from raytm.engines.spec import (
 )
 from raytm.glossary.glossary import Glossary, GlossarySource
 from raytm.languages.language import Language
+from raytm.model.devices import Device
 from raytm.translation.finishing import finish
 from raytm.translation.lines import Line
 from raytm.translation.modes import MAX_BEAM, MODES, Mode
@@ -33,6 +34,7 @@ class Translator:
     `model` is a run's output folder, a model folder, "hf:NAME", or any other engine as a recipe
     writes it. `source`, `target` and `prefix` are for an engine that does not know them.
     `glossary` is a `Glossary`, a mapping of terms, or files; by default it is the model's own.
+    `device` is "cpu" or "cuda"; by default a GPU is used if there is one.
     Assign to `glossary` to change it. Any number of threads may share one translator.
     """
 
@@ -46,9 +48,10 @@ class Translator:
         source: str | None = None,
         target: str | None = None,
         prefix: str | None = None,
+        device: Device | None = None,
     ) -> None:
         self._mode, self._beam = _checked_mode(terms), _checked_beam(beam)
-        steps = pin_engine(parse_engine(model, prefix), source, target)
+        steps = pin_engine(parse_engine(model, prefix, device), source, target)
         self.source, self.target = languages_of(steps, needed=bool(glossary))
         self._languages = Language.of(self.source), Language.of(self.target)
         self.glossary = trained_glossary(steps) if glossary is None else glossary

@@ -3,7 +3,9 @@
 import json
 import shutil
 import sys
+from unittest.mock import Mock
 
+import ctranslate2
 import pytest
 import sentencepiece
 import torch
@@ -13,10 +15,16 @@ import raytm
 from raytm.core.errors import InputError
 from raytm.decoding.beams import Beam, length_limit
 from raytm.decoding.ctranslate import CTranslateDecoder
+from raytm.decoding.pytorch import beam_search
 from raytm.decoding.search import search
+from raytm.model.ctranslate import export_ctranslate2
 from raytm.model.folder import ModelFolder
 from raytm.model.loading import open_model, pin
+from raytm.model.network import Batch
+from raytm.model.pretrained import find_code
+from raytm.model.seq2seq import Seq2Seq
 from raytm.model.spec import ModelSpec
+from raytm.model.subwords import Controls
 from raytm.pipeline.demo.corpus import write_demo_data
 
 T5 = "google-t5/t5-small"
@@ -44,7 +52,7 @@ def build(family, folder):
     processor = sentencepiece.SentencePieceProcessor(str(spm))
     pieces, table = processor.IdToPiece(list(range(3, 400))), folder / "data" / "vocab.json"
     if family == "marian":
-        pieces = ["</s>", "<unk>", ">>spa<<", ">>fra<<", *pieces[::-1], "<pad>"]
+        pieces = ["</s>", "<unk>", ">>spa<<", ">>fra<<", "_____", *pieces[::-1], "<pad>"]
     else:
         pieces = ["<s>", "<pad>", "</s>", "<unk>", *pieces]
     ids = {piece: index for index, piece in enumerate(pieces)}
@@ -121,6 +129,7 @@ def test_our_search_agrees_with_ctranslate2(small):
     ours = search(model.network, controls, sources, beams)
     theirs = CTranslateDecoder(model, quantise=False).decode(sources, 3)
     assert [each.ids[:20] for each in ours] == [best.ids[:20] for (best,) in theirs]
+    assert [best for best, *_ in beam_search(model.network, controls, sources, 3)] == ours
 
 
 @pytest.mark.parametrize("mode", ["force", "guarantee"])
@@ -182,6 +191,58 @@ def test_t5_asks_for_what_it_does_not_know(t5):
         raytm.Translator(f"hf:{T5}")
     with pytest.raises(InputError, match="--prefix"):
         raytm.Translator(f"hf:{T5}", source="en", target="eu")
+
+
+def test_a_row_of_underscores_is_no_language_code(tmp_path):
+    name, table = build("marian", tmp_path), tmp_path / "vocab.json"
+    table.write_text(table.read_text().replace(">>", "").replace("<<", ""))
+    vocabulary = opened(name).vocabulary
+    assert vocabulary.controls.prefix == ()
+    assert vocabulary.target.pieces.index("_____") not in vocabulary.controls.never_written
+
+
+@pytest.mark.parametrize(
+    ("family", "tag", "code"),
+    [
+        ("nllb", "ko", "kor_Hang"),
+        ("nllb", "no", "nob_Latn"),
+        ("nllb", "ps", "pbt_Arab"),
+        ("nllb", "ar", "arb_Arab"),
+        ("nllb", "zh-TW", "zho_Hant"),
+        ("m2m", "nb", "__no__"),
+        ("marian", "pt-BR", ">>pob<<"),
+        ("marian", "pt", ">>por<<"),
+    ],
+)
+def test_a_language_finds_its_code(family, tag, code):
+    from transformers.models.m2m_100 import tokenization_m2m_100 as m2m
+    from transformers.models.nllb import tokenization_nllb as nllb
+
+    codes = {
+        "nllb": nllb.FAIRSEQ_LANGUAGE_CODES,
+        "m2m": [f"__{each}__" for each in m2m.FAIRSEQ_LANGUAGE_CODES["m2m100"]],
+        "marian": [">>pob<<", ">>por<<"],
+    }
+    assert find_code(tag, codes[family], ModelSpec(hf=family)) == code
+
+
+@pytest.mark.parametrize("kind", [transformers.T5Config, transformers.MT5Config])
+def test_an_export_has_the_models_own_probabilities(kind, tmp_path):
+    torch.manual_seed(0)
+    config = kind(vocab_size=20, d_model=32, d_kv=8, d_ff=32, num_layers=1, num_decoder_layers=1)
+    network = Seq2Seq(transformers.AutoModelForSeq2SeqLM.from_config(config))
+    pieces, controls = [*map(str, range(20))], Controls(end=1, unknown=2, start=(0,))
+    vocabulary = Mock(input_pieces=pieces, target=Mock(pieces=pieces), controls=controls)
+    export_ctranslate2(Mock(network=network, vocabulary=vocabulary), tmp_path)
+    (scored,) = ctranslate2.Translator(str(tmp_path)).score_batch([["5", "6"]], [["7", "8"]])
+    expected = network.loss(Batch.of([[5, 6, 1]], [[0, 7, 8, 1]]))
+    assert -sum(scored.log_probs) == pytest.approx(expected.item(), rel=1e-3)
+
+
+def test_the_hub_is_not_asked_to_convert_a_model(small, monkeypatch):
+    monkeypatch.delenv("DISABLE_SAFETENSORS_CONVERSION", raising=False)
+    Seq2Seq.load(small[1])
+    assert transformers.modeling_utils.is_env_variable_true("DISABLE_SAFETENSORS_CONVERSION")
 
 
 def test_a_model_for_other_languages_is_refused(small):

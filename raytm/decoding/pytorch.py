@@ -1,0 +1,90 @@
+"""Plain beam search on PyTorch, for a GPU that CTranslate2 cannot use."""
+
+import math
+from collections.abc import Sequence
+from threading import Lock
+
+import numpy as np
+import torch
+
+from raytm.decoding.ctranslate import CTranslateDecoder, gpu_batch_tokens
+from raytm.decoding.decoded import Decoded, length_limit
+from raytm.model.model import Model
+from raytm.model.network import Network
+from raytm.model.packing import Packed
+from raytm.model.subwords import Controls
+
+_MOST_LOGITS = 2**28
+
+
+class PyTorchDecoder(CTranslateDecoder):
+    """Only the search moves. Alignment, which few lines need, stays on CTranslate2 on the CPU."""
+
+    def __init__(self, model: Model, device: str) -> None:
+        super().__init__(model)
+        self.device, self._network, self._searching = device, model.network_on(device), Lock()
+        self._gpu_tokens = gpu_batch_tokens(model.description.shape)
+
+    def decode(
+        self, sources: Sequence[Sequence[int]], beam: int, count: int = 1
+    ) -> list[list[Decoded]]:
+        controls, decoded = self._vocabulary.controls, {}
+        most = _MOST_LOGITS // (beam * len(self._vocabulary.target.pieces))
+        order = sorted(range(len(sources)), key=lambda index: -len(sources[index]))
+        while order:
+            size = max(1, min(most, self._gpu_tokens // len(sources[order[0]])))
+            batch, order = order[:size], order[size:]
+            # Batches of several threads would not fit in the GPU's memory together.
+            with self._searching:
+                found = beam_search(self._network, controls, [sources[i] for i in batch], beam)
+            decoded.update(zip(batch, found, strict=True))
+        return [decoded[index][: min(count, beam)] for index in range(len(sources))]
+
+
+@torch.inference_mode()
+def beam_search(
+    network: Network, controls: Controls, sources: Sequence[Sequence[int]], beam: int
+) -> list[list[Decoded]]:
+    """Each source's translations, best first, by CTranslate2's rules for ending and for length.
+
+    Unlike constrained search, it ranks on the device, and fetches only the best few of each step.
+    """
+    device = next(network.parameters()).device
+
+    def sent(values: object) -> torch.Tensor:
+        return torch.as_tensor(values, device=device)
+
+    decoding = network.encode(Packed.of(sources).to(device))
+    for piece in controls.start[:-1]:
+        network.step(sent([piece] * len(sources)), decoding)
+    finished: list[list[tuple[float, Decoded]]] = [[] for _ in sources]
+    limits, active = np.array([*map(length_limit, sources)]), np.arange(len(sources))
+    # Sentences by hypotheses, and for `written` by places.
+    written = np.full((len(sources), 1, 1), controls.start[-1])
+    scores, silent = np.zeros((len(sources), 1), np.float32), sent(controls.never_written)
+    while True:
+        _, rows, length = written.shape
+        logits = network.step(sent(written[..., -1].flatten()), decoding).float()
+        logits[:, silent] = -math.inf
+        if length == 1:
+            logits[:, controls.end] = -math.inf
+        totals = logits.log_softmax(-1).add_(sent(scores).view(-1, 1)).view(len(active), -1)
+        # A hypothesis can end in one way only, so half of these always go on.
+        scores, chosen = (each.cpu().numpy() for each in totals.topk(2 * beam))
+        origins, pieces = np.divmod(chosen, logits.size(1))
+
+        ended, last = pieces == controls.end, limits[active] == length
+        for at, rank in np.argwhere((ended | last[:, None])[:, :beam]):
+            ids, cut = written[at, origins[at, rank], 1:].tolist(), not ended[at, rank]
+            result = Decoded([*ids, int(pieces[at, rank])] if cut else ids, cut)
+            finished[active[at]].append((scores[at, rank] / length, result))
+        going = np.flatnonzero([len(finished[sentence]) < beam for sentence in active])
+        if not len(going):
+            return [[each for _, each in sorted(f, key=lambda f: -f[0])] for f in finished]
+
+        kept = going[:, None], ended[going].argsort(axis=1, kind="stable")[:, :beam]
+        scores, origins = scores[kept], origins[kept]
+        written = np.dstack([written[going[:, None], origins], pieces[kept]])
+        fewer = sent(going) if len(going) < len(active) else None
+        decoding.keep(sent((going[:, None] * rows + origins).flatten()), fewer)
+        active = active[going]
