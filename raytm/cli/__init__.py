@@ -11,6 +11,7 @@ import typer
 from raytm.cli import (
     compare,
     demo,
+    doctor,
     export,
     glossary,
     imports,
@@ -40,6 +41,7 @@ for command in (
     compare.compare,
     retrain.retrain,
     submit.submit,
+    doctor.doctor,
 ):
     app.command()(command)
 app.add_typer(glossary.app, name="glossary")

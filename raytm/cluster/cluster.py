@@ -9,13 +9,12 @@ from typing import Self
 
 import psutil
 
+from raytm.cluster.checks import check_gpus, check_other_nodes
 from raytm.cluster.log import FAILURES, logging_to
-from raytm.cluster.nodes import Node, ask_each, running_nodes
+from raytm.cluster.nodes import Node, running_nodes
 from raytm.cluster.privacy import private_settings
-from raytm.cluster.reach import check_reach
-from raytm.cluster.resources import Resources, count_resources, warn_of_unusable
+from raytm.cluster.resources import Resources, count_resources
 from raytm.core.errors import InputError
-from raytm.model.devices import cuda_problem
 
 _WORKER_ENVIRONMENT = {
     # One task is one core, and Polars would otherwise start a thread for every core in each.
@@ -62,7 +61,7 @@ class Cluster:
             logging.getLogger("ray").addHandler(handler)
         self._started = True
         if self._output:
-            check_reach(self._output, self._inputs)
+            check_other_nodes(self._output, self._inputs)
 
     def log_failure(self, work: str, traceback: str) -> str:
         """Write a failure to the log, and return a sentence that says where it is."""
@@ -72,12 +71,9 @@ class Cluster:
     def resources(self) -> Resources:
         self.start()
         nodes = running_nodes()
-        # Ray also counts the GPU of a Mac, and one beside a PyTorch that is built for the CPU.
+        # Ray also counts a GPU beside a PyTorch that is built for the CPU.
         unasked = [node for node in nodes if node.gpus and node not in self._cuda_problems]
-        for node, problem in ask_each(unasked, cuda_problem).items():
-            self._cuda_problems[node] = problem
-            if problem:
-                warn_of_unusable(node, problem)
+        self._cuda_problems |= check_gpus(unasked)
         return count_resources(nodes, {n: p for n in nodes if (p := self._cuda_problems.get(n))})
 
 
@@ -92,6 +88,8 @@ def _private() -> Iterator[None]:
             with starting:
                 ray.init(
                     address="local",
+                    # Ray would count a Mac's GPU, which raytm cannot use.
+                    num_gpus=0 if psutil.MACOS else None,
                     include_dashboard=False,
                     log_to_driver=False,
                     configure_logging=False,

@@ -13,6 +13,11 @@ from raytm.core.storage import is_remote, write_bytes
 FAILURES = logging.getLogger("ray.failures")
 
 
+def last_line(error: BaseException) -> str:
+    """Ray's errors hold a traceback, which ends with the cause."""
+    return (str(error).strip() or repr(error)).splitlines()[-1].strip()
+
+
 class _Log(logging.StreamHandler[TextIO]):
     def handleError(self, record: logging.LogRecord) -> None:
         """A full disk is reported by the stage that meets it, and not once for each log line."""

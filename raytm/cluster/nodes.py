@@ -3,6 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
+from raytm.cluster.log import last_line
+from raytm.core.errors import InputError
+
 Answer = TypeVar("Answer")
 
 
@@ -42,7 +45,7 @@ def on_node(node_id: str) -> dict[str, Any]:
 def ask_each(nodes: Sequence[Node], question: Callable[[], Answer]) -> dict[Node, Answer]:
     """What `question` returns on each node. A node that dies meanwhile is left out."""
     import ray
-    from ray.exceptions import TaskUnschedulableError
+    from ray.exceptions import RayTaskError, TaskUnschedulableError
 
     task, answers = ray.remote(lambda: question()), {}
     for node, answer in [(node, task.options(**on_node(node.id)).remote()) for node in nodes]:
@@ -50,4 +53,9 @@ def ask_each(nodes: Sequence[Node], question: Callable[[], Answer]) -> dict[Node
             answers[node] = ray.get(answer)
         except TaskUnschedulableError:
             continue
+        except RayTaskError as error:
+            raise InputError(
+                f"the node {node.address} cannot run raytm: {last_line(error)}\n"
+                "Install there what the driver has, or use `raytm submit`, which sends raytm."
+            ) from None
     return answers

@@ -1,6 +1,5 @@
 """The cores and GPUs that work may count on."""
 
-import logging
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -29,9 +28,3 @@ def count_resources(nodes: Sequence[Node], unusable: Mapping[Node, str]) -> Reso
         node, problem = next(iter(unusable.items()))
         raise InputError(f"the node {node.address} cannot use its GPU: {problem}")
     return Resources(cpus, gpus, autoscales)
-
-
-def warn_of_unusable(node: Node, problem: str) -> None:
-    logging.getLogger(__name__).warning(
-        "the GPU of the node %s is not used: %s", node.address, problem.replace("\n", " ")
-    )

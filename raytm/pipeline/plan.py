@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from raytm.core.digests import Digests, HashedFile
+from raytm.core.libraries import library_versions
 from raytm.core.stages import Stage, fingerprint_of
 from raytm.core.storage import check_bucket, relative
 from raytm.corpus.folder import DataManifest
@@ -20,7 +21,7 @@ from raytm.model.description import Description
 from raytm.model.folder import GLOSSARY_FILE, read_glossary
 from raytm.model.versions import Provenance, Verdict, Version
 from raytm.pipeline.recipe import Recipe
-from raytm.release.registry import Registry, library_versions
+from raytm.release.registry import Registry
 from raytm.report.page import ReportInputs
 from raytm.training.job import Job
 from raytm.translation.modes import Mode

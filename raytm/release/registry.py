@@ -5,13 +5,10 @@ written after it. A crash between the two leaves the old model live until the ne
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from importlib import metadata
+from contextlib import contextmanager
 from pathlib import Path
-from platform import python_version
 from typing import Any
 
-import raytm
 from raytm.core.digests import digest
 from raytm.core.errors import Damaged, InputError
 from raytm.core.records import read_record, reading
@@ -19,16 +16,6 @@ from raytm.core.storage import check_bucket, create, write_json
 from raytm.model.folder import DESCRIPTION_FILE, Description
 from raytm.model.versions import RUN_FILE, Provenance, Record, RunRecord, Version, Versions
 from raytm.release.lease import Lease
-
-_LIBRARIES = "ray torch ctranslate2 sentencepiece polars pyarrow sacrebleu transformers"
-
-
-def library_versions() -> dict[str, str]:
-    versions = {"raytm": raytm.__version__, "python": python_version()}
-    for name in _LIBRARIES.split():
-        with suppress(metadata.PackageNotFoundError):
-            versions[name] = metadata.version(name)
-    return versions
 
 
 def check_model(folder: Path) -> None:

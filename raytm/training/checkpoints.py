@@ -12,6 +12,7 @@ from raytm.core.errors import Damaged, InputError
 from raytm.core.records import reading
 from raytm.core.storage import children, on_disk, remove_tree, write_bytes
 from raytm.model.network import Network
+from raytm.training.batches import WINDOW_ROWS
 from raytm.training.history import History
 from raytm.training.optimiser import Optimiser
 
@@ -44,12 +45,12 @@ class Checkpoints:
 
     def _states(self) -> list[Path]:
         """Newest first. A save that was cut off leaves a folder without its file."""
-        folders = [path for path in children(self._folder) if path.name.startswith("checkpoint_")]
+        folders = [path for path in children(self._folder) if path.name.startswith("checkpoint-")]
         return [*(each / _STATE_FILE for each in reversed(folders)), self._folder / _RELEASED_STATE]
 
     def resume(self, warn: Callable[[str], object]) -> History:
         """Load the newest checkpoint that is whole. Without one, training starts from step 0."""
-        history, problems, lost_best = History(), [], None
+        history, problems, lost_best = History(window_rows=WINDOW_ROWS), [], None
         for path in (path for path in self._states() if path.exists()):
             try:
                 history = self._load(path)
@@ -85,7 +86,7 @@ class Checkpoints:
         best, weights = history.best_steps(self._keep), self._network.trainable_weights()
         if history.step in best:
             write_bytes(self._weights(history.step), save(weights))
-        path = self._folder / f"checkpoint_{history.step:09}" / _STATE_FILE
+        path = self._folder / f"checkpoint-{history.step:09}" / _STATE_FILE
         state = weights | self._optimiser.state()
         write_bytes(path, save(state, {"history": history.model_dump_json()}))
         self._delete_except([path, self._last_whole], [*best, *self._last_best])

@@ -14,8 +14,9 @@ from raytm.corpus.folder import DataManifest
 from raytm.corpus.subwords import read_vocabulary
 from raytm.model.network import Batch
 from raytm.model.vocabulary import Vocabulary
-from raytm.training.batches import batch_by_tokens, cut_by_tokens
+from raytm.training.batches import WindowedEpochs, batch_by_tokens, cut_by_tokens
 from raytm.training.examples import SWAPPED, Examples
+from raytm.training.history import History
 from raytm.training.job import Job
 from raytm.training.ranks import Ranks
 
@@ -83,18 +84,25 @@ class Feed(Dataset[list[Batch]]):
         batch = self.train.batch(np.array([0]), None)
         return replace(batch, weights=0 * batch.weights)
 
-    def _updates(self, first_epoch: int, done: int) -> Iterator[Update]:
-        job = self._job
+    def _updates(self, first_epoch: int, done: int, window: int | None) -> Iterator[Update]:
+        job, lengths, windowed = self._job, self.train.lengths, None
         tokens = job.settings.tokens_per_update(job.description.shape.width)
+        if window and len(lengths) > window:
+            windowed = WindowedEpochs(lengths, tokens, self._pads, window)
         for epoch in count(first_epoch):
-            batches = batch_by_tokens(self.train.lengths, tokens, (job.seed, epoch), self._pads)
-            for rows in batches[done if epoch == first_epoch else 0 :]:
-                yield Update(rows, epoch, len(batches))
+            seed, skipped = (job.seed, epoch), done if epoch == first_epoch else 0
+            if windowed:
+                for rows in windowed.epoch(seed, skipped):
+                    yield Update(rows, epoch, windowed.batches)
+            else:
+                batches = batch_by_tokens(lengths, tokens, seed, self._pads)
+                for rows in batches[skipped:]:
+                    yield Update(rows, epoch, len(batches))
 
-    def resume(self, epoch: int, done: int) -> Iterator[tuple[Update, list[Batch]]]:
-        """Each update after `done` of this epoch, without end, and this rank's passes of it."""
+    def resume(self, history: History) -> Iterator[tuple[Update, list[Batch]]]:
+        """Each update after those of `history`, without end, and this rank's passes of it."""
         loaders = self._job.settings.loader_count(self._on_gpu)
-        updates, ahead = tee(self._updates(epoch, done))
+        updates, ahead = tee(self._updates(history.epoch, history.batch, history.window_rows))
         loader: DataLoader[Any] = DataLoader(
             self,
             batch_size=None,

@@ -37,6 +37,8 @@ class History(BaseModel):
     epoch: int = 0
     batch: int = 0
     """The batches of this epoch that are done."""
+    window_rows: int | None = None
+    """The most rows that are sorted together. A run that version 0.2 began sorts all of them."""
     seconds: float = 0
     tokens: int = 0
     before: dict[str, float] = {}

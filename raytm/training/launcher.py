@@ -10,6 +10,7 @@ from threading import Thread
 from typing import TYPE_CHECKING, Any
 
 from raytm.cluster.cluster import RETRIES, Cluster
+from raytm.cluster.log import last_line
 from raytm.cluster.nodes import on_node
 from raytm.core.errors import InputError
 from raytm.core.progress import progress_bar
@@ -17,6 +18,7 @@ from raytm.training.job import Job
 from raytm.training.placement import Placement, place, place_on_the_rest
 
 if TYPE_CHECKING:
+    from ray.train import ScalingConfig
     from ray.train.torch import TorchTrainer
 
 # glibc would return every large tensor to the kernel, and fault it in again at the next step.
@@ -25,10 +27,10 @@ _LOG = logging.getLogger(__name__)
 
 
 def make_trainer(
-    work: Callable[[], Any], placement: Placement, folder: Path, **run_config: Any
+    work: Callable[[], Any], scaling: "ScalingConfig", folder: Path, **run_config: Any
 ) -> "TorchTrainer":
-    """A trainer that runs `work` on each worker. Every node must reach `folder`."""
-    from ray.train import RunConfig, ScalingConfig
+    """A trainer that runs `work` on each worker. Its checkpoints lie in `folder`."""
+    from ray.train import RunConfig
     from ray.train.torch import TorchTrainer
 
     from raytm.training.process_group import ProcessGroupConfig
@@ -38,12 +40,8 @@ def make_trainer(
     return TorchTrainer(
         work,
         # Ranks agree on the time through a tensor on the CPU, so that no step waits for its GPU.
-        torch_config=ProcessGroupConfig("cpu:gloo,cuda:nccl" if placement.gpu else "gloo"),
-        scaling_config=ScalingConfig(
-            num_workers=placement.workers,
-            use_gpu=placement.gpu,
-            resources_per_worker={"CPU": placement.cpus},
-        ),
+        torch_config=ProcessGroupConfig("cpu:gloo,cuda:nccl" if scaling.use_gpu else "gloo"),
+        scaling_config=scaling,
         run_config=RunConfig(  # type: ignore[call-arg]
             name=folder.name,
             storage_path=path,
@@ -88,7 +86,7 @@ def launch(job: Job, cluster: Cluster) -> None:
         smaller = place_on_the_rest(placement, cluster.resources())
         if (smaller.workers, smaller.cpus) >= (placement.workers, placement.cpus):
             raise InputError(
-                f"training could not go on. The last cause: {_last_line(cause)}\n{where} Check the "
+                f"training could not go on. The last cause: {last_line(cause)}\n{where} Check the "
                 "nodes and their memory, and run again: it goes on from the last checkpoint."
             )
         _LOG.warning("training goes on with what the cluster has: %d workers", smaller.workers)
@@ -97,7 +95,7 @@ def launch(job: Job, cluster: Cluster) -> None:
 
 def _fit(job: Job, placement: Placement, cluster: Cluster) -> BaseException | None:
     import ray
-    from ray.train import FailureConfig
+    from ray.train import FailureConfig, ScalingConfig
     from ray.util.queue import Queue
 
     from raytm.training.worker import FailureCallback, train_on_worker
@@ -107,7 +105,11 @@ def _fit(job: Job, placement: Placement, cluster: Cluster) -> BaseException | No
     messages = Queue(actor_options=on_node(ray.get_runtime_context().get_node_id()))
     trainer = make_trainer(
         partial(train_on_worker, job, max(1, placement.cpus), messages),
-        placement,
+        ScalingConfig(
+            num_workers=placement.workers,
+            use_gpu=placement.gpu,
+            resources_per_worker={"CPU": placement.cpus},
+        ),
         job.checkpoints,
         failure_config=FailureConfig(  # type: ignore[call-arg]
             max_failures=RETRIES, controller_failure_limit=placement.waits
@@ -126,11 +128,7 @@ def _fit(job: Job, placement: Placement, cluster: Cluster) -> BaseException | No
                 else:
                     cluster.log_failure("training", "".join(traceback.format_exception(message)))
                     if (failures := failures + 1) <= RETRIES:
-                        cause = _last_line(message)
+                        cause = last_line(message)
                         _LOG.warning("training goes on from its checkpoint after: %s", cause)
     messages.shutdown(force=True)
     return outcome.exception()
-
-
-def _last_line(error: BaseException) -> str:
-    return (str(error).strip() or repr(error)).splitlines()[-1].strip()

@@ -41,7 +41,7 @@ def train(job: Job, ranks: Ranks, reporter: Reporter | None = None) -> None:
     if job.network.init and not history.step:
         history.before = learner.validate()[1]
     started, saved = time.monotonic() - history.seconds, history.seconds
-    updates, logged = learner.feed.resume(history.epoch, history.batch), history.step
+    updates, logged = learner.feed.resume(history), history.step
 
     while not history.finished:
         update, passes = next(updates)

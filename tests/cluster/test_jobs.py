@@ -126,7 +126,7 @@ def test_a_submitted_retraining_exits_as_the_job_does(undisturbed, write, submit
 
 def test_a_worker_killed_in_training_changes_nothing(undisturbed, write, submit, nodes, bucket):
     job, run = submit("run", write("worker"), "--until", "model"), locate(f"{bucket}/worker")
-    wait_for(job, lambda: any(run.glob("stages/train/*/checkpoint_*/state.safetensors")))
+    wait_for(job, lambda: any(run.glob("stages/train/*/checkpoint-*/state.safetensors")))
     trainers(nodes)[0].kill()
     assert "training goes on from its checkpoint" in finish(job)
     digests = [ModelFolder.open(each).description.digests for each in (run, undisturbed)]
@@ -147,7 +147,7 @@ def test_a_node_killed_in_preparation_changes_no_row(undisturbed, write, submit,
 def test_training_goes_on_with_the_node_that_is_left(write, submit, nodes, bucket):
     recipe, run = write("fewer", training={"max_steps": 150}), locate(f"{bucket}/fewer")
     job = submit("run", recipe, "--until", "model")
-    wait_for(job, lambda: any(run.glob("stages/train/*/checkpoint_*/state.safetensors")))
+    wait_for(job, lambda: any(run.glob("stages/train/*/checkpoint-*/state.safetensors")))
     assert nodes.ask("kill") == 1
     assert "training goes on from its checkpoint" in finish(job)
     assert nodes.ask("add") == 2

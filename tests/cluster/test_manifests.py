@@ -55,6 +55,14 @@ def test_the_launcher_file_follows_rays_schema():
     assert config["head_node_type"] in config["available_node_types"]
 
 
+def test_the_image_and_the_machines_have_what_the_launcher_and_a_gpu_need():
+    config, image = load(FOLDER / "vms.yaml"), (FOLDER / "Dockerfile").read_text()
+    assert all(kind["node_config"]["ImageId"] for kind in config["available_node_types"].values())
+    assert "--env=NVIDIA_VISIBLE_DEVICES=all" in config["docker"]["run_options"]
+    installed = " ".join(line for line in image.splitlines() if " install " in line)
+    assert {"rsync", "openssh-client", "g++", "boto3", "cuda"} <= set(re.split("[ ,[]", installed))
+
+
 def test_the_slurm_script_parses():
     assert subprocess.run(["bash", "-n", FOLDER / "slurm.sh"]).returncode == 0
 

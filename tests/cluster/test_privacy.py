@@ -17,7 +17,7 @@ from ray._common.usage import usage_lib
 from raytm.cluster.privacy import private_settings
 
 def refuse(event, arguments):
-    if event in ("socket.connect", "socket.getaddrinfo") and "127.0.0.1" not in str(arguments):
+    if event in ("socket.connect", "socket.getaddrinfo", "socket.sendto"):
         print("tried", arguments, flush=True)
         os._exit(1)
 
@@ -52,6 +52,6 @@ def test_the_settings_are_undone(monkeypatch):
 
 
 def test_no_other_module_patches_or_reaches_into_ray():
-    hidden = re.compile(r"unittest|\bray(\.\w+)*\._|ray\.train\.v2")
+    hidden = re.compile(r"unittest|\bray(\.\w+)*\._[a-z]|ray\.train\.v2")
     files = Path(raytm.__file__).parent.rglob("*.py")
     assert [path.name for path in files if hidden.search(path.read_text())] == ["privacy.py"]

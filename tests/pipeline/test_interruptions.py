@@ -94,7 +94,7 @@ def test_a_run_stopped_in_preparation_and_in_training_resumes_to_the_same_model(
     (shard,) = output.glob("stages/read/*/*.parquet")
     written = shard.stat().st_mtime_ns
 
-    checkpoint = "stages/train/*/checkpoint_*/state.safetensors"
+    checkpoint = "stages/train/*/checkpoint-*/state.safetensors"
     status, left = stop_when(recipe, checkpoint, signal.SIGKILL, listens_on_loopback_alone)
     assert (status, left) == (-signal.SIGKILL, [])
     with safe_open(next(output.glob(checkpoint)), "pt") as file:

@@ -46,7 +46,7 @@ def losses(model):
 
 @pytest.mark.parametrize(
     ("stop", "damaged", "step"),
-    [(23, "checkpoint_000000023/state", 17), (23, "step-23", 17), (None, "latest", 0)],
+    [(23, "checkpoint-000000023/state", 17), (23, "step-23", 17), (None, "latest", 0)],
 )
 def test_training_resumes_from_the_checkpoint_before_a_damaged_one(
     job, caplog, stop, damaged, step

@@ -19,6 +19,7 @@ from raytm.model.subwords import TARGET_START
 from raytm.pipeline.plan import Plan
 from raytm.pipeline.recipe_file import load_recipe
 from raytm.training.feed import Update
+from raytm.training.history import History
 from raytm.training.learner import Learner
 from raytm.training.loop import train
 from raytm.training.process_group import use_rays_interface
@@ -152,7 +153,7 @@ def test_compiling_changes_no_gradient(job, tmp_path):
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 def test_a_step_on_a_gpu_never_waits_for_it(job, tmp_path):
     learner = Learner(varied(job, tmp_path, loaders=0), Ranks(device=torch.device("cuda")))
-    updates = learner.feed.resume(0, 0)
+    updates = learner.feed.resume(History())
     try:
         for step, mode in enumerate(["default", "error", "error"]):
             update, passes = next(updates)

@@ -1,0 +1,61 @@
+"""The smallest pieces of training, with which `raytm doctor` tries a node."""
+
+from pathlib import Path
+
+import torch
+
+from raytm.glossary.glossary import Glossary
+from raytm.languages.language import Language
+from raytm.model.description import Description
+from raytm.model.devices import has_bfloat16
+from raytm.model.folder import save_model
+from raytm.model.network import Batch
+from raytm.model.settings import ModelSettings, SubwordSettings
+from raytm.model.transformer import Transformer
+from raytm.model.vocabulary import learn_vocabulary
+from raytm.training.optimiser import Optimiser
+from raytm.training.ranks import Ranks
+from raytm.training.worker import this_rank
+
+_SOURCE, _TARGET = "She has a fever.", "Elle a de la fièvre."
+
+
+def train_one_step(folder: Path, device_name: str) -> None:
+    """Write the model folder of a tiny network, after one update that must lower its loss."""
+    languages, device = (Language.of("en"), Language.of("fr")), torch.device(device_name)
+    vocabulary = learn_vocabulary([_SOURCE], [_TARGET], *languages, SubwordSettings(size=300), 1)
+    description = Description(
+        source="en",
+        target="fr",
+        shape=ModelSettings(size="tiny").shape(1, joint=True),
+        tokeniser="sentencepiece",
+        tag_style="none",
+        choose="first",
+    )
+    torch.manual_seed(0)
+    network = Transformer(description.shape, *vocabulary.sizes).place(device)
+    optimiser = Optimiser(network, True, Ranks(device=device), half := has_bfloat16(device))
+    controls = vocabulary.controls
+    target = [*controls.start, *vocabulary.target.encode(_TARGET), controls.end]
+    batch = Batch.of([vocabulary.encode_source(_SOURCE, [], "none")[0]], [target]).to(device)
+
+    def loss() -> torch.Tensor:
+        with torch.autocast(device.type, torch.bfloat16, half):
+            return network.loss(batch)
+
+    (before := loss()).backward()
+    optimiser.step(1e-3)
+    if not (after := loss()) < before:
+        raise ArithmeticError(f"an update took the loss from {before:.2f} to {after:.2f}")
+    glossary = Glossary({}, "en", "fr").to_json().encode()
+    save_model(folder, description, network.cpu(), vocabulary, glossary)
+
+
+def all_reduce_once() -> None:
+    """This runs on each of Ray Train's workers. On GPUs, training uses both NCCL and Gloo."""
+    ranks = this_rank()
+    for device in ranks.device, torch.device("cpu"):
+        total = torch.ones(2**20, device=device)
+        torch.distributed.all_reduce(total)
+        if not (total == ranks.count).all():
+            raise ArithmeticError(f"{ranks.count} workers' ones add up to {total.min():g}")
