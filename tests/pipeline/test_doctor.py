@@ -44,5 +44,5 @@ def test_a_run_says_that_a_gpu_cannot_be_used(cluster, caplog):
 
 
 def test_a_node_that_lacks_a_library_is_named(cluster):
-    with pytest.raises(InputError, match="cannot run raytm: ModuleNotFoundError.*\nInstall"):
+    with pytest.raises(InputError, match=r"cannot run raytm: ModuleNotFoundError.*\nInstall"):
         ask_each(running_nodes(), partial(__import__, "absent_library"))
