@@ -28,7 +28,7 @@ class PyTorchDecoder(CTranslateDecoder):
     def decode(
         self, sources: Sequence[Sequence[int]], beam: int, count: int = 1
     ) -> list[list[Decoded]]:
-        controls, decoded = self._vocabulary.controls, {}
+        controls, decoded = self._vocabulary.controls, dict[int, list[Decoded]]()
         most = _MOST_LOGITS // (beam * len(self._vocabulary.target.pieces))
         order = sorted(range(len(sources)), key=lambda index: -len(sources[index]))
         while order:
