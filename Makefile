@@ -58,6 +58,8 @@ bench: install $(FAIRSEQ)/bin/fairseq-train $(EOLE)/bin/eole
 
 bench-gpu: install
 	$(BIN)/python -c 'import sys, torch; torch.cuda.is_available() or sys.exit("there is no GPU")'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[cuda]'
+	$(BIN)/raytm doctor
 	$(BIN)/pytest -k 'a_gpu'
 	$(BIN)/python benchmarks/gpu.py
 

@@ -4,10 +4,10 @@ Both get the same random batches. `--size tiny --device cpu` checks the script w
 """
 
 import argparse
-import random
 import time
 from collections.abc import Callable
 
+import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
@@ -16,26 +16,33 @@ from raytm.model.devices import has_bfloat16
 from raytm.model.network import Batch
 from raytm.model.settings import ModelSettings, Shape
 from raytm.model.transformer import Transformer
+from raytm.training.batches import batch_by_tokens
 from raytm.training.optimiser import Optimiser
 from raytm.training.ranks import Ranks
 
-VOCABULARY, DROPOUT, SMOOTHING, BATCHES = 32_000, 0.1, 0.1, 8
+VOCABULARY, DROPOUT, SMOOTHING = 32_000, 0.1, 0.1
 # Dense bfloat16 TFLOP/s, from NVIDIA's data sheets for the SXM boards.
 PEAKS = {"H100": 989, "H200": 989, "A100": 312}
 Step = Callable[[Batch], None]
 
 
-def make_batch(tokens: int, chance: random.Random) -> Batch:
-    usual, sources, targets = chance.randint(15, 45), [], []
-    while sum(map(len, targets)) < tokens:
-        for side in sources, targets:
-            length = round(usual * chance.uniform(0.75, 1.25))
-            side.append([chance.randrange(8, VOCABULARY) for _ in range(length)])
-    return Batch.of(sources, targets)
+def make_batches(count: int, tokens: int, seed: int) -> list[Batch]:
+    """Sentences of ragged lengths, batched as training batches them."""
+    chance = np.random.default_rng(seed)
+    lengths = chance.lognormal(3.2, 0.6, count * tokens // 20).clip(2, 250).astype(int)
+
+    def sentences(sizes: np.ndarray) -> list[list[int]]:
+        return [chance.integers(8, VOCABULARY, size).tolist() for size in sizes]
+
+    batches = []
+    for rows in batch_by_tokens(lengths, tokens, [seed])[:count]:
+        sources = (lengths[rows] * chance.uniform(0.75, 1.25, len(rows))).astype(int)
+        batches.append(Batch.of(sentences(sources), sentences(lengths[rows] + 1)))
+    return [batch.pin_memory() for batch in batches] if torch.cuda.is_available() else batches
 
 
 def ours(shape: Shape, device: torch.device, compiled: bool) -> Step:
-    network, half = Transformer(shape, VOCABULARY, VOCABULARY).to(device), has_bfloat16(device)
+    network, half = Transformer(shape, VOCABULARY, VOCABULARY).place(device), has_bfloat16(device)
     if compiled:
         network.compile_blocks()
     optimiser = Optimiser(network, True, Ranks(device=device), half)
@@ -90,16 +97,13 @@ def flops_per_token(shape: Shape) -> int:
     return 6 * (encoder + decoder + shape.width * VOCABULARY)
 
 
-def rate(step: Step, batches: list[Batch], seconds: float) -> float:
-    for budget in 0, seconds:  # The first pass warms up.
-        tokens, started = 0, time.perf_counter()
-        while not tokens or time.perf_counter() - started < budget:
-            for batch in batches:
-                step(batch)
-                tokens += len(batch.labels)
-            if torch.cuda.is_available():
-                torch.cuda.synchronize()
-    return tokens / (time.perf_counter() - started)
+def rate(step: Step, batches: list[Batch]) -> float:
+    started = time.perf_counter()
+    for batch in batches:
+        step(batch)
+    if torch.cuda.is_available():
+        torch.cuda.synchronize()
+    return sum(batch.weights.sum().item() for batch in batches) / (time.perf_counter() - started)
 
 
 def main() -> None:
@@ -107,21 +111,20 @@ def main() -> None:
     options.add_argument("--size", default="base")
     options.add_argument("--device", type=torch.device, default="cuda")
     options.add_argument("--tokens", type=int, default=16_000, help="in each batch")
-    options.add_argument("--seconds", type=float, default=10, help="for each contender and round")
+    options.add_argument("--steps", type=int, default=200, help="for each contender and round")
     options.add_argument("--peak", type=float, help="the device's bfloat16 TFLOP/s")
-    given, chance = options.parse_args(), random.Random(1)
+    given = options.parse_args()
     shape, device = ModelSettings(size=given.size).shape(0, True), given.device
-    batches = [make_batch(given.tokens, chance) for _ in range(BATCHES)]
-    name = "CPU"
-    if device.type == "cuda":
-        name, batches = torch.cuda.get_device_name(), [batch.pin_memory() for batch in batches]
+    name = torch.cuda.get_device_name() if device.type == "cuda" else "CPU"
     peak = given.peak or next((peak for kind, peak in PEAKS.items() if kind in name), None)
     steps = {
         "torch.nn.Transformer": plain(shape, device),
         "raytm": ours(shape, device, False),
         "raytm, compile: true": ours(shape, device, True),
     }
-    rounds = [[rate(step, batches, given.seconds) for step in steps.values()] for _ in range(3)]
+    # Each round has new batches, or a kernel that is built for each shape would seem free.
+    fresh = (make_batches(given.steps, given.tokens, seed) for seed in range(4))
+    _warm_up, *rounds = [[rate(step, batches) for step in steps.values()] for batches in fresh]
     print(f"{given.size} on {name}, in batches of {given.tokens:,} target tokens")
     for index, title in enumerate(steps):
         middle = sorted(each[index] for each in rounds)[1]

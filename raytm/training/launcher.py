@@ -70,7 +70,7 @@ def launch(job: Job, cluster: Cluster) -> None:
     """Train until the model folder is written."""
     from ray.train import ControllerError
 
-    from raytm.training.worker import Crash
+    from raytm.training.failures import Crash
 
     placement = place(job.settings, cluster.resources())
     while error := _fit(job, placement, cluster):
@@ -98,7 +98,8 @@ def _fit(job: Job, placement: Placement, cluster: Cluster) -> BaseException | No
     from ray.train import FailureConfig, ScalingConfig
     from ray.util.queue import Queue
 
-    from raytm.training.worker import FailureCallback, train_on_worker
+    from raytm.training.failures import FailureCallback
+    from raytm.training.worker import train_on_worker
 
     # Ray refuses to start if its list of checkpoints is damaged, or is another version's.
     (job.checkpoints / "checkpoint_manager_snapshot.json").unlink(missing_ok=True)

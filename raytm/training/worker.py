@@ -1,30 +1,23 @@
-"""What runs on each of Ray Train's workers, and what its controller makes of their failures."""
+"""What runs on each of Ray Train's workers."""
 
 import time
-import traceback
 from pathlib import Path
-from typing import Any
 
 import ray.train
 import torch
 from pyarrow.fs import FileSystem, FSSpecHandler, LocalFileSystem, PyFileSystem
-from ray.exceptions import RayError
-from ray.train import Checkpoint, CheckpointUploadMode, UserCallback
+from ray.train import Checkpoint, CheckpointUploadMode
 from ray.train.torch import get_device
 from ray.util.queue import Queue
 
-from raytm.core.errors import InputError
-from raytm.core.storage import as_input_error, filesystem, is_remote, is_storage_error
+from raytm.core.storage import filesystem, is_remote
+from raytm.training.failures import marking_final_errors
 from raytm.training.history import History
 from raytm.training.job import Job
 from raytm.training.loop import Reporter, train
 from raytm.training.ranks import Ranks
 
 _SECONDS_BETWEEN_UPDATES = 0.5
-
-
-class Crash(Exception):
-    """An exception of the loop, as its summary and its traceback, since it may not pickle."""
 
 
 def arrow_location(path: Path) -> tuple[FileSystem, str]:
@@ -67,33 +60,5 @@ class _RayReporter(Reporter):
 def train_on_worker(job: Job, threads: int, messages: Queue) -> None:
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)
-    try:
+    with marking_final_errors(is_remote(job.checkpoints)):
         train(job, this_rank(), _RayReporter(messages))
-    except Exception as error:
-        if may_pass(error, job):
-            raise
-        summary = f"{type(error).__name__}: {str(error).strip()}"
-        raise as_input_error(error) or Crash(summary, traceback.format_exc()) from None
-
-
-def may_pass(error: BaseException, job: Job) -> bool:
-    """Whether a process, a device or a link was lost. Any other error would come again."""
-    if is_storage_error(error):
-        return is_remote(job.checkpoints) and not isinstance(error, PermissionError)
-    lost = RayError, torch.AcceleratorError, torch.distributed.DistError
-    # These two have no class of their own.
-    named = any(name in str(error) for name in ("/gloo/", "DataLoader worker (pid"))
-    return isinstance(error, lost) or named
-
-
-class FailureCallback(UserCallback):
-    """Ray Train retries after any error. This ends the run at once where that cannot help."""
-
-    def __init__(self, messages: Queue) -> None:
-        self._messages = messages
-
-    def after_exception(self, run_context: Any, worker_exceptions: dict[int, Exception]) -> None:
-        for error in worker_exceptions.values():
-            if isinstance(error, InputError | Crash):
-                raise error
-        self._messages.put(next(iter(worker_exceptions.values())))

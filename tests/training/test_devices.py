@@ -1,0 +1,40 @@
+"""A step on the `meta` device, which has shapes and no values.
+
+Like a GPU, it refuses a tensor that was left on the CPU. It also refuses to give up a value, which
+on a GPU would make the step wait.
+"""
+
+import pytest
+import torch
+
+from raytm.model import loss
+from raytm.model.network import Batch
+from raytm.model.settings import ModelSettings
+from raytm.model.transformer import Transformer
+from raytm.training.optimiser import Optimiser
+from raytm.training.ranks import Ranks
+
+META = torch.device("meta")
+
+
+@pytest.fixture
+def network():
+    return Transformer(ModelSettings(size="tiny", width=16).shape(1, True), 50, 50)
+
+
+@pytest.mark.parametrize("muon", [True, False])
+def test_a_step_keeps_to_its_device_and_reads_no_value(network, muon, monkeypatch):
+    monkeypatch.setitem(loss._LOGITS, "meta", loss._LOGITS["cuda"])
+    monkeypatch.setattr(torch, "is_autocast_enabled", lambda device: False)
+    optimiser = Optimiser(network.place(META), muon, Ranks(device=META), half=True)
+    batch = Batch.of([[8, 9, 2], [10, 2]], [[2, 11, 12, 2], [2, 13, 2]], [(0, 1, 1)])
+    network(batch.to(META), 0.1, 0.1).backward()
+    optimiser.step(1e-3)
+    assert {tensor.device for tensor in optimiser.state().values()} == {META}
+
+
+def test_attention_on_a_gpu_does_not_use_cudnn(network, monkeypatch):
+    monkeypatch.setattr(network, "to", lambda device, dtype: network)
+    torch.backends.cuda.enable_cudnn_sdp(True)
+    network.place(torch.device("cuda"))
+    assert not torch.backends.cuda.cudnn_sdp_enabled()
