@@ -22,7 +22,7 @@ class Linear(nn.Linear):
 def drop(states: Tensor, rate: float) -> Tensor:
     if not rate:
         return states
-    if states.is_cuda:
+    if not states.is_cpu:
         return functional.dropout(states, rate)
     # PyTorch draws a double for each element on a CPU. One draw here serves four.
     draws = torch.empty((states.numel() + 3) // 4, dtype=torch.int64).random_(-(2**63), None)
