@@ -26,59 +26,73 @@ class PyTorchDecoder(CTranslateDecoder):
         self._gpu_tokens = gpu_batch_tokens(model.description.shape)
 
     def decode(
-        self, sources: Sequence[Sequence[int]], beam: int, count: int = 1
+        self,
+        sources: Sequence[Sequence[int]],
+        beam: int,
+        count: int = 1,
+        prefixes: Sequence[Sequence[int]] = (),
+        unknown: bool = False,
     ) -> list[list[Decoded]]:
         controls, decoded = self._vocabulary.controls, dict[int, list[Decoded]]()
+        silent = {*controls.never_written, controls.unknown} - {controls.unknown if unknown else -1}
+        controls = controls._replace(never_written=tuple(silent))
         most = _MOST_LOGITS // (beam * len(self._vocabulary.target.pieces))
         order = sorted(range(len(sources)), key=lambda index: -len(sources[index]))
         while order:
             size = max(1, min(most, self._gpu_tokens // len(sources[order[0]])))
             batch, order = order[:size], order[size:]
+            ids, starts = [sources[i] for i in batch], [prefixes[i] for i in batch if prefixes]
             # Batches of several threads would not fit in the GPU's memory together.
             with self._searching:
-                found = beam_search(self._network, controls, [sources[i] for i in batch], beam)
+                found = beam_search(self._network, controls, ids, beam, starts)
             decoded.update(zip(batch, found, strict=True))
         return [decoded[index][: min(count, beam)] for index in range(len(sources))]
 
 
 @torch.inference_mode()
 def beam_search(
-    network: Network, controls: Controls, sources: Sequence[Sequence[int]], beam: int
+    network: Network,
+    controls: Controls,
+    sources: Sequence[Sequence[int]],
+    beam: int,
+    prefixes: Sequence[Sequence[int]] = (),
 ) -> list[list[Decoded]]:
     """Each source's translations, best first, by CTranslate2's rules for ending and for length.
 
     Unlike constrained search, it ranks on the device, and fetches only the best few of each step.
     """
-    device = next(network.parameters()).device
+    device, given = next(network.parameters()).device, len(controls.start)
 
     def sent(values: object) -> torch.Tensor:
         return torch.as_tensor(values, device=device)
 
-    decoding = network.encode(Packed.of(sources).to(device))
-    for piece in controls.start[:-1]:
-        network.step(sent([piece] * len(sources)), decoding)
+    limits = np.array([length_limit(source) + given - 1 for source in sources])
+    starts = [[*controls.start, *prefix] for prefix in prefixes or [()] * len(sources)]
+    decoding, silent = network.encode(Packed.of(sources).to(device)), sent(controls.never_written)
     finished: list[list[tuple[float, Decoded]]] = [[] for _ in sources]
-    limits, active = np.array([*map(length_limit, sources)]), np.arange(len(sources))
     # Sentences by hypotheses, and for `written` by places.
-    written = np.full((len(sources), 1, 1), controls.start[-1])
-    scores, silent = np.zeros((len(sources), 1), np.float32), sent(controls.never_written)
+    written = np.full((len(sources), 1, 1), controls.start[0])
+    scores, active = np.zeros((len(sources), 1), np.float32), np.arange(len(sources))
     while True:
         _, rows, length = written.shape
         logits = network.step(sent(written[..., -1].flatten()), decoding).float()
-        logits[:, silent] = -math.inf
-        if length == 1:
-            logits[:, controls.end] = -math.inf
-        totals = logits.log_softmax(-1).add_(sent(scores).view(-1, 1)).view(len(active), -1)
+        logits = logits.unflatten(0, (-1, rows)).index_fill_(2, silent, -math.inf)
+        if length == given:
+            logits[..., controls.end] = -math.inf
+        if forced := [at for at, sentence in enumerate(active) if length < len(starts[sentence])]:
+            logits[forced] = -math.inf
+            logits[forced, :, [starts[active[at]][length] for at in forced]] = 0
+        totals = logits.log_softmax(-1).add_(sent(scores)[..., None]).flatten(1)
         # A hypothesis can end in one way only, so half of these always go on.
         scores, chosen = (each.cpu().numpy() for each in totals.topk(2 * beam))
-        origins, pieces = np.divmod(chosen, logits.size(1))
+        origins, pieces = np.divmod(chosen, logits.size(2))
 
         ended, last = pieces == controls.end, limits[active] == length
-        for at, rank in np.argwhere((ended | last[:, None])[:, :beam]):
-            ids, cut = written[at, origins[at, rank], 1:].tolist(), not ended[at, rank]
-            result = Decoded([*ids, int(pieces[at, rank])] if cut else ids, cut)
-            finished[active[at]].append((scores[at, rank] / length, result))
-        going = np.flatnonzero([len(finished[sentence]) < beam for sentence in active])
+        for at, rank in np.argwhere(((ended | last[:, None]) & np.isfinite(scores))[:, :beam]):
+            ids, cut = written[at, origins[at, rank], given:].tolist(), not ended[at, rank]
+            result = Decoded(ids + [int(pieces[at, rank])] * cut, cut, float(scores[at, rank]))
+            finished[active[at]].append((result.score / length, result))
+        going = np.flatnonzero([len(finished[sentence]) < beam for sentence in active] & ~last)
         if not len(going):
             return [[each for _, each in sorted(f, key=lambda f: -f[0])] for f in finished]
 

@@ -116,6 +116,15 @@ def test_pytorch_finds_ctranslate2s_hypotheses(trained, beam):
     assert ours.decode(encode(model), beam, 3) == theirs.decode(encode(model), beam, 3)
 
 
+@pytest.mark.parametrize("beam", [1, 3])
+def test_pytorch_goes_on_from_a_prefix_with_ctranslate2s_score(folder, beam):
+    model, options = ModelFolder.open(folder), {"prefixes": [[300, 301, 302], [], [303]]}
+    decoders = PyTorchDecoder(model, "cpu"), CTranslateDecoder(model, quantise=False)
+    ours, theirs = (each.decode(encode(model), beam, unknown=True, **options) for each in decoders)
+    assert (ours, ours[0][0].ids[:3]) == (theirs, [300, 301, 302])
+    assert [each.score for (each,) in ours] == pytest.approx([e.score for (e,) in theirs], rel=1e-3)
+
+
 def test_a_sentence_that_never_ends_is_cut_where_ctranslate2_cuts_it(folder):
     model = ModelFolder.open(folder)
     ours = PyTorchDecoder(model, "cpu").decode(encode(model), 1)
