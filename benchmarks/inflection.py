@@ -10,6 +10,7 @@ import unicodedata
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,16 +29,18 @@ USES_OF_A_TERM = 5
 
 
 class Use(NamedTuple):
-    """A translation that seems to have the target of a term of its source, at these spans."""
+    """A translation that seems to have the target of a term of its source, at this span."""
 
     entry: Entry
     text: str
-    spans: list[tuple[int, int]]
+    span: tuple[int, int]
 
-    def replaced(self, other: str) -> str:
+    def replaced(self, other: str, language: Language) -> str:
+        """The likeness is looser here, so that no second use of the term stays behind."""
         text = self.text
-        for start, end in reversed(self.spans):
-            text = text[:start] + other + text[end:]
+        for target in self.entry.targets:
+            for found in [*likeness(target, language, 3, 3).finditer(bare(text))][::-1]:
+                text = text[: found.start()] + other + text[found.end() :]
         return text
 
 
@@ -63,15 +66,16 @@ def bare(text: str) -> str:
     return "".join(c if c >= "\u3000" else unicodedata.normalize("NFD", c.lower())[0] for c in text)
 
 
-def likeness(target: str, language: Language) -> re.Pattern[str]:
+@cache
+def likeness(target: str, language: Language, shortest: int, ending: int) -> re.Pattern[str]:
     """What a reader would look at: words in a row that have the starts of the target's words.
 
     It owes nothing to the matcher, and it also finds words that are only derived from the target.
     """
-    words = bare(target).split()
+    words = [word.removeprefix("ال") for word in bare(target).split()]
     if language.code in ("ja", "zh"):
         return re.compile(" ?".join(re.sub("(?<=.)[ぁ-んー]$", "", word) for word in words))
-    stems = [word[: max(4, len(word) - 2)] for word in words]
+    stems = [word[: max(shortest, len(word) - ending)] for word in words]
     before = r"\w*" if language.code in JOINING else ""
     return re.compile(r"\b" + r"\s+".join(rf"{before}{stem}\w*" for stem in stems))
 
@@ -81,17 +85,15 @@ def find_uses(labels, sentences, language: Language) -> Iterator[Use]:
     for source, target in labels:
         targets[source].append(target)
     matcher = Matcher([Entry(s, tuple(each)) for s, each in targets.items()], ENGLISH, language)
-    patterns, counts = {}, Counter()
+    counts = Counter()
     for source, text in random.Random(1).sample(sentences, min(len(sentences), 8000)):
         plain = bare(text)
         for entry in dict.fromkeys(match.entry for match in matcher.match(source)):
             if counts[entry] < USES_OF_A_TERM and not entry.verbatim:
-                if entry not in patterns:
-                    patterns[entry] = [likeness(target, language) for target in entry.targets]
-                spans = sorted({m.span() for each in patterns[entry] for m in each.finditer(plain)})
-                if spans:
+                seen = (likeness(target, language, 4, 2).search(plain) for target in entry.targets)
+                if found := next(filter(None, seen), None):
                     counts[entry] += 1
-                    yield Use(entry, text, spans)
+                    yield Use(entry, text, found.span())
 
 
 def measure(folder: Path, name: str, part: str, show: str | None) -> str:
@@ -104,8 +106,8 @@ def measure(folder: Path, name: str, part: str, show: str | None) -> str:
             continue
         texts = {
             "missed": use.text,
-            "removed": use.replaced(""),
-            "replaced": use.replaced(chance.choice(labels)[1]),
+            "removed": use.replaced("", language),
+            "replaced": use.replaced(chance.choice(labels)[1], language),
         }
         counts["uses"] += 1
         exact = Entry(use.entry.source, use.entry.targets, match="exact")
@@ -114,7 +116,7 @@ def measure(folder: Path, name: str, part: str, show: str | None) -> str:
             found = find_targets(use.entry, text, language)
             counts[kind] += not found
             if kind == show and bool(found) != (kind == "missed"):
-                start, end = (found[0].start, found[0].end) if found else use.spans[0]
+                start, end = (found[0].start, found[0].end) if found else use.span
                 words = [w for w in WORD.finditer(text) if w.start() < end and start < w.end()]
                 shown.append(
                     f"{'|'.join(use.entry.targets)} > {text[words[0].start() : words[-1].end()]}"

@@ -93,7 +93,10 @@ def _match(group: Group, shard: str, snapshot: Path, earlier: Stage | None) -> N
 def matching_tasks(preparation: Preparation, group: Group) -> list[Task]:
     """The tasks, which start from the latest finished matching of the same pairs."""
     snapshot, shards = preparation.stages.glossary, preparation.shards_of(group.corpora)
-    note = group.split.folder / "matched.json"
+    # Another morphology's matches are no start.
+    note = group.split.folder / (
+        "-".join(map(str, ["matched", *preparation.stages.morphology])) + ".json"
+    )
     names = read_note(list[str], note) or []
     others = (
         Stage(group.match.folder.with_name(name))

@@ -13,9 +13,6 @@ from raytm.corpus.sample import sample_files, thin
 from raytm.glossary.mining import PhraseTable, mine_phrases
 from raytm.languages.columns import map_distinct, map_where
 from raytm.languages.language import Language
-from raytm.languages.morphology.base import with_capitals_of
-from raytm.languages.morphology.dictionary import dictionary_of
-from raytm.languages.words import WORD
 
 MINING_PAIRS = 100_000
 
@@ -40,21 +37,6 @@ def read_phrases(stage: Stage, language: Language) -> PhraseTable:
     return PhraseTable(read_frame(shard_path(stage, "phrases")), language)
 
 
-def _dictionary_form(phrase: str, language: Language) -> str:
-    morphology, known = language.morphology, dictionary_of(language.code)
-
-    def lemma(word: str) -> str:
-        if not word[1:].islower():
-            return word
-        folded = language.fold(word)
-        listed = with_capitals_of(word, morphology.lemma(folded, in_phrase=word != phrase))
-        # A German noun has no capital inside a compound, and lost it at the start of a sentence.
-        is_noun = known.get(listed.title(), "x")[0].isupper() and not morphology.is_verb(listed)
-        return listed.title() if is_noun and known.get(listed, "X")[0].isupper() else listed
-
-    return WORD.sub(lambda word: lemma(word[0]), phrase)
-
-
 def find_mined(
     pairs: pl.DataFrame, phrases: PhraseTable, language: Language, lemmas: bool = False
 ) -> pl.Series:
@@ -69,10 +51,6 @@ def find_mined(
     )
     target = map_where(target, links["target_start"] == 0, mid_sentence)
     # Where tags hold dictionary forms, these teach the model to inflect what it copies.
-    if lemmas:
-        target = map_distinct(target, lambda form: _dictionary_form(form, language), pl.String())
-    elif language.declines:
-        target = map_distinct(
-            target, lambda form: WORD.sub(lambda word: language.lemma(word[0]), form), pl.String()
-        )
+    if lemmas or language.declines:
+        target = map_distinct(target, language.lemma, pl.String())
     return nest("mined", links.with_columns(source=source, target=target), len(pairs))

@@ -73,8 +73,15 @@ class DataStages:
     """
 
     def __init__(
-        self, settings: DataSettings, glossary: bytes, output: Path, digests: Digests
+        self,
+        settings: DataSettings,
+        glossary: bytes,
+        output: Path,
+        digests: Digests,
+        morphology: tuple[int, ...],
     ) -> None:
+        self.morphology = morphology
+        """Its version. It is empty for stages that were named before it had one."""
         self._settings, self._digests, self._root = settings, digests, output / "stages"
         self._terms, corpora = xxhash.xxh3_128_hexdigest(glossary), settings.corpora
         self._hashed: dict[str, list[HashedFile]] = {}
@@ -152,7 +159,13 @@ class DataStages:
         terms = self._terms if select != Selection() else None
         backwards = files.back_translates(settings.target)
         sift = self._stage(
-            "sift", read, backwards, settings.cleaning.max_words, terms, *self._counting
+            "sift",
+            read,
+            backwards,
+            settings.cleaning.max_words,
+            terms,
+            *self._counting,
+            *(self.morphology if terms else ()),
         )
         pairs = self._stage("synthesize", sift, select, settings.seed, engine, settings.source.tag)
         self.synthetic[key] = Synthesis(files, select, read, sift, pairs, engine.folder)
@@ -160,8 +173,10 @@ class DataStages:
 
     def _group(self, corpora: Sequence[Corpus], split: Stage) -> Group:
         later = [] if split == self.split else [split]
-        measure = self._stage("measure", self.vocabulary, self.mine, *later)
-        return Group(corpora, split, measure, self._stage("match", split, self._terms))
+        measure = self._stage("measure", self.vocabulary, self.mine, *later, *self.morphology)
+        return Group(
+            corpora, split, measure, self._stage("match", split, self._terms, *self.morphology)
+        )
 
     def hashed(self, files: NamedFiles) -> list[HashedFile]:
         """The files of a corpus or a set, as they were when the stages were named after them."""

@@ -1,10 +1,12 @@
 """The one matcher, for preparation, translation and scoring."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import chain, compress, count
+from itertools import compress, count
+from operator import itemgetter
 
 from raytm.formats.grammar import Grammar
 from raytm.glossary.assignment import assign_places
@@ -61,15 +63,14 @@ class _Targets:
         splits = inflected and stems and language.morphology.compounds
         self._stems = re.compile(pattern) if splits else None
 
-    def find(self, sentence: Sentence, present: set[str] | None = None) -> list[Found]:
-        """`present` may hold all the sentence's readings, which spares most searches."""
-        if self._stems and self._stems.search(sentence.text.casefold()):
-            holders = (self._stems.search(keys[0]) for keys in sentence.readings[:-1])
-            hits = self._trie.search_compounds(sentence, compress(count(), holders))
-        elif present and present.isdisjoint(self._trie.root):
-            return []
-        else:
-            hits = self._trie.search(sentence)
+    def find(self, sentence: Sentence, enough: int | None = None) -> list[Found]:
+        """Compounds are left whole if there are `enough` occurrences without them."""
+        hits = [] if sentence.keys.isdisjoint(self._trie.root) else self._trie.search(sentence)
+        wanted = self._stems and (enough is None or len(hits) < enough)
+        if wanted and self._stems and self._stems.search(sentence.text.casefold()):
+            spellings = map(itemgetter(0), sentence.readings[:-1])
+            holders = compress(count(), map(self._stems.search, spellings))
+            hits = self._trie.with_parts(hits, sentence, holders)
         return [
             Found(entry.targets[0], start, end, inflected)
             for entry, start, end, inflected in hits
@@ -148,11 +149,10 @@ class Matcher:
     def match(self, text: str) -> list[Match]:
         """The leftmost-longest occurrences of entries, which do not overlap."""
         sentence = Sentence(text, self.source)
-        if self._compounds is None:
-            hits = self._trie.search(sentence)
-        else:
+        hits = self._trie.search(sentence)
+        if self._compounds is not None:
             holders = map(self._compounds.__getitem__, sentence.tokens)
-            hits = self._trie.search_compounds(sentence, compress(count(), holders))
+            hits = self._trie.with_parts(hits, sentence, compress(count(), holders))
         return [Match(entry, start, end) for entry, start, end, _ in hits]
 
     def ground(self, source: str, target: str) -> list[tuple[Match, Found]]:
@@ -161,8 +161,10 @@ class Matcher:
         if not matches:
             return []
         sentence = Sentence(target, self.target)
-        present = set(chain.from_iterable(sentence.readings))
-        candidates = [_targets_of(m.entry, self.target).find(sentence, present) for m in matches]
-        places = assign_places([found for found in candidates if found])
+        wanted = [_targets_of(match.entry, self.target) for match in matches]
+        counts = Counter(wanted)
+        found = {targets: targets.find(sentence, counts[targets]) for targets in counts}
+        candidates = [found[targets] for targets in wanted]
+        places = assign_places([each for each in candidates if each])
         plausible = compress(matches, candidates)
         return [(match, place) for match, place in zip(plausible, places, strict=True) if place]

@@ -4,16 +4,16 @@ It is cut into tokens that add up to the original, so offsets need no mapping ba
 readings: its folded spelling, and the dictionary forms that it may inflect.
 """
 
-from collections.abc import Iterator
 from copy import copy
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import chain
 from sys import intern
 
 from raytm.languages.language import Language
 from raytm.languages.morphology.base import Part
 from raytm.languages.words import is_word_character
 
-HYPHENS = frozenset("-‐‑")
+HYPHENS = frozenset("-‐‑－")
 _REMEMBERED_TOKENS = 200_000
 
 
@@ -64,8 +64,6 @@ def parts_of(word: str, language: Language, hyphenated: bool = False) -> tuple[P
 
 
 class Sentence:
-    __slots__ = ("language", "readings", "start", "text", "tokens")
-
     def __init__(self, text: str, language: Language) -> None:
         self.text, self.language, self.start = text, language, 0
         self.tokens = tokens = language.tokens(text)
@@ -75,6 +73,11 @@ class Sentence:
         for at, joined in language.morphology.separated(text, tokens):
             verbs = _verbs(joined, language)
             self.readings[at] += tuple(token_key(tokens[at], verb) for verb in verbs)
+
+    @cached_property
+    def keys(self) -> set[str]:
+        """All the readings, by which most searches for a target are spared."""
+        return set(chain.from_iterable(self.readings))
 
     def split(self, at: int, start: int, part: Part, reach: int) -> "Sentence":
         """The tokens near the one at offset `start`, with a part of it as a token of its own."""
@@ -92,9 +95,9 @@ class Sentence:
         near.readings = [*self.readings[first:at], *readings, *self.readings[after], ()]
         return near
 
-    def parts(self, at: int) -> Iterator[Part]:
+    def parts(self, at: int) -> tuple[Part, ...]:
         hyphenated = not HYPHENS.isdisjoint(self.tokens[at + 1 : at + 2])
-        return iter(parts_of(self.tokens[at].strip(), self.language, hyphenated))
+        return parts_of(self.tokens[at].strip(), self.language, hyphenated)
 
 
 @lru_cache(_REMEMBERED_TOKENS)

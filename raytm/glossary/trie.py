@@ -126,9 +126,8 @@ class Trie:
                     break
         return hits
 
-    def search_compounds(self, sentence: Sentence, chosen: Iterable[int]) -> list[Hit]:
-        """As `search`, but a term may also start or end with a part of one of the chosen tokens."""
-        hits = self.search(sentence)
+    def with_parts(self, hits: list[Hit], sentence: Sentence, chosen: Iterable[int]) -> list[Hit]:
+        """The hits of `search`, and those that start or end with a part of a chosen token."""
         if not (inside := [*self._search_parts(sentence, chosen)]):
             return hits
         # Of two ends for one term the nearer is right, or `Zeichen` would take the s of `satz`.
@@ -194,4 +193,4 @@ class Trie:
 
 
 def _hyphens(text: str) -> int:
-    return 0 if text.isalpha() else sum(map(plain(text).count, HYPHENS))
+    return text.count("-") if text.isascii() else sum(map(plain(text).count, HYPHENS))

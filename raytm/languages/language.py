@@ -10,7 +10,7 @@ from pydantic import AfterValidator
 
 from raytm.core.errors import InputError
 from raytm.languages.morphology import CLASSES, morphology_of
-from raytm.languages.morphology.base import Morphology, with_capitals_of
+from raytm.languages.morphology.base import Morphology
 from raytm.languages.tags import subtags_of
 from raytm.languages.words import TOKEN, WORD, unspaced_token
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8})*")
 _UNSPACED = {"zh", "yue", "ja", "th", "lo", "km", "my", "bo"}
-_DECLINING = {"ru", "eu"}
+_DECLINING = {"cs", "eu", "fi", "hu", "ko", "pl", "ru", "tr", "uk"}
 _CONVERSIONS = {"hans": "t2s", "cn": "t2s", "sg": "t2s", "hant": "s2t", "tw": "s2tw", "hk": "s2hk"}
 
 
@@ -66,7 +66,7 @@ class Language:
 
     @property
     def declines(self) -> bool:
-        """Whether nouns have cases, so that a term rarely stands in its dictionary form."""
+        """Whether nouns have so many cases that a term rarely stands in its dictionary form."""
         return self.code in _DECLINING
 
     @property
@@ -106,11 +106,15 @@ class Language:
         """The folded word, and then every dictionary form that it could be an inflection of."""
         return self.morphology.readings(self.fold(word))
 
-    def lemma(self, word: str) -> str:
-        """The dictionary form, with the word's capitals; the word itself if it is unknown."""
-        if not word.isalpha() or word.isupper():
-            return word
-        return with_capitals_of(word, self.morphology.lemma(self.fold(word), in_phrase=True))
+    def lemma(self, term: str) -> str:
+        """A word or a phrase in its dictionary form, with its capitals. Unknown words stay."""
+        if not self.has_morphology or not (words := WORD.findall(term)):
+            return term
+        lemmas = zip(words, self.morphology.term_lemma(words), strict=True)
+        written = (
+            lemma if word.isalpha() and not word.isupper() else word for word, lemma in lemmas
+        )
+        return WORD.sub(lambda _: next(written), term)
 
 
 def _canonical(tag: str) -> str:

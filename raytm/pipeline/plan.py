@@ -16,10 +16,11 @@ from raytm.evaluation.settings import MODEL_SYSTEM, System
 from raytm.evaluation.stage import EvaluationSets
 from raytm.glossary.glossary import Glossary
 from raytm.languages.language import Language
+from raytm.languages.morphology import EARLIER_VERSIONS, VERSION
 from raytm.model import loading
 from raytm.model.description import Description
 from raytm.model.folder import GLOSSARY_FILE, read_glossary
-from raytm.model.versions import Provenance, Verdict, Version
+from raytm.model.versions import Provenance, Verdict, Version, Versions
 from raytm.pipeline.recipe import Recipe
 from raytm.release.registry import Registry
 from raytm.report.page import ReportInputs
@@ -51,17 +52,24 @@ class Plan:
             glossary = Glossary.load(recipe.glossary, languages.source, languages.target)
         self.glossary, self.snapshot = glossary, glossary.to_json().encode()
         self.digests = digests = Digests(output)
-        self.preparation = DataStages(recipe.data_settings(), self.snapshot, output, digests)
         start = [loading.fingerprint(recipe.model.init, digests)] if recipe.model.init else []
         network = recipe.model.model_dump(exclude_defaults=True, exclude={"init"})
-        self._training = Stage.of(
-            output / "stages" / "train",
-            self.preparation.data,
-            network,
-            recipe.training.without_resources(),
-            *start,
-        )
-        self.model = Stage.of(output / "models", self._training, recipe.tagging.choose)
+        released = {each.provenance.inputs for each in Versions.read(output).by_number.values()}
+        # What an earlier morphology made stays in use until one of its inputs changes, so that an
+        # upgrade alone trains no model again.
+        for morphology in *EARLIER_VERSIONS, (VERSION,):
+            settings = recipe.data_settings()
+            self.preparation = DataStages(settings, self.snapshot, output, digests, morphology)
+            self._training = Stage.of(
+                output / "stages" / "train",
+                self.preparation.data,
+                network,
+                recipe.training.without_resources(),
+                *start,
+            )
+            self.model = Stage.of(output / "models", self._training, recipe.tagging.choose)
+            if self.preparation.data.done or self.model.fingerprint in released:
+                break
         self._logs = Stage(output / "tensorboard" / self.model.fingerprint)
         self.scoring = self._scoring(self.model, self.preparation.data)
 

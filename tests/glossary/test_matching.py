@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from raytm.formats.grammar import Grammar
 from raytm.glossary.entries import Entry, Found
 from raytm.glossary.matching import Matcher, find_forms, find_targets, is_case_sensitive
 from raytm.languages.language import Language
 
-EN, FR, RU, EU, ZH = map(Language.of, ["en", "fr", "ru", "eu", "zh"])
+EN, FR, DE, RU, EU, ZH = map(Language.of, ["en", "fr", "de", "ru", "eu", "zh"])
 
 
 def matcher(terms, language=EN):
@@ -75,6 +76,9 @@ def test_the_entry_spelt_as_the_text_wins():
         ("Crohn's disease", "Crohn’s disease"),
         ("COVID-19", "COVID\u201119"),
         ("vaccine", "vac\u00adcine"),
+        ("follow up", "follow-up"),
+        ("follow-up", "follow up"),
+        ("COVID-19", "ＣＯＶＩＤ－１９"),
     ],
 )
 def test_offsets_are_into_the_original_text_however_it_is_spelt(term, written):
@@ -97,6 +101,73 @@ def test_each_word_of_a_phrase_inflects():
         Found("сухой кашель", 4, 15, True)
     ]
     assert matched(["toux sèche"], "des toux sèches", FR) == ["toux sèches"]
+
+
+@pytest.mark.parametrize(
+    ("tag", "term", "text", "parts"),
+    [
+        ("de", "Zelle", "Zell- und Seitenformat der Tabellenzellen", ["Zell", "zellen"]),
+        ("de", "Arbeit", "Das Arbeitsblatt", ["Arbeits"]),
+        ("de", "Blatt", "Arbeitsblattnamen, Arbeitsblätter", ["blatt", "blätter"]),
+        ("de", "Glorp", "Glorpdatei, Systemglorps, Glorpxq", ["Glorp", "glorps"]),
+        (
+            "de",
+            "bedingte Formatierung",
+            "der bedingten Formatierungsregel",
+            ["bedingten Formatierungs"],
+        ),
+        ("de", "Pivot-Tabelle", "zwei Pivottabellen", ["Pivottabellen"]),
+        ("de", "auswählen", "Wählen Sie die Datei aus. Wählen Sie eine.", ["Wählen"]),
+        ("nl", "bestand", "de bestandsnaam", ["bestands"]),
+        ("sv", "vaccin", "influensavaccinet", ["vaccinet"]),
+        ("fi", "tiedosto", "tekstitiedostossa", ["tiedostossa"]),
+    ],
+)
+def test_a_target_in_a_compound_is_found_as_its_part(tag, term, text, parts):
+    found = find_forms([term], text, Language.of(tag))
+    assert [(text[f.start : f.end], f.inflected) for f in found] == [(p, True) for p in parts]
+
+
+def test_two_terms_share_one_compound():
+    entries = [Entry("character", ("Zeichen",)), Entry("set", ("Satz",))]
+    grounded = Matcher(entries, EN, DE).ground("character set", "Der Zeichensatz")
+    assert [(found.start, found.end) for _, found in grounded] == [(4, 11), (11, 15)]
+
+
+def test_an_exact_target_has_no_ending_compound_or_other_hyphen():
+    entry = Entry("cell", ("Zelle", "follow up"), match="exact")
+    assert find_targets(entry, "Zellen, Tabellenzelle, follow-up", DE) == []
+
+
+def test_a_source_compound_is_split_unless_it_is_a_word_of_its_own():
+    text = "Impfstoffkühlschrank, Handschuh"
+    assert matched(["Impfstoff", "Kühlschrank", "Hand"], text, DE) == ["Impfstoff", "kühlschrank"]
+
+
+@pytest.mark.parametrize(
+    ("target", "language", "part", "matches"),
+    [
+        ("importieren", DE, None, 2),
+        ("Import", DE, None, 1),
+        ("importer", FR, None, 2),
+        ("fichier", FR, None, 1),
+        ("导入", ZH, None, 1),
+        ("导入", ZH, "verb", 2),
+    ],
+)
+def test_an_english_verb_form_matches_only_an_entry_that_is_a_verb(target, language, part, matches):
+    entry = Entry("import", (target,), grammar=((target, Grammar(part)),))
+    assert len(Matcher([entry], EN, language).match("imports while importing")) == matches
+
+
+def test_an_irregular_form_from_the_termbase_counts_as_its_target():
+    entry = Entry("glorp", ("glorpe",), grammar=(("glorpe", Grammar(forms=("glaux",))),))
+    assert find_targets(entry, "des glaux", FR) == [Found("glorpe", 4, 9, True)]
+
+
+def test_a_target_in_the_plural_is_found_in_the_singular_but_a_source_is_not():
+    assert find_targets(Entry("axes", ("Achsen",)), "Achse", DE) == [Found("Achsen", 0, 5, True)]
+    assert matched(["Achsen"], "Achse", DE) == []
 
 
 def test_a_basque_suffix_may_follow_a_name_or_a_hyphen():

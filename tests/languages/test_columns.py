@@ -54,6 +54,22 @@ def test_the_sieve_loses_no_match(texts, code):
     assert {row for row, text in enumerate(tidied) if glossary.match(text)} <= set(passed)
 
 
+@pytest.mark.parametrize(
+    ("code", "term", "text"),
+    [
+        ("en", "follow up", "a follow-up"),
+        ("en", "follow-up", "to follow up"),
+        ("de", "Impfstoff", "der Impfstoffkühlschrank"),
+        ("de", "auswählen", "Wählen Sie es aus."),
+        ("ko", "대화 상자", "대화상자를"),
+    ],
+)
+def test_the_sieve_keeps_hyphens_compounds_and_separated_verbs(code, term, text):
+    glossary = Glossary({term: "x"}, code, "fr")
+    assert glossary.matcher.match(text)
+    assert Sieve(glossary, Language.of(code)).rows(pl.Series(["nichts", text])) == [1]
+
+
 def test_the_sieve_passes_over_a_terms_words_in_another_order():
     sieve = Sieve(Glossary({"dry cough": "toux sèche"}, "en", "fr"), ENGLISH)
     assert sieve.rows(pl.Series(["cough dry", "cough", "two Dry coughs", "", "dry"])) == [2]

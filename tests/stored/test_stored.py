@@ -35,8 +35,11 @@ def test_its_recipe_is_not_trained_again(stored, command):
 
 def test_its_recipe_prepares_the_same_rows_today(cluster, stored):
     data = raytm.run(stored / "recipe.yaml", until="data", overrides={"output": "new"}).data
+    (released,) = (stored / "run" / "data").iterdir()
+    # Today's morphology could have matched other words, so the stage has another name.
+    assert data.name != released.name
     for kind in "train", "rejected", "valid", "test":
-        old, new = (folder / data.name / kind for folder in (stored / "run" / "data", data.parent))
+        old, new = released / kind, data / kind
         assert pl.read_parquet(new / "*.parquet").equals(pl.read_parquet(old / "*.parquet")), kind
 
 

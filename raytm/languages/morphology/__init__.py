@@ -5,6 +5,10 @@ from importlib import import_module
 
 from raytm.languages.morphology.base import Morphology
 
+VERSION = 1
+"""Raise this when a term is matched, or its tag written, otherwise. Stages follow it."""
+EARLIER_VERSIONS = [(), *((version,) for version in range(1, VERSION))]
+"""As fingerprints hold them. The first had no number."""
 CLASSES = {
     "ar": "arabic.Arabic",
     "cs": "slavic.Czech",

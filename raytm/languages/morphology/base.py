@@ -150,6 +150,9 @@ class Morphology:
         """The forms of a word that the tables give and the dictionary confirms."""
         lemmas = {word, *self.lemmas(word)}
         proposed = dict.fromkeys(swap_ending(word, self._inflected, 1))
+        if self.is_verb(word):
+            # A participle may be listed as an adjective. The commonest forms are the shortest.
+            return sorted((form for form in proposed if self.lemmas(form)), key=len)
         return [form for form in proposed if not lemmas.isdisjoint(self.lemmas(form))]
 
     def term_forms(self, term: Sequence[str]) -> Iterable[list[str]]:
@@ -159,13 +162,20 @@ class Morphology:
         if len(term) == 1:
             yield from ([with_capitals_of(term[0], f)] for f in self.forms(self.fold(term[0])))
 
-    def lemma(self, word: str, *, in_phrase: bool = False) -> str:
-        """The dictionary form, or the word itself. In a phrase, participles stay as they are."""
-        for lemma in self.lemmas(word):
-            relation = self.relation(word, lemma)
-            if lemma == word or relation == "declined" or (relation and not in_phrase):
-                return lemma
-        return word
+    def lemma(self, word: str) -> str:
+        """The dictionary form of a word as written, if the matcher would lead there from it."""
+        known = dictionary_of(self.code)
+        lemma = known.get(self.fold(word)) or known.get(word.lower()) or word
+        related = self.relation(self.fold(word), self.fold(lemma))
+        return with_capitals_of(word, lemma) if related else word
+
+    def term_lemma(self, term: Sequence[str]) -> list[str]:
+        """The words of a phrase as written, as a glossary would list them. Its participles stay."""
+        lemmas = [*map(self.lemma, term)]
+        return [
+            word if len(term) > 1 and self.is_verb(lemma) else lemma
+            for word, lemma in zip(term, lemmas, strict=True)
+        ]
 
     @cached_property
     def _conjugated(self) -> Endings:
@@ -183,6 +193,9 @@ class Uninflected(Morphology):
 
     def lemmas(self, word: str) -> list[str]:
         return []
+
+    def lemma(self, word: str) -> str:
+        return word
 
 
 def with_capitals_of(model: str, word: str) -> str:

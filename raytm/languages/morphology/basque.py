@@ -62,9 +62,9 @@ class Basque(Morphology):
         stem = re.sub("(?<=...)ak?$", "", word)
         return None if stem == word else stem.removesuffix("r") if stem.endswith("rr") else stem
 
-    def lemma(self, word: str, *, in_phrase: bool = False) -> str:
+    def lemma(self, word: str) -> str:
         """The word without a case suffix that is too long to be chance."""
-        for stem, suffix in _splits(word):
+        for stem, suffix in _splits(word.lower()):
             if len(stem) >= 4 and len(suffix) >= 3:
-                return stem[:-1] if stem.endswith("rr") else stem
+                return word[: len(stem) - stem.endswith("rr")]
         return word

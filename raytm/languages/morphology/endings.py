@@ -14,7 +14,7 @@ def words(table: str) -> frozenset[str]:
 def pairs(table: str) -> Endings:
     """Read `inflected>listed,listed` items."""
     items = (item.split(">") for item in table.split())
-    return {inflected: listed.split(",") for inflected, listed in items}
+    return merge(*({inflected: listed.split(",")} for inflected, listed in items))
 
 
 def paradigms(table: str) -> Endings:

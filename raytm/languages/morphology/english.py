@@ -73,6 +73,11 @@ class English(Morphology):
             if len(stem) > 3 and stem[-1] == stem[-2]:
                 yield stem[:-1]
 
+    def lemma(self, word: str) -> str:
+        # The dictionary also leads from `screening` to `screen`.
+        lemma = super().lemma(word)
+        return lemma if self.fold(lemma) in self.nominals(self.fold(word)) else word
+
     def headword(self, word: str) -> None:
         """A term is in the plural for a reason: `glasses`, `settings`."""
 

@@ -30,7 +30,7 @@ _IRREGULAR_FEMININES = pairs("""
 _TENSES = "ais ait aient ions iez ons ez ent ant"
 _FUTURE = "ai as a ons ez ont ais ait ions iez aient"
 _CONJUGATIONS = paradigms(f"""
-    * | er | e ent é ée és ées es a {_TENSES}
+    * | er | e ez é ée ent és ées es a {_TENSES}
     * | ger | geons geant geais geait geaient
     * | cer | çons çant çais çait çaient
     * | yer | ie ies ient iera ieront
@@ -42,7 +42,7 @@ _CONJUGATIONS = paradigms(f"""
     * | enir | ient iennent enu enue enus enues iens ienne enez enons enant enait iendra iendrait
     * | cevoir | çoit çoivent çu çue çus çues çois çoive cevez cevons cevant cevra cevront
     dp | re | 0 u ue us ues s e {_TENSES}
-    * | prendre | prennent pris prise prises prenez prenons prenant prenait prenne
+    * | rendre | rennent ris rise rises renez renons renant renait renne
     * | ettre | et ettent is ise ises ets ette ettez ettons ettant ettait
     * | indre | int ignent inte ints intes ins igne ignez ignons ignant
     * | ire | it isent ite its ites is ise isez isons isant isait
@@ -99,6 +99,12 @@ class French(Romance):
             yield verb
             if stem := _OPEN_STEM.fullmatch(verb):
                 yield from (f"{stem[1]}{vowel}{stem[2] or stem[3]}er" for vowel in "eé")
+
+    def headword(self, word: str) -> str | None:
+        # Without the dictionary. `bras` gives `bra`, which no French text has.
+        if len(word) < 4 or word in self.uninflected or not word.endswith(("s", "aux")):
+            return None
+        return re.sub("(?<!e)au$", "al", word[:-1])
 
     def variants(self, term: str) -> Iterator[str]:
         # The pronoun changes with the person: connectez-vous.

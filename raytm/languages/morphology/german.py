@@ -41,7 +41,7 @@ def _with_sharp_s(word: str) -> str:
 
 
 class German(Compounding):
-    declensions = merge(pairs("s> es> en> ens>e ns>"), paradigms("elr | 0 | n"))
+    declensions = merge(pairs("s> es> en> ens>e ns> sen>sis"), paradigms("elr | 0 | n"))
     # `Drucker` is no form of `Druck`, nor `Rate` of `Rat`.
     doubtful = merge(pairs("e> er> ern> em> ler>el le>el len>el"), _ADJECTIVE, _FOREIGN)
     conjugations = paradigms("""
@@ -53,7 +53,7 @@ class German(Compounding):
     shortest_stem = 2
     links = ("s", "es", "n", "en", "ns")
     dropped = ("e", "en", "n")
-    prefixes = words("ver ent zer miss ant emp")
+    prefixes = words("ver ent zer miss ant emp über hinter wider")
     suffixes = words("""
         eln els ung ungen ion ionen ions ation ationen heit keit lich isch bar bare baren
         barer bares schaft schaften haft sam chen lein tum nis ist isten innen ern ers ens ten ter
@@ -148,7 +148,9 @@ class German(Compounding):
         # A dative singular may end in -e as well, but only a plural has a dative in -n beside it.
         strong = [umlaut + ending for ending in ("er", "e")] if umlaut else []
         strong += [head + "er", head + "e", head + "se"]
-        forms = [form for form in strong if exists(form) and exists(form + "n")]
+        forms = [
+            form for form in strong if exists(form) and (form[:-1] == umlaut or exists(form + "n"))
+        ]
         forms = [head + "en"] if head.endswith(_MIXED) and exists(head + "en") else forms
         if head.endswith(("er", "el", "en", "lein")):
             forms += [umlaut] if umlaut and exists(umlaut) else []
@@ -189,7 +191,8 @@ class German(Compounding):
     def forms(self, word: str) -> list[str]:
         at = self.head_of(word) or 0
         head = word[at:]
-        forms = super().forms(head)
+        forms = [form for form in super().forms(head) if self.relation(form, head)]
+        forms = [form for form in forms if head in self.lemmas(form) or not self._noun(form)]
         # gespeichert, eingefügt
         cuts = [0, *(len(each) for each in _PARTICLES if head.startswith(each))]
         for cut in cuts if head.endswith(self.infinitive_endings) else ():
@@ -198,6 +201,36 @@ class German(Compounding):
                 forms = [*(each for each in infixed if head in self.lemmas(each)), *forms]
         likely = (form for form in forms if not form.endswith(("st", "ens")) or "s" in head[-3:])
         return [word[:at] + form for form in sorted(likely, key=len)]
+
+    def lemma(self, word: str) -> str:
+        known, cuts = dictionary_of(self.code), (0, *range(3, len(word) - 3))
+        if word.islower():
+            # A noun has no capital inside a compound, and its tag lost one that opened a sentence.
+            is_noun = (
+                known.get(word, "X")[0].isupper() and known.get(word.title(), "x")[0].isupper()
+            )
+            return self.lemma(word.title()) if is_noun else super().lemma(word)
+        # A compound declines as its last part does.
+        at = next((at for at in cuts if word[at:].title() in known), 0)
+        noun, head = known.get(word[at:].title(), word), self.fold(word[at:])
+        if not noun.istitle() or self.fold(noun) != self.headword(head):
+            return word
+        return word[:at] + noun.lower() if at else noun
+
+    def term_lemma(self, term: Sequence[str]) -> list[str]:
+        *before, last = term
+        if before and before[0].islower() and self.lemma(before[0]).istitle():
+            before[0] = before[0].title()
+        if before and last.islower():
+            return [*before, last]
+        # An adjective keeps an ending before its noun: bedingte Formatierung.
+        adjectives = (
+            re.sub("(?<=....e)[mn]$", "", word)
+            if word.islower() and word not in self.lemmas(word)
+            else word
+            for word in before
+        )
+        return [*adjectives, self.lemma(last)]
 
     def term_forms(self, term: Sequence[str]) -> Iterator[list[str]]:
         at = self._noun_at(term)

@@ -31,6 +31,10 @@ class Italian(Romance):
         * | are | a ano i ino ato ata ati ate ando o iamo ava avano erà eranno erebbe
         * | ere | e ono a ano i uto uta uti ute endo o iamo ete eva erà eranno erebbe
         * | ire | e ono a i isce iscono isca isci ito ita iti ite endo iamo iva irà iranno irebbe
+        * | rire | erto erta erti erte
+        * | dere | so sa si se
+        * | ggere | tto tta tti tte
+        * | ettere | esso essa essi esse
         cg | are | hi hino herà heranno hiamo
         * | iare | i ino erà eranno
     """)

@@ -42,6 +42,10 @@ class Korean(Morphology):
             # A label has the verb's noun in -기: 열기.
             yield from (normalize("NFC", each) + end for each in stems for end in "다기")
 
+    def lemma(self, word: str) -> str:
+        # Many nouns end in a syllable that could be a particle, but few in one of these.
+        return re.sub("(?<=..)(?:[을를는]|에서?|으로|입니다|합니다|됩니다)$", "", word)
+
     def is_verb(self, word: str) -> bool | None:
         return word.endswith(("다", "기"))
 

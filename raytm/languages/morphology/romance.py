@@ -61,10 +61,18 @@ class Romance(Morphology):
         return super().guesses(word)
 
     def confirms(self, word: str, listed: str) -> bool:
-        # A feminine that is also a noun is listed as that. Its adverb shows that it is both.
         feminine = word.removesuffix("s")
-        adverb = self.lemmas(feminine + "mente")
-        return bool(adverb) or super().confirms(word, listed)
+        lemmas = {*self.lemmas(word), *self.lemmas(feminine), *self.lemmas(feminine + "s")}
+        # A feminine that is also a noun is listed as that. Its adverb shows that it is both.
+        if not lemmas or listed in lemmas or self.lemmas(feminine + "mente"):
+            return True
+        # A participle's is listed under a verb.
+        is_participle = listed.endswith(("do", "to", "i", "u", "it", "is", "ert", "int"))
+        return (
+            is_participle
+            and feminine not in lemmas
+            and any(map(self.lemmas, self.infinitives(listed)))
+        )
 
     def plural(self, term: Sequence[str]) -> list[str] | None:
         if not term[0][1:].islower() or self.is_verb(term[0]):
@@ -86,13 +94,19 @@ class Romance(Morphology):
         if len(term) > 1 and self.is_verb(term[0]):
             yield from ([*first, *term[1:]] for first in super().term_forms(term[:1]))
 
-    def lemma(self, word: str, *, in_phrase: bool = False) -> str:
-        if not in_phrase:
-            return super().lemma(word)
-        # A glossary has `toux sèche`, so the gender stays.
-        lemmas = self.lemmas(word)
-        for singular in self.nominals(word):
-            same = word not in lemmas and not {*lemmas}.isdisjoint(self.lemmas(singular))
-            if same and self.plurals.plural_of(singular) == word:
-                return singular
-        return word
+    def term_lemma(self, term: Sequence[str]) -> list[str]:
+        # A glossary has `toux sèche` and `barre d'outils`: only the number of the head changes.
+        links = (at for at, word in enumerate(term) if word.lower() in self.prepositions)
+        end = next(links, len(term))
+        singular = [*map(self._singular, term[:end]), *term[end:]]
+        if len(term) == 1 and singular == [*term] and self.is_verb(verb := self.lemma(term[0])):
+            return [verb]
+        return singular
+
+    def _singular(self, written: str) -> str:
+        word = self.fold(written)
+        lemmas = {*self.lemmas(word)}
+        for singular in () if word in lemmas else self.nominals(word):
+            if self.plurals.plural_of(singular) == word and lemmas and self.lemmas(singular):
+                return with_capitals_of(written, singular)
+        return written
