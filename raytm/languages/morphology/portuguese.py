@@ -37,5 +37,6 @@ class Portuguese(Romance):
     infinitive_endings = ("ar", "er", "ir", "or", "ôr")
     uninflected = words("mais mas depois pois antes dois três nos dos das seus suas para como")
     contractions = pairs("do>de da>de dos>de,do das>de,da no>em na>em nos>em,no nas>em,na ao>a à>a")
+    feminine_nouns = words("casa porta conta linha pasta barra marca bolsa ponta banca")
     prepositions = words("de d do da dos das a à ao em no na por para com sem contra sobre entre")
     function_words = words("não e ou que se o os as um uma muito")
