@@ -77,7 +77,7 @@ def _near(
     claims: dict[int, Found],
     language: Language,
 ) -> dict[int, str]:
-    near, spans = {}, [(place.start, place.end) for place in claims.values()]
+    near, spans = dict[int, str](), [(place.start, place.end) for place in claims.values()]
     for index in missed:
         entry, targets = constraints[index].entry, constraints[index].targets
         if constraints[index].kind == "term" and entry.match != "exact" and not entry.verbatim:

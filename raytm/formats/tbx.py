@@ -56,7 +56,8 @@ def _read_notes(term: Element) -> tuple[Status, Grammar | None]:
         for field in group.iterdescendants()
     ]
     statuses = [_parse_status(value) for name, value in notes if name in _STATUS_FIELDS]
-    status = "forbidden" if "forbidden" in statuses else next(filter(None, statuses), "admitted")
+    first: Status = next(filter(None, statuses), "admitted")
+    status: Status = "forbidden" if "forbidden" in statuses else first
     named = dict(notes)
     forms = [value for name, value in notes if name in ("plural", "pluralform", "inflectedform")]
     gender = named.get("grammaticalgender") or named.get("gender", "")

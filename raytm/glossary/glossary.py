@@ -82,7 +82,8 @@ def _collector_paused() -> Iterator[None]:
 
 
 def _read_entry(stored: dict[str, Any]) -> Entry:
-    fields = stored | {key: tuple(stored.get(key, ())) for key in ("targets", "forbidden")}
+    fields = dict(stored)
+    fields.update((key, tuple(stored.get(key, ()))) for key in ("targets", "forbidden"))
     fields["grammar"] = tuple(
         (target, Grammar(part, gender, tuple(forms)))
         for target, (part, gender, forms) in stored.get("grammar", ())

@@ -46,7 +46,7 @@ def for_search(draft: Draft, language: Language, rewrite: bool) -> Segment:
         return as_given(draft.source)
     text, result = draft.best.segment.text, draft.best.result
     constraints = [
-        replace(each, forms=_forms(each, place and text[place.start : place.end], language))
+        replace(each, forms=_forms(each, text[place.start : place.end] if place else "", language))
         for each, place in zip(draft.source.constraints, result.places, strict=True)
     ]
     source = replace(draft.source, constraints=tuple(constraints))
@@ -54,7 +54,7 @@ def for_search(draft: Draft, language: Language, rewrite: bool) -> Segment:
     return replace(shown, banned=tuple(result.unwanted))
 
 
-def _forms(constraint: Constraint, chosen: str | None, language: Language) -> tuple[str, ...]:
+def _forms(constraint: Constraint, chosen: str, language: Language) -> tuple[str, ...]:
     """A form that the model chose fits its sentence. One in the wrong number does not."""
     entry, forms = constraint.entry, [*constraint.spellings]
     if constraint.kind != "term" or not forms:

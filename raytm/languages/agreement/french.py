@@ -69,7 +69,7 @@ _BEFORE_THE_NOUN = """
 
 def _adjectives() -> dict[str, tuple[str, ...]]:
     """Each form of the adjectives that stand before a noun, with the four of its number."""
-    table = {}
+    table: dict[str, tuple[str, ...]] = {}
     for row in _BEFORE_THE_NOUN.split():
         masculine, *others = row.split("/")
         feminine = others.pop() if others else masculine + "e"
