@@ -71,11 +71,15 @@ class _Repairer:
             shown = [as_given(draft.source) for draft in faulty]
             self._ask(faulty, shown, Strategy(self.beam, tags=True, candidates=self.beam))
         # Rewriting one term may lose another, which the second round rewrites too.
-        rounds = (narrow, False), (2 * self.beam, False), (narrow, True)
+        rounds = (narrow, False), (narrow, False), (narrow, True), (2 * self.beam, False)
+        tried = set[tuple[Segment, int]]()
         for beam, names in rounds if abilities.copying else ():
-            faulty = [each for each in drafts if each.is_faulty and each.missed]
-            shown = [with_targets(each, self.languages[1], names) for each in faulty]
-            self._ask(faulty, shown, Strategy(beam, abilities.tags, candidates=beam), True)
+            faulty = (each for each in drafts if each.is_faulty and each.missed)
+            asked = [(each, with_targets(each, self.languages[1], names)) for each in faulty]
+            asked = [(draft, shown) for draft, shown in asked if (shown, beam) not in tried]
+            tried.update((shown, beam) for _, shown in asked)
+            strategy = Strategy(beam, abilities.tags, candidates=beam)
+            self._ask([draft for draft, _ in asked], [shown for _, shown in asked], strategy, True)
 
     def search(self, drafts: list[Draft], guarantee: bool) -> None:
         abilities, batch = self.engine.abilities, [draft for draft in drafts if draft.is_faulty]
