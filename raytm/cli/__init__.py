@@ -19,6 +19,7 @@ from raytm.cli import (
     retrain,
     run,
     score,
+    serve,
     submit,
     translate,
 )
@@ -37,6 +38,7 @@ for command in (
     demo.demo,
     run.run,
     translate.translate,
+    serve.serve,
     score.score,
     compare.compare,
     retrain.retrain,

@@ -24,11 +24,11 @@ def gpu_batch_tokens(shape: Shape) -> int:
     return min(16_384, 2**25 // (shape.decoder_layers * shape.width))
 
 
-def _cores() -> int:
+def count_threads() -> int:
     """Ray gives each worker its share through OMP_NUM_THREADS."""
     given = os.environ.get("OMP_NUM_THREADS", "")
     allowed = getattr(psutil.Process(), "cpu_affinity", lambda: range(os.cpu_count() or 1))()
-    return int(given) if given.isdecimal() and int(given) else len(allowed)
+    return min(int(given) if given.isdecimal() and int(given) else len(allowed), _MOST_THREADS)
 
 
 class CTranslateDecoder:
@@ -60,7 +60,7 @@ class CTranslateDecoder:
                 device,
                 compute_type=compute_type,
                 # A batch for each core is faster than all the cores on one batch.
-                inter_threads=min(_cores(), _MOST_THREADS) if device == "cpu" else 1,
+                inter_threads=count_threads() if device == "cpu" else 1,
                 intra_threads=1,
             ).result()
 

@@ -1,0 +1,100 @@
+"""The `raytm serve` command."""
+
+import logging
+import sys
+import tempfile
+from contextlib import ExitStack
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from raytm.cli.options import Columns, Encoding, parse_columns
+from raytm.cli.translate import read_engine
+from raytm.core.errors import InputError
+from raytm.translation.modes import MAX_BEAM, Mode
+
+
+def serve(
+    engines: Annotated[
+        list[str],
+        typer.Argument(metavar="ENGINE...", help="One for each language pair, as for translate."),
+    ],
+    glossary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Repeat it. Write en:fr=FILE to name its pair."),
+    ] = None,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port.")] = 8000,
+    key_file: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", exists=True, dir_okay=False, help="A key on each line."),
+    ] = None,
+    no_key: Annotated[
+        bool, typer.Option("--no-key", help="Listen beyond this machine without keys.")
+    ] = False,
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A name by which a server without keys is reached."),
+    ] = None,
+    state: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Where uploaded glossaries outlast a restart."),
+    ] = None,
+    source: Annotated[
+        str | None, typer.Option("--from", metavar="LANGUAGE", help="The engine's source.")
+    ] = None,
+    target: Annotated[
+        str | None, typer.Option("--to", metavar="LANGUAGE", help="The engine's target.")
+    ] = None,
+    terms: Annotated[Mode, typer.Option(help="How to use the glossary.")] = "guarantee",
+    beam: Annotated[int, typer.Option(min=1, max=MAX_BEAM, metavar="N", help="The beam size.")] = 5,
+    columns: Columns = None,
+    encoding: Encoding = None,
+) -> None:
+    """Serve over HTTP, as DeepL, LibreTranslate and Apertium do."""
+    if not all(map(find_spec, ["fastapi", "uvicorn"])):
+        raise InputError("serving needs FastAPI and uvicorn.\nRun: pip install 'raytm[serve]'")
+    from raytm.engines.spec import parse_engine
+    from raytm.serving.access import is_loopback
+    from raytm.serving.local import serve_here
+    from raytm.serving.settings import ServerSettings
+
+    if key_file and no_key:
+        raise InputError("--key-file and --no-key contradict each other.\nKeep one.")
+    if not (key_file or no_key or is_loopback(host)):
+        raise InputError(
+            f"on {host or 'every address'}, anyone who reaches this machine could use the server.\n"
+            "Give --key-file FILE, or --no-key if something else guards it."
+        )
+    if state and state.parts[:1] in (("s3:",), ("gs:",)):
+        raise InputError("--state holds a database, which cannot be in a bucket.\nGive a folder.")
+    _log_changes()
+
+    def ready(port: int) -> None:
+        print(f"Serving at http://{f'[{host}]' if ':' in host else host}:{port}/", flush=True)
+
+    with ExitStack() as exits:
+        folder = state or exits.enter_context(tempfile.TemporaryDirectory(prefix="raytm-"))
+        settings = ServerSettings(
+            engines=[parse_engine(read_engine(engine)) for engine in engines],
+            source=source,
+            target=target,
+            glossary=glossary or [],
+            columns=parse_columns(columns),
+            encoding=encoding,
+            terms=terms,
+            beam=beam,
+            state=Path(folder).absolute(),
+            key_file=key_file and key_file.absolute(),
+            allowed_hosts=[host, *(allow_host or [])],
+        )
+        serve_here(settings, host, port, ready)
+
+
+def _log_changes() -> None:
+    handler, log = logging.StreamHandler(sys.stderr), logging.getLogger("raytm.serving")
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s: %(message)s"))
+    log.handlers, log.propagate = [handler], False
+    log.setLevel(logging.INFO)

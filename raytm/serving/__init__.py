@@ -1,0 +1,1 @@
+"""`raytm serve`: one ASGI application, under uvicorn or on Ray Serve."""

@@ -1,0 +1,50 @@
+"""The ASGI application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from raytm import __version__
+from raytm.serving.protocols import apertium, deepl, deepl_glossaries, libretranslate, native
+from raytm.serving.service import Service
+from raytm.serving.settings import ServerSettings
+
+ROUTERS = (
+    native.router,
+    native.monitoring,
+    deepl.router,
+    deepl_glossaries.router,
+    libretranslate.router,
+    apertium.router,
+)
+
+
+def make_app(settings: ServerSettings) -> FastAPI:
+    """Load the engines. Only the routes that are added here need no key."""
+    service = Service(settings)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        with service.running():
+            yield
+
+    # FastAPI's own pages of docs load their scripts from elsewhere, and would need no key.
+    app = FastAPI(title="raytm", version=__version__, openapi_url=None, lifespan=lifespan)
+    app.state.service = service
+    for router in ROUTERS:
+        app.include_router(router)
+
+    @app.exception_handler(HTTPException)
+    async def no_such_route(_: Request, error: HTTPException) -> JSONResponse:
+        return JSONResponse({"message": error.detail, "error": error.detail}, error.status_code)
+
+    @app.get("/health", tags=["raytm"])
+    async def health() -> Any:
+        """Answer once the engines are loaded. It needs no key."""
+        return {"status": "ok"}
+
+    return app

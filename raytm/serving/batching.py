@@ -1,0 +1,114 @@
+"""Batching across requests.
+
+Each request has a thread, and only its calls to the engine are pooled. So requests with different
+glossaries share a batch, and one that needs a repair keeps no other waiting for it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import islice
+from threading import Lock, Semaphore
+from typing import TYPE_CHECKING
+
+from raytm.checking.segments import Segment
+from raytm.core.errors import InputError
+from raytm.engines.engine import Candidate, Engine, Strategy
+from raytm.serving.failures import engine_failure
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from raytm.checking.alignment import Words
+
+BATCH_SENTENCES, _SEARCH_SENTENCES = 32, 8
+
+
+@dataclass(eq=False)
+class _Call:
+    segments: Sequence[Segment]
+    strategy: Strategy
+    answer: Future[list[list[Candidate]]] = field(default_factory=Future)
+
+
+class _Batcher:
+    """A free worker takes what has gathered meanwhile, so a lone request waits for nothing."""
+
+    def __init__(
+        self, engine: Engine, workers: int, size: int, observe: Callable[[int], None]
+    ) -> None:
+        self._engine, self._size, self._observe = engine, size, observe
+        self._pool, self._lock, self._waiting = ThreadPoolExecutor(workers), Lock(), list[_Call]()
+        # Long calls, taken together, leave one worker to the short ones.
+        self._slices = Semaphore(max(1, workers - 1))
+
+    def translate(self, segments: Sequence[Segment], strategy: Strategy) -> list[list[Candidate]]:
+        if len(segments) <= self._size:
+            return self._submit(segments, strategy).result()
+        # Sentences of like length need little padding.
+        order = sorted(range(len(segments)), key=lambda at: len(segments[at].text))
+        rest, slices = iter(order), list[Future[list[list[Candidate]]]]()
+        while part := [segments[at] for at in islice(rest, self._size)]:
+            self._slices.acquire()
+            slices.append(self._submit(part, strategy))
+            slices[-1].add_done_callback(lambda _: self._slices.release())
+        answers = (candidates for each in slices for candidates in each.result())
+        return [candidates for _, candidates in sorted(zip(order, answers, strict=True))]
+
+    def _submit(
+        self, segments: Sequence[Segment], strategy: Strategy
+    ) -> Future[list[list[Candidate]]]:
+        call = _Call(segments, strategy)
+        with self._lock:
+            self._waiting.append(call)
+        self._pool.submit(self._work)
+        return call.answer
+
+    def _work(self) -> None:
+        batch, room = list[_Call](), self._size
+        with self._lock:
+            for call in self._waiting:
+                if call.strategy == self._waiting[0].strategy and len(call.segments) <= room:
+                    batch.append(call)
+                    room -= len(call.segments)
+            self._waiting = [call for call in self._waiting if call not in batch]
+        if batch:
+            self._answer(batch)
+
+    def _answer(self, batch: list[_Call]) -> None:
+        segments = [segment for call in batch for segment in call.segments]
+        self._observe(len(segments))
+        try:
+            answers = iter(self._engine.translate(segments, batch[0].strategy))
+        except Exception as error:
+            if len(batch) == 1:
+                failure = engine_failure(error) if isinstance(error, InputError) else error
+                batch[0].answer.set_exception(failure)
+                return
+            # One request's text must not fail the others.
+            for call in batch:
+                self._answer([call])
+        else:
+            for call in batch:
+                call.answer.set_result(list(islice(answers, len(call.segments))))
+
+
+class BatchingEngine(Engine):
+    """An engine whose calls from many threads are made together."""
+
+    def __init__(self, engine: Engine, workers: int, observe: Callable[[int], None]) -> None:
+        self._engine, self.abilities, self.choose = engine, engine.abilities, engine.choose
+        self._plain = _Batcher(engine, workers, BATCH_SENTENCES, observe)
+        # Constrained search is slow, so it has a queue of its own.
+        self._forced = _Batcher(engine, 1, _SEARCH_SENTENCES, observe)
+
+    def translate(self, segments: Sequence[Segment], strategy: Strategy) -> list[list[Candidate]]:
+        return (self._forced if strategy.force else self._plain).translate(segments, strategy)
+
+    def fits(self, segment: Segment) -> bool:
+        return self._engine.fits(segment)
+
+    def align(self, pairs: Sequence[tuple[Words, Words]]) -> list[np.ndarray]:
+        return self._engine.align(pairs)

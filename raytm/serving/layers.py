@@ -1,0 +1,30 @@
+"""A request's glossaries on top of the server's, without building the server's matcher again."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from raytm.glossary.entries import Entry, Match
+from raytm.glossary.glossary import Glossary
+
+
+class LayeredGlossary(Glossary):
+    """The leftmost and longest term wins, as in one glossary. A tie goes to the earlier layer."""
+
+    def __init__(self, layers: Sequence[Glossary]) -> None:
+        self._layers, self.source, self.target = layers, layers[-1].source, layers[-1].target
+
+    @cached_property
+    def entries(self) -> tuple[Entry, ...]:  # type: ignore[override]
+        return tuple(entry for layer in self._layers for entry in layer)
+
+    def match(self, text: str) -> list[Match]:
+        found = [match for layer in self._layers for match in layer.match(text)]
+        kept, done = list[Match](), 0
+        for match in sorted(found, key=lambda match: (match.start, -match.end)):
+            if match.start >= done:
+                kept.append(match)
+                done = match.end
+            elif match.end > done:
+                # What lost may have hidden a shorter term of its own layer.
+                return kept + self.match("\ufffc" * done + text[done:])
+        return kept

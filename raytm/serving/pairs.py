@@ -1,0 +1,200 @@
+"""A language pair as it is served, which follows its run's live version and its glossary files."""
+
+import gc
+import logging
+import re
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from urllib.parse import quote
+
+from raytm.core.errors import InputError
+from raytm.core.storage import locate, stamp
+from raytm.decoding.ctranslate import count_threads
+from raytm.engines.spec import EngineSpec, pin_engine, trained_glossary
+from raytm.glossary.glossary import Glossary
+from raytm.languages.tags import same_language
+from raytm.model.folder import find_model, split_version
+from raytm.model.versions import Versions
+from raytm.serving.batching import BatchingEngine
+from raytm.serving.metrics import Metrics
+from raytm.serving.settings import ServerSettings
+from raytm.translation.translator import Translator
+
+log = logging.getLogger(__name__)
+
+_FOR_PAIR = re.compile(r"([a-zA-Z]{2,3}(?:-\w+)*):([a-zA-Z]{2,3}(?:-\w+)*)=(.+)")
+_RETRY_SECONDS = 60
+
+
+class BatchingTranslator(Translator):
+    def pool_calls(self, metrics: Metrics) -> None:
+        self._engine = BatchingEngine(self._engine, count_threads(), metrics.batches.observe)
+
+
+@dataclass(frozen=True)
+class Live:
+    """What a request holds from its start to its end, whatever changes meanwhile."""
+
+    translator: Translator
+    version: str
+    glossary: Glossary
+
+
+class _Watch:
+    """Loads something again when it has changed. If that fails, the old one stays in use."""
+
+    def __init__(self, name: str, look: Callable[[], object], load: Callable[[], None]) -> None:
+        self._name, self._look, self._load = name, look, load
+        self._loaded = self._seen = self._state()
+        self._retry_at = 0.0
+
+    def _state(self) -> object:
+        try:
+            return self._look()
+        except Exception as error:
+            return str(error)
+
+    def check(self) -> None:
+        before, self._seen = self._seen, self._state()
+        if self._seen != before:
+            # A file may still be being written, so it must look the same twice.
+            self._retry_at = 0
+        elif self._seen != self._loaded and time.monotonic() >= self._retry_at:
+            try:
+                self._load()
+                self._loaded = self._seen
+            except Exception as error:
+                self._retry_at = time.monotonic() + _RETRY_SECONDS
+                log.warning("%s stays as it was: %s", self._name, " ".join(str(error).split()))
+            # The old model is large, and part of a cycle.
+            gc.collect()
+
+
+class Pair:
+    def __init__(
+        self, steps: list[EngineSpec], files: list[Path], settings: ServerSettings, metrics: Metrics
+    ) -> None:
+        """The steps know their languages, and a run among them is still named as a run."""
+        self._steps, self._files, self._settings, self._metrics = steps, files, settings, metrics
+        self.source, self.target = steps[0].source or "", steps[-1].target or ""
+        self.watches = [
+            _Watch(f"the model of {self}", self._models, self._change_model),
+            _Watch(f"the glossary of {self}", lambda: [*map(stamp, files)], self._change_glossary),
+        ]
+        self.live = self._open(self._read_glossary() if files else None)
+
+    def __str__(self) -> str:
+        return f"{self.source}:{self.target}"
+
+    def _models(self) -> object:
+        return [find_model(step.path) for step in self._steps if step.path]
+
+    def _open(self, glossary: Glossary | None) -> Live:
+        pinned = pin_engine(self._steps, self.source, self.target)
+        glossary = trained_glossary(pinned) if glossary is None else glossary
+        translator = BatchingTranslator(
+            pinned, {}, terms=self._settings.terms, beam=self._settings.beam
+        )
+        # What is loaded on first use must not keep the first request waiting.
+        glossary.match("")
+        if all(step.path or step.hf for step in pinned):
+            translator.translate("Test 1.", terms="off", beam=1)
+        translator.pool_calls(self._metrics)
+        return Live(translator, "+".join(map(_version, self._steps, pinned)), glossary)
+
+    def _change_model(self) -> None:
+        self.live = self._open(self.live.glossary if self._files else None)
+        log.info("%s is now at version %s", self, self.live.version)
+
+    def _read_glossary(self) -> Glossary:
+        return _load(self._files, self.source, self.target, self._settings)
+
+    def _change_glossary(self) -> None:
+        glossary = self._read_glossary()
+        glossary.match("")
+        self.live = replace(self.live, glossary=glossary)
+        log.info("the glossary of %s now has %s entries", self, f"{len(glossary):,}")
+
+
+def _version(named: EngineSpec, pinned: EngineSpec) -> str:
+    if named.path and pinned.path:
+        run = split_version(named.path)[0]
+        for version in reversed(Versions.read(run).by_number.values()):
+            if run / version.provenance.model == pinned.path:
+                return str(version.number)
+    folder = pinned.path and pinned.path.name
+    return quote(pinned.version or folder or pinned.revision or "unversioned")
+
+
+def open_pairs(settings: ServerSettings, metrics: Metrics) -> list[Pair]:
+    engines: dict[tuple[str, str], list[EngineSpec]] = {}
+    for steps in settings.engines:
+        pinned = _with_languages(steps, settings)
+        source, target = pinned[0].source, pinned[-1].target
+        if not (source and target):
+            raise InputError(
+                f"the engine {steps[0]} does not say which languages it translates.\n"
+                "Give --from and --to, or write `from` and `to` among the engine's keys."
+            )
+        if (source, target) in engines:
+            raise InputError(f"two engines translate from {source} to {target}.\nKeep one.")
+        engines[source, target] = [
+            exact.model_copy(update={"path": step.path})
+            for step, exact in zip(steps, pinned, strict=True)
+        ]
+    files = [_pairs_of_file(given, list(engines), settings) for given in settings.glossary]
+    return [
+        Pair(steps, [path for path, pairs in files if pair in pairs], settings, metrics)
+        for pair, steps in engines.items()
+    ]
+
+
+def _with_languages(steps: list[EngineSpec], settings: ServerSettings) -> list[EngineSpec]:
+    try:
+        return pin_engine(steps, settings.source, settings.target)
+    except InputError:
+        if len(settings.engines) == 1:
+            raise
+        # Among several engines, --from and --to are for the one that needs them.
+        return pin_engine(steps, None, None)
+
+
+def _load(files: Sequence[Path], source: str, target: str, settings: ServerSettings) -> Glossary:
+    columns, encoding = settings.columns, settings.encoding
+    return Glossary.load(files, source, target, columns=columns, encoding=encoding)
+
+
+def _pairs_of_file(
+    given: str, pairs: list[tuple[str, str]], settings: ServerSettings
+) -> tuple[Path, list[tuple[str, str]]]:
+    """A glossary file, and the pairs that it is for."""
+    if named := _FOR_PAIR.fullmatch(given):
+        source, target, name = named.groups()
+        chosen = [(source, target)] if (source, target) in pairs else []
+        chosen = chosen or [pair for pair in pairs if all(map(same_language, pair, named.groups()))]
+        if not chosen:
+            raise InputError(f"no engine translates from {source} to {target}.\nCorrect {given}.")
+        return locate(name), chosen
+    path = locate(given)
+    if len(pairs) == 1:
+        return path, pairs
+    loaded, errors = {}, {}
+    for pair in pairs:
+        try:
+            loaded[pair] = [e for e in _load([path], *pair, settings) if not e.verbatim]
+        except InputError as error:
+            errors[pair] = error
+    if not loaded:
+        raise errors[pairs[0]]
+    for pair, entries in loaded.items():
+        twins = [other for other in loaded if entries and loaded[other] == entries]
+        if not all(all(map(same_language, pair, other)) for other in twins):
+            raise InputError(
+                f"{path} does not say which language pair it is for.\n"
+                f"Name its languages in a header, or write: --glossary {':'.join(pair)}={path}"
+            )
+    for pair, cause in errors.items():
+        log.warning("%s is not used for %s:%s: %s", path, *pair, str(cause).partition("\n")[0])
+    return path, list(loaded)

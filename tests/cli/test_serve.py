@@ -1,0 +1,46 @@
+import json
+import signal
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import requests
+
+COPY = "serve", "copy", "--from", "en", "--to", "fr"
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "mt.example"])
+def test_another_host_needs_keys(command_in_process, host):
+    done = command_in_process(*COPY, "--host", host)
+    assert (done.returncode, "--key-file FILE, or --no-key" in done.stderr) == (2, True)
+
+
+def test_a_port_in_use_is_named(command):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = command(*COPY, "--port", taken.getsockname()[1])
+    assert (done.returncode, "Give another --port" in done.stderr) == (2, True)
+
+
+def test_sigterm_finishes_the_request_in_flight_and_nothing_is_logged(tmp_path):
+    (tmp_path / "keys").write_text("sesame\n")
+    script = "touch started; until [ -e go ]; do sleep 0.05; done; cat"
+    engine = json.dumps({"command": ["sh", "-c", script], "from": "en", "to": "fr", "timeout": 99})
+    words = [sys.executable, "-m", "raytm", "serve", engine, "--port", "0", "--key-file", "keys"]
+    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(words, cwd=tmp_path, **output) as server, ThreadPoolExecutor() as pool:
+        try:
+            url, session = server.stdout.readline().split()[-1], requests.Session()
+            assert url.startswith("http://127.0.0.1:")
+            session.trust_env = False
+            asking = pool.submit(session.get, f"{url}translate?q=fever&langpair=en|fr&key=sesame")
+            while not ((tmp_path / "started").exists() or asking.done()):
+                time.sleep(0.05)
+        finally:
+            server.send_signal(signal.SIGTERM)
+            time.sleep(0.3)
+            (tmp_path / "go").touch()
+        assert asking.result().json()["responseData"]["translatedText"] == "fever"
+        assert server.stdout.read() == ""
