@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -90,3 +90,14 @@ def load_glossary(
     return Glossary.load(
         map(locate, paths), source, target, columns=parse_columns(columns), encoding=encoding
     )
+
+
+def read_engine(text: str) -> Any:
+    """An ENGINE argument: a folder, a short name, or YAML."""
+    if Path(text[:200]).is_dir():
+        return Path(text)
+    if not text.startswith(("{", "[")):
+        return text
+    from raytm.pipeline.recipe_file import parse_yaml
+
+    return parse_yaml(text, "the engine")

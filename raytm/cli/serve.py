@@ -10,8 +10,7 @@ from typing import Annotated
 
 import typer
 
-from raytm.cli.options import Columns, Encoding, parse_columns
-from raytm.cli.translate import read_engine
+from raytm.cli.options import Columns, Encoding, parse_columns, read_engine
 from raytm.core.errors import InputError
 from raytm.translation.modes import MAX_BEAM, Mode
 
