@@ -45,13 +45,14 @@ def on_node(node_id: str) -> dict[str, Any]:
 def ask_each(nodes: Sequence[Node], question: Callable[[], Answer]) -> dict[Node, Answer]:
     """What `question` returns on each node. A node that dies meanwhile is left out."""
     import ray
-    from ray.exceptions import RayTaskError, TaskUnschedulableError
+    from ray.exceptions import NodeDiedError, RayTaskError, TaskUnschedulableError
 
-    task, answers = ray.remote(lambda: question()), {}
+    # A process that has started CUDA would later ignore which GPU Ray gives it, so it must end.
+    task, answers = ray.remote(max_calls=1)(lambda: question()), {}
     for node, answer in [(node, task.options(**on_node(node.id)).remote()) for node in nodes]:
         try:
             answers[node] = ray.get(answer)
-        except TaskUnschedulableError:
+        except (NodeDiedError, TaskUnschedulableError):
             continue
         except RayTaskError as error:
             raise InputError(

@@ -19,7 +19,7 @@ from raytm.model.folder import find_model, read_glossary
 from raytm.model.versions import Verdict, Version
 from raytm.pipeline.plan import Plan, Scoring
 from raytm.pipeline.recipe import Recipe
-from raytm.pipeline.run import make_data, make_model, make_scores, open_cluster
+from raytm.pipeline.run import check_placement, make_data, make_model, make_scores, open_cluster
 from raytm.release.gate import check_glossary, judge
 from raytm.release.lease import Lease
 from raytm.release.registry import Registry, check_model
@@ -124,6 +124,7 @@ def _candidate(recipe: Recipe, plan: Plan, registry: Registry, cluster: Cluster)
             raise changed_meanwhile(locate(min(differing)[0]))
 
     def train() -> None:
+        check_placement(training, cluster)
         make_data(training, cluster)
         make_model(training, cluster)
 

@@ -69,8 +69,8 @@ def run(
     with nullcontext() if read_only else lease.held(), open_cluster(plan, address) as cluster:
         if not read_only:
             plan.digests.save()
-        if until != "data" and plan.recipe.corpora and not plan.model.done:
-            place(plan.recipe.training, cluster.resources())
+        if until != "data":
+            check_placement(plan, cluster)
         work = partial(_run_stages, plan, until, lease, cluster)
         return Run(output, stages, *remaking(plan.preparation.all(), work))
 
@@ -125,6 +125,12 @@ def _make_live(plan: Plan, registry: Registry, version: Version, overruled: bool
 def open_cluster(plan: Plan, address: str | None) -> Cluster:
     """Ray starts when a stage first needs it, and then checks that its nodes reach the files."""
     return Cluster(address, plan.recipe.output, [*plan.files(), *plan.recipe.model_folders()])
+
+
+def check_placement(plan: Plan, cluster: Cluster) -> None:
+    """Refuse, before the data is prepared, a training that the cluster cannot hold."""
+    if plan.recipe.corpora and not plan.model.done:
+        place(plan.recipe.training, cluster.resources())
 
 
 def make_data(plan: Plan, cluster: Cluster) -> None:

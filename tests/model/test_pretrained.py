@@ -239,6 +239,12 @@ def test_an_export_has_the_models_own_probabilities(kind, tmp_path):
     assert -sum(scored.log_probs) == pytest.approx(expected.item(), rel=1e-3)
 
 
+def test_every_weight_that_trains_gets_a_gradient_as_ddp_requires(small):
+    network = opened(small[1]).network.unfreeze()
+    network(Batch.of([[5, 6, 2]], [[2, 7, 8, 2]]), 0.1, 0.1).backward()
+    assert all(each.grad is not None for each in network.parameters() if each.requires_grad)
+
+
 def test_the_hub_is_not_asked_to_convert_a_model(small, monkeypatch):
     monkeypatch.delenv("DISABLE_SAFETENSORS_CONVERSION", raising=False)
     Seq2Seq.load(small[1])

@@ -12,8 +12,8 @@ from raytm.training import trial
 
 
 @pytest.mark.slow
-def test_a_sound_machine_passes_every_check(command, tmp_path):
-    done = command("doctor", "--storage", tmp_path)
+def test_a_sound_machine_passes_every_check(cluster, command_in_process, tmp_path):
+    done = command_in_process("doctor", "--storage", tmp_path)
     assert done.returncode == 0, done.stderr
     lines = done.stdout.splitlines()
     assert all(line.endswith(" ok") for line in lines)
