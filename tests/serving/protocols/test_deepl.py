@@ -103,7 +103,7 @@ def test_each_edit_of_a_multilingual_glossary_works_on_the_next_request(client, 
     client.replace_multilingual_glossary_dictionary(id, dictionary("fr", fever="fièvre"))
     assert terms_of(server, id) == {"fever": "fièvre", "cough": "toux"}
     (german,) = client.get_multilingual_glossary_entries(id, "en", "de").dictionaries
-    assert german.entries == {"fever": "Pyrexie"}
+    assert german.entries == "fever\tPyrexie"
     client.delete_multilingual_glossary_dictionary(id, source_lang="en", target_lang="de")
     renamed = client.update_multilingual_glossary_name(id, "ours")
     assert (renamed.name, [d.target_lang for d in renamed.dictionaries]) == ("ours", ["FR"])
