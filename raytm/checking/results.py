@@ -47,6 +47,8 @@ class Translation:
     """Why the line was not translated."""
     confidence: float | None = field(default=None, compare=False)
     """How sure the model is of the line, from 0 to 1, if the engine gives scores."""
+    origin: Literal["memory"] | None = None
+    """Set if every sentence of the line came from a translation memory."""
 
     def __str__(self) -> str:
         return self.text

@@ -7,6 +7,7 @@ from raytm.cluster.cluster import Cluster
 from raytm.cluster.pool import run_on_actors
 from raytm.engines.spec import EngineSpec, wants_gpu
 from raytm.glossary.glossary import Glossary
+from raytm.translation.memory import Memory
 from raytm.translation.modes import Mode
 from raytm.translation.translator import Input, Translator
 
@@ -20,9 +21,10 @@ def translate_on_actors(
     glossary: Glossary,
     beam: int,
     batches: Iterable[Batch],
+    memory: Memory | None = None,
 ) -> Generator[list[Translation], None, None]:
     def load() -> Callable[..., list[Translation]]:
-        translator = Translator(engine, glossary, beam=beam)
+        translator = Translator(engine, glossary, beam=beam, memory=memory)
         return lambda lines, mode: list(translator.stream(lines, terms=mode))
 
     name = f"the engine {', '.join(map(str, engine))}"

@@ -9,7 +9,7 @@ import os
 import shutil
 import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from os import PathLike
@@ -128,6 +128,12 @@ def writing(path: Path, keep_partial: Path | None = None) -> Iterator[BinaryIO]:
             if keep_partial and scratch.exists() and scratch.stat().st_size:
                 _move(scratch, keep_partial)
             raise
+
+
+def check_not_input(output: Path | None, inputs: Iterable[str | Path]) -> None:
+    present = filter(Path.exists, map(Path, inputs))
+    if output and output.is_file() and any(map(output.samefile, present)):
+        raise InputError(f"{output} is both an input and the output.\nName another output file.")
 
 
 def _is_stream(path: Path) -> bool:

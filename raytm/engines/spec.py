@@ -94,7 +94,7 @@ def languages_of(steps: Sequence[EngineSpec], needed: bool = False) -> tuple[str
     source, target = steps[0].source, steps[-1].target
     if needed and not (source and target):
         raise InputError(
-            "a glossary needs the languages, which this engine does not say.\n"
+            "a glossary or a memory needs the languages, which this engine does not say.\n"
             "Give --from and --to, or in Python `source` and `target`."
         )
     return source or UNKNOWN_LANGUAGE, target or UNKNOWN_LANGUAGE

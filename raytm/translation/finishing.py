@@ -26,6 +26,7 @@ class Finished:
     """With offsets into the source segment's text."""
     flags: list[Flag]
     confidence: float | None
+    from_memory: bool = False
 
 
 def finish(engine: Engine, drafts: Sequence[Draft], language: Language) -> list[Finished]:
@@ -37,7 +38,7 @@ def finish(engine: Engine, drafts: Sequence[Draft], language: Language) -> list[
         ]
     else:
         cased = [_with_capitals(*each, language) for each in zip(drafts, attempts, strict=True)]
-        attempts = _with_codes(engine, sources, cased)
+        attempts = with_codes(engine, sources, cased)
     finished = []
     for draft, best in zip(drafts, attempts, strict=True):
         source, text, candidate = draft.source, best.segment.text, best.candidate
@@ -72,7 +73,7 @@ def _with_capitals(draft: Draft, attempt: Attempt, language: Language) -> Attemp
     return replace(attempt, segment=Segment(text), result=replace(attempt.result, places=places))
 
 
-def _with_codes(engine: Engine, sources: list[Segment], attempts: list[Attempt]) -> list[Attempt]:
+def with_codes(engine: Engine, sources: list[Segment], attempts: list[Attempt]) -> list[Attempt]:
     if not any(source.codes for source in sources):
         return attempts
     # These import NumPy, which plain text can start without.

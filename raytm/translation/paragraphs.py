@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from raytm.checking.constraints import constrain
-from raytm.checking.cutting import cut_paragraph, find_sentences, keep_whole
+from raytm.checking.cutting import CutParagraph, cut_paragraph, find_sentences, keep_whole
 from raytm.checking.icu import is_counted, without_quoting
 from raytm.checking.markup import read_markup
 from raytm.checking.results import Flag, Term, Translation
@@ -17,6 +17,7 @@ from raytm.glossary.glossary import Glossary
 from raytm.glossary.matching import find_forms
 from raytm.languages.language import Language
 from raytm.translation.finishing import Finished
+from raytm.translation.memory import Memory
 
 
 @dataclass(frozen=True)
@@ -30,27 +31,44 @@ class Context:
     """The terms whose offsets the line gave."""
     is_own_glossary: bool = False
     """Whether the line brought the glossary."""
+    memory: Memory | None = None
 
 
 class Paragraph:
-    """A line, or a branch of an ICU message, which starts at `offset` in its line."""
+    """A line, a document's segment, or a branch of an ICU message at `offset` in its line."""
 
     def __init__(
-        self, markup: str, context: Context, offset: int = 0, counted: bool = False
+        self, given: str | Segment, context: Context, offset: int = 0, counted: bool = False
     ) -> None:
         self._context, self._offset = context, offset
-        source = read_markup(markup, counted=counted)
-        if source.text != markup and (literal := _terms_with_markup(markup, context.glossary)):
-            source = read_markup(markup, literal=literal, counted=counted)
+        source = _read(given, context, counted)
         self._spans, engine = source.markup_spans(), context.engine
         sentences = find_sentences(source.text, context.languages[0])
         matches = self._matches(source)
         self._source = constrain(source, matches, sentences, context.languages, engine.choose)
-        if engine.abilities.markup:
-            self._cut = keep_whole(self._source)
-        else:
-            self._cut = cut_paragraph(self._source, sentences, engine.fits)
+        self._cut = self._cut_for_memory(sentences) or (
+            keep_whole(self._source)
+            if engine.abilities.markup
+            else cut_paragraph(self._source, sentences, engine.fits)
+        )
         self._messages = [(code, self._branches(code)) for code in source.codes if code.branches]
+
+    def _cut_for_memory(self, sentences: Sequence[Span]) -> CutParagraph | None:
+        """The paragraph in parts that the memory has, where the engine would cut it otherwise."""
+        memory, source, engine = self._context.memory, self._source, self._context.engine
+        if not memory:
+            return None
+        # Codes are put back by the engine's alignment, which is only for what fits in it.
+        cuts = [[(0, len(source.text))]] if not source.codes or engine.fits(source) else []
+        if engine.abilities.markup and all(
+            c.is_placeholder and not c.branches for c in source.codes
+        ):
+            cuts.append([*sentences])
+        for spans in cuts:
+            cut = cut_paragraph(source, spans, lambda _: True)
+            if any(memory.find(each, self._context.languages[1]) for each in cut.sentences):
+                return cut
+        return None
 
     def _branches(self, code: Code) -> list["Paragraph"]:
         offset, counted = self._offset + self._spans[code.start][0], is_counted(code.original)
@@ -96,6 +114,7 @@ class Paragraph:
             flags += text_flags(self._source.text, whole.text, terms, self._context.languages)
         terms = [self._in_line(term) for term in terms]
         filled, scores = {}, [part.confidence for part in parts]
+        is_recalled = parts and all(part.from_memory for part in parts) and not self._messages
         for code, branches in self._messages:
             translations = [branch.assemble(finished) for branch in branches]
             terms += (term for each in translations for term in each.terms)
@@ -111,7 +130,9 @@ class Paragraph:
         terms.sort(key=lambda term: term.start)
         # A line is as doubtful as its worst sentence.
         confidence = min((round(each, 3) for each in scores if each is not None), default=None)
-        return Translation(whole.markup(), terms, [*flags, *self._absent()], None, confidence)
+        flags += self._absent()
+        translation = Translation(whole.markup(), terms, flags, None, confidence)
+        return replace(translation, origin="memory") if is_recalled else translation
 
     def _absent(self) -> Iterator[Flag]:
         """A flag for each of the line's own terms that its text does not hold."""
@@ -125,6 +146,17 @@ class Paragraph:
     def _in_line(self, term: Term) -> Term:
         start, end = self._spans[term.start][0], self._spans[term.end - 1][1]
         return replace(term, start=self._offset + start, end=self._offset + end)
+
+
+def _read(given: str | Segment, context: Context, counted: bool) -> Segment:
+    if isinstance(given, Segment) and not context.engine.abilities.markup:
+        return given
+    # What such an engine writes is read as a line, so what it is given must be read as one too.
+    markup = given if isinstance(given, str) else given.markup()
+    source = read_markup(markup, counted=counted)
+    if source.text != markup and (literal := _terms_with_markup(markup, context.glossary)):
+        return read_markup(markup, literal=literal, counted=counted)
+    return source
 
 
 def _terms_with_markup(markup: str, glossary: Glossary) -> list[Span]:

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
+from os import PathLike
+from pathlib import Path
 from typing import Any, overload
 
 from raytm.checking.results import Translation
+from raytm.checking.segments import Segment
 from raytm.core.errors import InputError
 from raytm.engines.spec import (
     EngineSource,
@@ -19,12 +22,13 @@ from raytm.languages.language import Language
 from raytm.model.devices import Device
 from raytm.translation.finishing import finish
 from raytm.translation.lines import Line
+from raytm.translation.memory import Memory, MemoryFiles
 from raytm.translation.modes import MAX_BEAM, MODES, Mode
 from raytm.translation.paragraphs import Context, Paragraph
 from raytm.translation.repair import translate_and_repair
 
-Input = str | Mapping[str, Any]
-"""A line's text, or a mapping of `text` and `terms` as in `--format jsonl`."""
+Input = str | Mapping[str, Any] | Segment
+"""A line, a mapping of `text` and `terms` as in `--format jsonl`, or a document's segment."""
 _STREAMED_LINES = 1000
 
 
@@ -35,6 +39,7 @@ class Translator:
     writes it. `source`, `target` and `prefix` are for an engine that does not know them.
     `glossary` is a `Glossary`, a mapping of terms, or files; by default it is the model's own.
     `device` is "cpu" or "cuda"; by default a GPU is used if there is one.
+    `memory` is one or more files whose exact matches are reused.
     Assign to `glossary` to change it. Any number of threads may share one translator.
     """
 
@@ -49,12 +54,16 @@ class Translator:
         target: str | None = None,
         prefix: str | None = None,
         device: Device | None = None,
+        memory: Memory | MemoryFiles | None = None,
     ) -> None:
         self._mode, self._beam = _checked_mode(terms), _checked_beam(beam)
         steps = pin_engine(parse_engine(model, prefix, device), source, target)
-        self.source, self.target = languages_of(steps, needed=bool(glossary))
+        self.source, self.target = languages_of(steps, needed=bool(glossary or memory))
         self._languages = Language.of(self.source), Language.of(self.target)
         self.glossary = trained_glossary(steps) if glossary is None else glossary
+        if not isinstance(memory, Memory):
+            memory = Memory.load(memory or [], self.source, self.target)
+        self._memory = memory
         self._engine = open_engine(steps)
 
     @property
@@ -94,7 +103,7 @@ class Translator:
         beam: int | None = None,
     ) -> Translation | list[Translation]:
         """Translate one line or several. A bad line gets an empty text and an `error`."""
-        if isinstance(lines, str | Mapping):
+        if isinstance(lines, str | Mapping | Segment):
             return next(self.stream([lines], terms=terms, glossary=glossary, beam=beam))
         return list(self.stream(lines, terms=terms, glossary=glossary, beam=beam))
 
@@ -113,23 +122,52 @@ class Translator:
         while block := list(islice(rest, _STREAMED_LINES)):
             yield from self._translate(block, self.glossary if given is None else given, mode, beam)
 
+    def translate_document(
+        self,
+        input: str | PathLike[str],
+        output: str | PathLike[str],
+        *,
+        format: str | None = None,
+        encoding: str | None = None,
+        terms: Mode | None = None,
+        glossary: GlossarySource | None = None,
+        beam: int | None = None,
+    ) -> list[tuple[str, Translation]]:
+        """Translate a file. Returns the text of each distinct segment, with its translation."""
+        from raytm.documents.translating import translate_file
+
+        given = None if glossary is None else Glossary.of(glossary, self.source, self.target)
+
+        def translate(batches: Iterable[Iterable[Input]]) -> Iterator[list[Translation]]:
+            return (
+                self.translate(each, terms=terms, glossary=given, beam=beam) for each in batches
+            )
+
+        paths, languages = (Path(input), Path(output)), (self.source, self.target)
+        return translate_file(*paths, languages, translate, format, encoding).segments
+
     def _translate(
         self, block: list[Input], glossary: Glossary, mode: Mode, beam: int
     ) -> Iterator[Translation]:
         lines = [self._read(line, glossary) for line in block]
         paragraphs = (line for line in lines if isinstance(line, Paragraph))
         sentences = [sentence for paragraph in paragraphs for sentence in paragraph.sentences()]
-        drafts = translate_and_repair(self._engine, sentences, mode, beam, self._languages)
-        finished = iter(finish(self._engine, drafts, self._languages[1]))
+        recalled = self._memory.recall(sentences, self._engine, self._languages[1])
+        new = [sentence for at, sentence in enumerate(sentences) if at not in recalled]
+        drafts = translate_and_repair(self._engine, new, mode, beam, self._languages)
+        made = iter(finish(self._engine, drafts, self._languages[1]))
+        finished = (recalled.get(at) or next(made) for at in range(len(sentences)))
         for line in lines:
             yield line.assemble(finished) if isinstance(line, Paragraph) else line
 
     def _read(self, given: Input, glossary: Glossary) -> Paragraph | Translation:
         try:
-            line = Line.of(given)
+            line = Line.of(given.markup() if isinstance(given, Segment) else given)
             glossary, placed = line.find_terms(glossary)
-            context = Context(self._engine, self._languages, glossary, placed, bool(line.terms))
-            return Paragraph(line.text, context)
+            context = Context(
+                self._engine, self._languages, glossary, placed, bool(line.terms), self._memory
+            )
+            return Paragraph(given if isinstance(given, Segment) else line.text, context)
         except InputError as error:
             return Translation("", error=str(error))
 

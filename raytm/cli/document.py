@@ -1,0 +1,200 @@
+"""The `raytm document` command."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import raytm
+from raytm.checking.results import Translation
+from raytm.cli import translating as shared
+from raytm.cli.messages import complain
+from raytm.cli.options import Columns, DeviceOption, Encoding, GlossaryPaths
+from raytm.core.errors import InputError, storage_message
+from raytm.core.storage import check_not_input, locate
+
+if TYPE_CHECKING:
+    from raytm.documents.document import Document
+    from raytm.documents.folders import Mirror
+    from raytm.documents.translating import TranslatedDocument
+
+
+def document(
+    engine: shared.EngineArgument,
+    source: Annotated[
+        Path, typer.Argument(metavar="INPUT", help="A file, or a folder whose tree is mirrored.")
+    ],
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="OUTPUT", help="The new file or folder.")
+    ],
+    kind: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="NAME",
+            help="text, html, markdown, docx, pptx, xlsx, xliff, po, json, android, srt or vtt. "
+            "By default, a file's suffix says. In a folder, only such files are translated.",
+        ),
+    ] = None,
+    review: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Also write a page for a reviewer.")
+    ] = None,
+    input_encoding: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The encoding of input that does not say, if not UTF-8."),
+    ] = None,
+    glossary: GlossaryPaths = None,
+    memory: shared.MemoryPaths = None,
+    terms: shared.Terms = "guarantee",
+    beam: shared.Beam = 5,
+    strict: shared.Strict = False,
+    workers: shared.Workers = None,
+    source_language: shared.EngineSourceLanguage = None,
+    target_language: shared.EngineTargetLanguage = None,
+    prefix: shared.Prefix = None,
+    device: DeviceOption = None,
+    columns: Columns = None,
+    encoding: Encoding = None,
+) -> None:
+    """Translate a file or a folder of files, and change nothing in them but the words."""
+    from raytm.documents.folders import Mirror
+
+    resources = [*(glossary or []), *(memory or [])]
+    if not source.is_dir() and output.is_dir():
+        output /= source.name
+    check_not_input(output, [source, *resources])
+    if review:
+        check_not_input(review, [source, *resources])
+        if review.resolve() == output.resolve():
+            raise InputError(f"{review} is both the output and the review page.\nName two files.")
+    setup = shared.TranslatorSetup.of(
+        engine,
+        glossary=glossary,
+        memory=memory,
+        terms=terms,
+        beam=beam,
+        strict=strict,
+        workers=workers,
+        source=source_language,
+        target=target_language,
+        prefix=prefix,
+        device=device,
+        columns=columns,
+        encoding=encoding,
+    )
+    run = _Run(setup, kind, input_encoding)
+    if source.is_dir():
+        settings = _settings(setup, memory or [], output), input_encoding
+        mirror = Mirror(source, output, settings)
+        check_not_input(review, mirror.files)
+        run.translate_folder(mirror)
+    else:
+        run.translate_file(source, output)
+    if review and (run.results or not review.exists()):
+        from raytm.documents.review import write_review
+
+        write_review(review, run.results, *setup.languages)
+    raise typer.Exit(2 if run.has_errors else 3 if strict and run.has_faults else 0)
+
+
+def _settings(setup: shared.TranslatorSetup, memory: list[str], output: Path) -> object:
+    """What decides a translation, beside its source."""
+    from raytm.core.digests import Digests, digest
+    from raytm.engines.spec import fingerprint
+
+    engine = fingerprint(setup.engine, Digests(output)), setup.languages, setup.terms, setup.beam
+    memories = [digest(locate(path)) for path in memory]
+    return raytm.__version__, engine, setup.glossary.to_json(), memories
+
+
+@dataclass
+class _Run:
+    setup: shared.TranslatorSetup
+    format: str | None
+    encoding: str | None
+    results: dict[str, list[tuple[str, Translation]]] = field(default_factory=dict)
+    has_errors: bool = False
+    has_faults: bool = False
+
+    def translate_file(self, path: Path, output: Path) -> None:
+        from raytm.documents.document import Document
+
+        document = Document(path, self.setup.languages, self.format, self.encoding)
+        for done in self._translate(iter([(document, output)]), 1):
+            self._report(done)
+
+    def translate_folder(self, mirror: "Mirror") -> None:
+        from raytm.documents.formats import is_document
+
+        wanted = []
+        for path in mirror.files:
+            with self._going_on():
+                if not is_document(path, self.format):
+                    mirror.copy(path)
+                elif mirror.is_current(path):
+                    self.has_faults |= mirror.has_faults(path)
+                    print(f"{path}: unchanged")
+                else:
+                    wanted.append(path)
+        for done in self._translate(self._read(wanted, mirror), len(wanted)):
+            mirror.note(done.input, self._report(done))
+
+    def _read(self, paths: list[Path], mirror: "Mirror") -> Iterator[tuple["Document", Path]]:
+        from raytm.documents.document import Document
+
+        for path in paths:
+            with self._going_on():
+                document = Document(path, self.setup.languages, encoding=self.encoding)
+                yield document, mirror.output_of(path)
+
+    @contextmanager
+    def _going_on(self) -> Iterator[None]:
+        """Name a bad file, and let the others go on."""
+        try:
+            yield
+        except (InputError, OSError) as error:
+            self.has_errors = True
+            complain(str(error) if isinstance(error, InputError) else storage_message(error))
+
+    def _translate(
+        self, documents: Iterator[tuple["Document", Path]], count: int
+    ) -> Iterator["TranslatedDocument"]:
+        from raytm.core.progress import progress_bar
+        from raytm.documents.translating import translate_documents
+
+        # With nothing to translate, no model is loaded.
+        if not (first := list(islice(documents, 1))):
+            return
+        bar = progress_bar("translating", count) if sys.stderr.isatty() else None
+        with bar or nullcontext(lambda **_: None) as update:
+
+            def advance(document: "Document", share: float) -> None:
+                update(advance=share, note=document.path.name)
+
+            yield from translate_documents(chain(first, documents), self.setup.translate, advance)
+            update(completed=count, note="")
+
+    def _report(self, done: "TranslatedDocument") -> bool:
+        """Warn of its flags, and print its line. Returns whether any flag is a fault."""
+        self.results[str(done.input)] = done.segments
+        translations = [translation for _, translation in done.segments]
+        for text, translation in done.segments:
+            for flag in translation.flags:
+                start = " ".join(text[:50].split()) + "…" * (len(text) > 50)
+                logging.getLogger(__name__).warning('%s, "%s": %s', done.input, start, flag.message)
+        counts = {
+            "segment" if len(translations) == 1 else "segments": len(translations),
+            "from the memory": sum(each.origin == "memory" for each in translations),
+            "flagged": sum(bool(each.flags) for each in translations),
+        }
+        summary = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+        print(f"{done.input}: {summary or 'nothing to translate'}", flush=True)
+        has_faults = any(flag.is_fault for each in translations for flag in each.flags)
+        self.has_faults |= has_faults
+        return has_faults

@@ -1,0 +1,115 @@
+"""What `raytm translate` and `raytm document` share: options, and the translator they set up."""
+
+from collections.abc import Generator, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Self
+
+import typer
+
+from raytm.checking.results import Translation
+from raytm.cli.options import load_glossary, read_engine
+from raytm.model.devices import Device
+from raytm.translation.modes import MAX_BEAM, Mode
+
+if TYPE_CHECKING:
+    from raytm.engines.spec import EngineSpec
+    from raytm.glossary.glossary import Glossary
+    from raytm.translation.memory import Memory
+    from raytm.translation.translator import Input
+
+EngineArgument = Annotated[
+    str,
+    typer.Argument(
+        help="A run's output folder, a model folder, hf:NAME, or any engine as a recipe has it."
+    ),
+]
+MemoryPaths = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--memory",
+        metavar="FILE",
+        help="A TMX, XLIFF, PO file or table whose exact matches are reused. Later files override.",
+    ),
+]
+Terms = Annotated[Mode, typer.Option(help="How to use the glossary.")]
+Beam = Annotated[int, typer.Option(min=1, max=MAX_BEAM, metavar="N", help="The beam size.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Exit with 3 if any flag is a fault.")]
+Workers = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Translate on this many Ray actors.")
+]
+EngineSourceLanguage = Annotated[
+    str | None, typer.Option("--from", metavar="LANGUAGE", help="The engine's source.")
+]
+EngineTargetLanguage = Annotated[
+    str | None, typer.Option("--to", metavar="LANGUAGE", help="The engine's target.")
+]
+Prefix = Annotated[
+    str | None,
+    typer.Option(metavar="TEXT", help="What a Hugging Face model expects before a sentence."),
+]
+
+
+@dataclass(frozen=True)
+class TranslatorSetup:
+    """Everything but the model, which `translate` loads."""
+
+    engine: list["EngineSpec"]
+    languages: tuple[str, str]
+    glossary: "Glossary"
+    memory: "Memory"
+    terms: Mode
+    beam: int
+    workers: int | None
+
+    @classmethod
+    def of(
+        cls,
+        engine: str,
+        *,
+        glossary: list[str] | None,
+        memory: list[str] | None,
+        terms: Mode,
+        beam: int,
+        strict: bool,
+        workers: int | None,
+        source: str | None,
+        target: str | None,
+        prefix: str | None,
+        device: Device | None,
+        columns: str | None,
+        encoding: str | None,
+    ) -> Self:
+        from raytm.engines.spec import languages_of, parse_engine, pin_engine, trained_glossary
+        from raytm.glossary.glossary import Glossary
+        from raytm.translation.memory import Memory
+
+        steps = pin_engine(parse_engine(read_engine(engine), prefix, device), source, target)
+        languages = languages_of(steps, needed=bool(glossary or memory))
+        if terms == "off" and not strict:
+            entries = Glossary({}, *languages)
+        elif glossary:
+            entries = load_glossary(glossary, *languages, columns, encoding)
+        else:
+            entries = trained_glossary(steps)
+        units = Memory.load(memory or [], *languages)
+        return cls(steps, languages, entries, units, terms, beam, workers)
+
+    def translate(
+        self, batches: Iterable[Sequence["Input"]]
+    ) -> Generator[list[Translation], None, None]:
+        if self.workers:
+            from raytm.cluster.cluster import Cluster
+            from raytm.cluster.pool import check_workers
+            from raytm.cluster.translating import translate_on_actors
+            from raytm.engines.spec import wants_gpu
+
+            with Cluster() as cluster:
+                check_workers(cluster, self.workers, wants_gpu(self.engine))
+                work = ((lines, self.terms) for lines in batches)
+                settings = self.engine, self.glossary, self.beam
+                yield from translate_on_actors(cluster, self.workers, *settings, work, self.memory)
+        else:
+            from raytm.translation.translator import Translator
+
+            translator = Translator(self.engine, self.glossary, beam=self.beam, memory=self.memory)
+            yield from (translator.translate(lines, terms=self.terms) for lines in batches)

@@ -1,0 +1,73 @@
+"""Android's string resources."""
+
+import re
+
+from raytm.core.errors import InputError
+from raytm.documents.job import Job
+from raytm.documents.pieces import WHITE_SPACE, SegmentBuilder
+from raytm.documents.xml import XmlEditor, escape_text, nodes_of
+from raytm.formats.elements import Element, name_of
+
+_ESCAPE = re.compile(r'(\\u[0-9a-fA-F]{4}(?:\\u[dD][c-fC-F]\w\w)?|\\.|")', re.DOTALL)
+_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", '"': r"\"", "\n": r"\n", "\t": r"\t"})
+_MESSAGES = "string | string-array/item | plurals/item"
+
+
+def translate_android(text: str, job: Job) -> str:
+    xml = XmlEditor(text, job.path)
+    if xml.root.tag != "resources":
+        raise InputError(f"{job.path} has no <resources>.\nName its format with --format.")
+    for element in xml.root.xpath(_MESSAGES):
+        is_reference = (element.text or "").lstrip().startswith(("@", "?"))
+        if not is_reference and not element.xpath("ancestor-or-self::*[@translatable='false']"):
+            xml.set_content(element, _translate(xml, element, job))
+    return str(xml)
+
+
+def _translate(xml: XmlEditor, message: Element, job: Job) -> str | None:
+    builder, is_quoted = SegmentBuilder(), False
+    old = xml.content(message).strip()
+    is_cdata = old.startswith("<![CDATA[") and old.endswith("]]>") and not len(message)
+
+    def read_text(text: str) -> None:
+        nonlocal is_quoted
+        for at, part in enumerate(_ESCAPE.split(text)):
+            if part == '"':
+                is_quoted = not is_quoted
+            elif at % 2:
+                builder.text(_unescape(part))
+            else:
+                builder.text(part if is_quoted else WHITE_SPACE.sub(" ", part))
+
+    def read(element: Element) -> None:
+        for node in nodes_of(element):
+            if isinstance(node, str):
+                read_text(node)
+            elif name_of(node) == "g" or node not in xml.places:
+                is_comment = xml.whole(node).startswith("<!--")
+                (builder.point if is_comment else builder.placeholder)(xml.whole(node))
+            elif len(node) or node.text:
+                builder.open(node.tag, xml.tags(node)[0])
+                read(node)
+                builder.close(node.tag, xml.tags(node)[1])
+            else:
+                (builder.line_break if node.tag == "br" else builder.point)(xml.whole(node))
+
+    def escape(text: str) -> str:
+        text = re.sub("(?<= ) ", r"\\u0020", text.translate(_ESCAPES))
+        return text.replace("]]>", "]]]]><![CDATA[>") if is_cdata else escape_text(text)
+
+    read(message)
+    if (new := job.rewrite(builder.segment(), escape, message=True)) is None:
+        return None
+    # Android trims a string, unless its spaces are quoted or escaped.
+    before = r"\u0020" * bool(re.match(r'" |\\u0020|\\ ', old))
+    after = r"\u0020" * old.endswith((' "', r"\u0020")) * (not old.endswith(r"\""))
+    new = before + re.sub(r"^(?=[@?])", r"\\", new.strip(" ")) + after
+    return f"<![CDATA[{new}]]>" if is_cdata else new
+
+
+def _unescape(escape: str) -> str:
+    if len(escape) > 2:
+        return bytes.fromhex(escape.replace("\\u", "")).decode("utf-16-be", "replace")
+    return {"n": "\n", "t": "\t"}.get(escape[1], escape[1])

@@ -1,0 +1,242 @@
+"""HTML. A sentence runs across inline elements, and any other element ends it."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from html.parser import HTMLParser
+from itertools import accumulate
+from typing import Literal
+
+from raytm.checking.segments import Segment
+from raytm.core.errors import InputError
+from raytm.documents.editing import Editor
+from raytm.documents.job import Job, is_language
+from raytm.documents.pieces import WHITE_SPACE, SegmentBuilder, is_script
+from raytm.documents.tags import with_attribute
+
+TEMPLATE_TAG = re.compile(r"(\{\{[^{}]{1,500}+\}\}|\{%(?:(?!%\}|\{%).){1,500}+%\})", re.DOTALL)
+_KEPT = {"script", "style", "pre", "code", "kbd", "samp", "var", "tt", "math", "textarea"}
+_VOID = re.compile("area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr")
+# A name with a hyphen is a custom element.
+_INLINE = re.compile(
+    "a|abbr|acronym|b|bd[io]|big|br|cite|code|data|del|dfn|em|font|i|img|input|ins|kbd|mark|math|"
+    "nobr|q|s|samp|small|span|strike|strong|su[bp]|time|tt|u|var|wbr|.+-.+"
+)
+# Their end tag may be left out, and then the next of their kind ends them.
+_SELF_ENDING = {"p", "li", "dt", "dd", "td", "th", "tr", "option"}
+_ATTRIBUTES = {"title", "alt", "placeholder", "aria-label", "aria-description", "label", "summary"}
+_DESCRIPTION = re.compile("(?:og:|twitter:)?description|(?:og|twitter):title")
+_RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "iw", "ps", "sd", "ug", "ur", "yi"}
+_SCRIPT = [("start", True), ("text", False), ("end", True)]
+_MAX_DEPTH = 500
+
+
+@dataclass
+class Token:
+    kind: Literal["start", "end", "empty", "text", "other"]
+    start: int
+    name: str = ""
+    attributes: dict[str, str] = field(default_factory=dict)
+    end: int = 0
+    kept: bool = False
+    """Whether it is in an element that is not to be translated."""
+
+
+class _Tokeniser(HTMLParser):
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self._lines = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        self.tokens: list[Token] = []
+
+    def _offset(self) -> int:
+        line, column = self.getpos()
+        return self._lines[line - 1] + column
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        is_empty = _VOID.fullmatch(tag) or (self.get_starttag_text() or "").endswith("/>")
+        values = {name: value or "" for name, value in reversed(attrs)}
+        self.tokens.append(Token("empty" if is_empty else "start", self._offset(), tag, values))
+
+    handle_startendtag = handle_starttag
+
+    def handle_endtag(self, tag: str) -> None:
+        self.tokens.append(Token("end", self._offset(), tag))
+
+    def handle_data(self, data: str) -> None:
+        if not self.tokens or self.tokens[-1].kind != "text":
+            self.tokens.append(Token("text", self._offset()))
+
+    def handle_comment(self, data: str) -> None:
+        self.tokens.append(Token("other", self._offset()))
+
+    handle_decl = handle_pi = unknown_decl = handle_comment  # type: ignore[assignment]
+
+    def parse_marked_section(self, i: int, report: bool = True) -> int:
+        # Browsers take <![…> for a comment, where the base class may raise.
+        return self.parse_bogus_comment(i)
+
+
+def tokenise(text: str) -> list[Token]:
+    """The tokens, each of which ends where the next one starts."""
+    parser = _Tokeniser(text)
+    parser.feed(text)
+    parser.close()
+    ends = [token.start for token in parser.tokens[1:]]
+    for token, end in zip(parser.tokens, [*ends, len(text)], strict=False):
+        token.end = end
+    return parser.tokens
+
+
+def translate_html(text: str, job: Job) -> str:
+    editor, tokens, changes = Editor(text), tokenise(text), job.changes
+    _mark_kept(tokens, job)
+    for block in _blocks(tokens):
+        for token in block:
+            if token.attributes and not token.kept:
+                tag = text[token.start : token.end]
+                editor.replace(token.start, token.end, translate_attributes(tag, token, job))
+        if any(token.kind == "text" and not token.kept for token in block):
+            _translate_block(block, editor, job)
+    root = next((token for token in tokens if token.name == "html"), None)
+    if root and job.changes > changes and job.knows_target:
+        editor.replace(root.start, root.end, _in_language(editor.read(root.start, root.end), job))
+    return str(editor)
+
+
+def _mark_kept(tokens: list[Token], job: Job) -> None:
+    stack: list[Token] = []
+    for token in tokens:
+        if token.kind == "start" and token.name in _SELF_ENDING:
+            blocks = [at for at, each in enumerate(stack) if not is_inline(each)]
+            while blocks and stack[blocks[-1]].name in _SELF_ENDING:
+                at = blocks.pop()
+                if stack[at].name in (token.name, "p") or token.name in ("tr", "dt", "dd"):
+                    del stack[at:]
+        wish = token.attributes.get("translate", "").lower()
+        token.kept = (
+            wish == "no"
+            or "notranslate" in token.attributes.get("class", "").split()
+            or (wish != "yes" and bool(stack) and (stack[-1].kept or stack[-1].name in _KEPT))
+            # Only the content of a text area is the user's. Its placeholder is the page's.
+            or (token.name in _KEPT - {"textarea"} and token.kind == "start")
+        )
+        if token.kind == "start":
+            stack.append(token)
+        elif token.kind == "end":
+            depths = [at for at, each in enumerate(stack) if each.name == token.name]
+            if depths:
+                token.kept = stack[depths[-1]].kept
+                del stack[depths[-1] :]
+        if len(stack) > _MAX_DEPTH:
+            raise InputError(
+                f"{job.path}: its elements nest more than {_MAX_DEPTH} deep.\n"
+                "Close the elements that are left open."
+            )
+
+
+def _blocks(tokens: list[Token]) -> Iterator[list[Token]]:
+    """Each run of text and inline elements, and each other tag alone."""
+    block: list[Token] = []
+    for token in tokens:
+        if is_inline(token):
+            block.append(token)
+        else:
+            yield from (block, [token])
+            block = []
+    yield block
+
+
+def is_inline(token: Token) -> bool:
+    return not token.name or bool(_INLINE.fullmatch(token.name))
+
+
+def _translate_block(block: list[Token], editor: Editor, job: Job) -> None:
+    builder, at = SegmentBuilder(), 0
+    while at < len(block):
+        token, taken = block[at], _unbroken(block, at, editor.original)
+        written = editor.read(token.start, taken[-1].end)
+        label = "".join(editor.original[t.start : t.end] for t in taken if t.kind == "text")
+        if token.kept:
+            if label.strip():
+                builder.placeholder(written, html.unescape(label))
+            else:
+                builder.point(written)
+        elif taken[1:]:
+            builder.script(written, html.unescape(label))
+        elif token.kind == "text":
+            for number, part in enumerate(TEMPLATE_TAG.split(written)):
+                if number % 2:
+                    add_template_tag(builder, part)
+                else:
+                    builder.flowing_text(html.unescape(part))
+        else:
+            add_tag(builder, token, written)
+        at += len(taken)
+    if (new := job.rewrite(builder.segment(), _escape)) is not None:
+        # The white space at either end is the file's layout.
+        old = editor.original[block[0].start : block[-1].end]
+        start = block[0].start + len(old) - len(old.lstrip(" \t\r\n\f"))
+        editor.replace(start, block[0].start + len(old.rstrip(" \t\r\n\f")), new.strip(" "))
+
+
+def _unbroken(block: list[Token], first: int, text: str) -> list[Token]:
+    """The tokens from `first` on that make one code."""
+    last = first + 1
+    while block[first].kept and last < len(block) and block[last].kept:
+        last += 1
+    three = block[first : first + 3]
+    if [(t.kind, t.name in ("sup", "sub")) for t in three] == _SCRIPT and last == first + 1:
+        return three if is_script(text[three[1].start : three[1].end]) else three[:1]
+    return block[first:last]
+
+
+def add_tag(builder: SegmentBuilder, token: Token, written: str) -> None:
+    if not is_inline(token):
+        builder.boundary(written)
+    elif token.name == "br":
+        builder.line_break(written)
+    elif token.kind == "start":
+        builder.open(token.name, written)
+    elif token.kind == "end":
+        builder.close(token.name, written)
+    else:
+        builder.point(written)
+
+
+def add_template_tag(builder: SegmentBuilder, written: str) -> None:
+    if written.startswith("{{"):
+        builder.placeholder(written, written)
+    else:
+        builder.boundary(written)
+
+
+def translate_attributes(tag: str, token: Token, job: Job) -> str:
+    values, names = token.attributes, set(_ATTRIBUTES)
+    if _DESCRIPTION.fullmatch((values.get("name") or values.get("property", "")).lower()):
+        names.add("content")
+    if token.name == "input" and values.get("type", "").lower() in ("submit", "button", "reset"):
+        names.add("value")
+    for name, value in reversed(values.items()):
+        # A value in braces is a template's expression.
+        if name in names and not value.startswith("{"):
+            new = job.rewrite(Segment(WHITE_SPACE.sub(" ", value)))
+            tag = tag if new is None else with_attribute(tag, name, new)
+    declared = values.get("lang")
+    if declared and job.changes and job.knows_target and is_language(declared, job.source):
+        return with_attribute(tag, "lang", job.target)
+    return tag
+
+
+def _in_language(tag: str, job: Job) -> str:
+    tag = with_attribute(tag, "lang", job.target)
+    if "xml:lang" in tag:
+        tag = with_attribute(tag, "xml:lang", job.target)
+    is_right_to_left = job.target.partition("-")[0] in _RIGHT_TO_LEFT
+    if is_right_to_left or "rtl" in tag:
+        tag = with_attribute(tag, "dir", "rtl" if is_right_to_left else "ltr")
+    return tag
+
+
+def _escape(text: str) -> str:
+    return html.escape(text, quote=False)

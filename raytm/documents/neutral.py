@@ -1,0 +1,243 @@
+"""A document's segment with short, neutral tags in place of its own codes, and the way back.
+
+Every engine can carry these tags, and segments that differ only in their codes become equal.
+"""
+
+import re
+from bisect import bisect_right
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import count
+
+from raytm.checking.markup import read_markup
+from raytm.checking.results import Flag, Term, Translation
+from raytm.checking.segments import Code, CodeKind, Segment
+from raytm.documents.pieces import Piece, pieces_of, segment_of
+
+_TAG = re.compile(r'(</?g\d+>|<[xr]\d+/>|\{x\d+\}|<[bh]r id="\d+"/>)')
+_LINE_BREAK = re.compile(r"((?<![ \t])[ \t]*+[\r\n\u2028\u2029]\s*)")
+_ICU = re.compile(r",\s*(?:plural|select|selectordinal)\s*,")
+# What touches a placeholder in a formula, as H and O do in H₂O.
+_BEFORE = re.compile(r"(?<![^\W_])(?:[A-Za-zµ]{1,3}|\d{1,9})\Z")
+_AFTER = re.compile(r"[A-Z\d]{0,6}(?![^\W_])|")
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass
+class _Slot:
+    """Text, or the pieces that one tag stands for."""
+
+    kind: CodeKind | None
+    pieces: list[Piece]
+    pair: int | None = None
+    tag: str = ""
+
+    @property
+    def text(self) -> str:
+        return "".join(piece.text for piece in self.pieces)
+
+    @property
+    def is_word(self) -> bool:
+        return self.kind == "named" or (self.kind is None and bool(self.text.strip()))
+
+
+class NeutralSegment:
+    """In a `message` of software, the text has markup of its own. Elsewhere it is only text."""
+
+    def __init__(self, segment: Segment, message: bool) -> None:
+        self._segment = segment
+        slots = _with_formulas(_with_empty_pairs_fused(_slots(segment)))
+        self._before, self._slots, self._after = _trim(slots)
+        _name_slots(self._slots, segment.text)
+        self._line = "".join(slot.tag or slot.text for slot in self._slots)
+        self.shown = "".join(slot.text for slot in self._slots)
+        """The source as a reviewer reads it."""
+        self.input: str | Segment | None = None
+        """What to translate, or None if there are no words."""
+        if any(map(str.isalpha, self._line)) and _has_words(read_markup(self._line)):
+            self.input = self._line if message else _with_placeholders(self._slots)
+
+    def restore(self, translation: Translation) -> tuple[Segment, Translation]:
+        """The translation with all the document's codes, and as a reviewer reads it."""
+        line, flags = _CONTROLS.sub("", translation.text), list(translation.flags)
+        terms = self._shown_terms(translation.terms)
+        if translation.error:
+            flags.append(Flag("untranslated", translation.error.partition(".\n")[0]))
+        if line == self._line or not _TAG.sub("", line).strip():
+            return self._segment, replace(translation, text=self.shown, terms=terms, flags=flags)
+        is_flagged = any(flag.kind == "placeholder" for flag in flags)
+        slots, lost = self._read(line + self._lost_placeholders(line) if is_flagged else line)
+        if lost and not is_flagged:
+            flags.append(Flag("placeholder", "has codes that could not be placed, at its end"))
+        for slot in lost:
+            slots += [_text(" "), slot] if slot.is_word else [slot]
+        shown = "".join(slot.text for slot in slots)
+        pieces = (p for slot in (*self._before, *slots, *self._after) for p in slot.pieces)
+        return segment_of(pieces), replace(translation, text=shown, terms=terms, flags=flags)
+
+    def _read(self, line: str) -> tuple[list[_Slot], list[_Slot]]:
+        """The slots of a translated line, well nested, and those that it has no place for."""
+        waiting = defaultdict[str, deque[_Slot]](deque)
+        for slot in self._slots:
+            if slot.tag:
+                waiting[slot.tag].append(slot)
+        slots, stack, nested = [], list[int](), set[int]()
+        for part in _TAG.split(line):
+            if part not in waiting:
+                slots.append(_text(part))
+            elif waiting[part]:
+                slots.append(slot := waiting[part].popleft())
+                if slot.pair is not None and slot.kind == "open":
+                    stack.append(slot.pair)
+                elif slot.pair is not None and slot.pair in stack:
+                    del stack[stack.index(slot.pair) :]
+                    nested.add(slot.pair)
+        slots = [slot for slot in slots if slot.pair is None or slot.pair in nested]
+        placed = set(map(id, slots))
+        return slots, [slot for slot in self._slots if slot.tag and id(slot) not in placed]
+
+    def _lost_placeholders(self, line: str) -> str:
+        """Those that stand in the source's text, such as %s, and not in the translation."""
+        theirs, lost = Counter(text for text, _ in pieces_of(read_markup(line))), ""
+        for text, code in pieces_of(read_markup(self._line)):
+            if code and code.is_placeholder and not _TAG.fullmatch(text):
+                theirs[text] -= 1
+                lost += f" {code.original}" if theirs[text] < 0 else ""
+        return lost
+
+    def _shown_terms(self, terms: list[Term]) -> list[Term]:
+        starts, shifts = [0], [0]
+        for slot in self._slots:
+            width = len(slot.tag or slot.text)
+            starts.append(starts[-1] + width)
+            shifts.append(shifts[-1] + len(slot.text) - width)
+
+        def shown(offset: int) -> int:
+            return offset + shifts[bisect_right(starts, offset) - 1]
+
+        return [replace(term, start=shown(term.start), end=shown(term.end)) for term in terms]
+
+
+def _text(text: str) -> _Slot:
+    return _Slot(None, [Piece(text)])
+
+
+def _slots(segment: Segment) -> Iterator[_Slot]:
+    """A line break in the text gets a slot too, since a command's line cannot hold one."""
+    for piece in pieces_of(segment):
+        if piece.code:
+            yield _Slot(piece.code.kind, [piece], piece.code.pair)
+            continue
+        parts = [piece.text] if _ICU.search(piece.text) else _LINE_BREAK.split(piece.text)
+        for at, part in enumerate(parts):
+            if at % 2:
+                yield _Slot("boundary" if part.count("\n") > 1 else "point", [Piece(part)])
+            elif part:
+                yield _text(part)
+
+
+def _with_empty_pairs_fused(given: Iterable[_Slot]) -> list[_Slot]:
+    """A pair with no text, such as a link round an image, moves as one code."""
+    slots, openings = list[_Slot](), dict[int | None, int]()
+    for slot in given:
+        slots.append(slot)
+        if slot.kind == "open":
+            openings[slot.pair] = len(slots) - 1
+        elif slot.kind == "close" and slot.pair is not None:
+            held = slots[openings[slot.pair] :]
+            if not any(each.is_word and not each.kind for each in held):
+                kinds = {each.kind for each in held}
+                kind: CodeKind = "named" if "named" in kinds else "point"
+                pieces = [piece for each in held for piece in each.pieces]
+                slots[-len(held) :] = [_Slot("boundary" if "boundary" in kinds else kind, pieces)]
+    return slots
+
+
+def _with_formulas(slots: list[_Slot]) -> list[_Slot]:
+    """A placeholder takes in the symbols that touch it, or a model would part them."""
+    fused = list[_Slot]()
+    for slot in slots:
+        last = fused[-1] if fused else _text("")
+        if slot.kind == "named" and not last.kind and (found := _BEFORE.search(last.text)):
+            slot.pieces.insert(0, Piece(found[0]))
+            last.pieces = [Piece(last.text[: found.start()])]
+        elif not slot.kind and last.kind == "named" and (found := _AFTER.match(slot.text)):
+            last.pieces.append(Piece(found[0]))
+            slot.pieces = [Piece(slot.text[found.end() :])]
+        if fused and not last.kind and not last.text:
+            fused.pop()
+        if fused and slot.kind == fused[-1].kind == "named":
+            fused[-1].pieces += slot.pieces
+        elif slot.kind or slot.text:
+            fused.append(slot)
+    return fused
+
+
+def _trim(slots: list[_Slot]) -> tuple[list[_Slot], list[_Slot], list[_Slot]]:
+    """What stands before the words, the words with their codes, and what stands after them."""
+    before, rest, after = list[_Slot](), deque(slots), deque[_Slot]()
+    while rest:
+        if not rest[0].is_word and rest[0].pair is None:
+            before.append(rest.popleft())
+        elif not rest[-1].is_word and rest[-1].pair is None:
+            after.appendleft(rest.pop())
+        elif rest[0].pair is not None and rest[0].pair == rest[-1].pair:
+            before.append(rest.popleft())
+            after.appendleft(rest.pop())
+        else:
+            break
+    if rest and not rest[0].kind:
+        text = rest[0].text
+        before.append(_text(text.removesuffix(text.lstrip())))
+        rest[0] = _text(text.lstrip())
+    if rest and not rest[-1].kind:
+        text = rest[-1].text
+        after.appendleft(_text(text.removeprefix(text.rstrip())))
+        rest[-1] = _text(text.rstrip())
+    return before, list(rest), list(after)
+
+
+def _name_slots(slots: list[_Slot], text: str) -> None:
+    # The text may spell such a tag itself, so ours get numbers that it does not use.
+    taken = {re.sub(r"\D", "", tag) for tag in _TAG.findall(text)}
+    numbers = (number for number in map(str, count(1)) if number not in taken)
+    pairs = defaultdict[int | None, str](lambda: next(numbers))
+    for slot in slots:
+        if slot.pair is not None:
+            slot.tag = f"<{'/' * (slot.kind == 'close')}g{pairs[slot.pair]}>"
+        elif slot.kind in ("open", "close"):
+            # Edges share one tag, and so come back in their order.
+            slot.kind, slot.tag = "point", f"<r{pairs[None]}/>"
+        elif slot.kind == "named":
+            slot.tag = f"{{x{next(numbers)}}}"
+        elif slot.kind == "boundary":
+            slot.tag = f'<hr id="{next(numbers)}"/>'
+        elif slot.kind:
+            number = next(numbers)
+            slot.tag = f'<br id="{number}"/>' if "\n" in slot.text else f"<x{number}/>"
+
+
+def _has_words(segment: Segment) -> bool:
+    return any(
+        code.branches if code else any(map(str.isalpha, text)) for text, code in pieces_of(segment)
+    )
+
+
+def _with_placeholders(slots: list[_Slot]) -> Segment:
+    """The slots as a segment. Of the markup that a line may have, text has only placeholders."""
+    pieces, pairs = list[Piece](), dict[int, int]()
+    for slot in slots:
+        if not slot.kind:
+            pieces += (
+                Piece(text, code)
+                if code and code.is_placeholder and not code.branches
+                else Piece(code.original if code else text)
+                for text, code in pieces_of(read_markup(slot.text))
+            )
+            continue
+        space = "\n" if "\n" in slot.text else " " * bool(slot.text)
+        text = {"named": slot.tag, "boundary": "\t"}.get(slot.kind, space)
+        pair = None if slot.pair is None else pairs.setdefault(slot.pair, len(pairs))
+        pieces.append(Piece(text, Code(slot.kind, 0, 0, slot.tag, pair)))
+    return segment_of(pieces)

@@ -1,0 +1,88 @@
+"""The review page: sources and translations side by side, with the doubtful ones first."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+import jinja2
+
+from raytm.checking.results import Term, Translation
+from raytm.core.storage import write_bytes
+
+Marked = list[tuple[str, Term | None]]
+"""A text in parts, of which some are terms."""
+
+
+@dataclass(frozen=True)
+class _Row:
+    file: str
+    number: int
+    source: Marked
+    target: Marked
+    translation: Translation
+
+    @property
+    def kinds(self) -> list[str]:
+        """The filters that show it."""
+        kinds: list[str] = [*dict.fromkeys(flag.kind for flag in self.translation.flags)]
+        return kinds + ["memory"] * (self.translation.origin == "memory")
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        flags = self.translation.flags
+        return -sum(flag.is_fault for flag in flags), -len(flags)
+
+
+def write_review(
+    path: Path, results: Mapping[str, Iterable[tuple[str, Translation]]], source: str, target: str
+) -> None:
+    """`results` has, by the name of each file, its sources with their translations."""
+    rows = [
+        _Row(file, number, _in_source(text, each.terms), _in_target(each), each)
+        for file, segments in results.items()
+        for number, (text, each) in enumerate(segments, 1)
+    ]
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    template = files("raytm.documents").joinpath("review.html").read_text(encoding="utf-8")
+    terms = [term for row in rows for term in row.translation.terms]
+    page = environment.from_string(template).render(
+        files=list(results),
+        rows=sorted(rows, key=lambda row: row.rank),
+        flagged=sum(bool(row.translation.flags) for row in rows),
+        kinds=Counter(kind for row in rows for kind in row.kinds).most_common(),
+        terms=len(terms),
+        missed=sum(term.status == "missed" for term in terms),
+        source=source,
+        target=target,
+    )
+    write_bytes(path, page.encode(errors="replace"))
+
+
+def _in_source(text: str, terms: Sequence[Term]) -> Marked:
+    return list(_marked(text, [(term.start, term.end, term) for term in terms]))
+
+
+def _in_target(translation: Translation) -> Marked:
+    """A term has its words in the translation but not their place, so it takes the first free."""
+    text, places = translation.text, list[tuple[int, int, Term]]()
+    for term in sorted(translation.terms, key=lambda term: -len(term.translation or "")):
+        found = re.finditer(re.escape(term.translation), text) if term.translation else ()
+        spans = (each.span() for each in found)
+        free = [(a, b) for a, b in spans if all(b <= x or y <= a for x, y, _ in places)]
+        if free:
+            # A whole word is better than a part of one.
+            start, end = min(free, key=lambda span: text[span[0] - 1 : span[0]].isalpha())
+            places.append((start, end, term))
+    return list(_marked(text, places))
+
+
+def _marked(text: str, places: list[tuple[int, int, Term]]) -> Iterator[tuple[str, Term | None]]:
+    done = 0
+    for start, end, term in sorted(places, key=lambda place: place[:2]):
+        if start >= done:
+            yield from ((text[done:start], None), (text[start:end], term))
+            done = end
+    yield text[done:], None

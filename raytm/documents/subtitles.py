@@ -1,0 +1,170 @@
+"""SRT and WebVTT. A sentence that spans cues is translated whole, and shared out again."""
+
+import html
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from raytm.checking.segments import Code, Segment
+from raytm.core.errors import InputError
+from raytm.documents.editing import Editor, line_end
+from raytm.documents.job import Job
+from raytm.documents.pieces import SegmentBuilder, pieces_of
+
+_TIME = r"(?:\d+:)?\d+:\d+[.,]\d+"
+_CUE = re.compile(
+    rf"^[ \t]*(?P<start>{_TIME})[ \t]*-->[ \t]*(?P<end>{_TIME}).*\n"
+    rf"(?P<text>(?:(?!(?:\d+\s*\n)?[ \t]*{_TIME}[ \t]*-->)[ \t]*\S.*\n?)*)",
+    re.MULTILINE,
+)
+_TAG = r"</?(?:[biuc]|font|v|lang|ruby|rt)\b[^<>]*>|<\d[\d:.]*>|\{\\[^{}]*\}"
+_SPEAKER = r"<v[ .]|(?:<[biu]>)?(?:[-–—♪♫]|>>|&gt;&gt;)"
+_TURN = re.compile(rf"\S.*(?:\n(?![ \t]*(?:{_SPEAKER})).+)*")
+_LEAD = re.compile(r"(?:<v[ .][^<>]*>|\{\\[^{}]*\}|[-–—♪♫]|>>|&gt;&gt;|\s)*")
+_WRAPPED = re.compile(r"(<([biuc]|font)\b[^<>]*>)((?:(?!</\2>).)*)</\2>", re.DOTALL | re.IGNORECASE)
+_ENDED = re.compile(r"""(?:(?<!\.\.)\.|[!?。！？♪♫\])])["'”’]*$""")
+_PAUSE_SECONDS, _MOST_CUES = 3, 10
+
+
+@dataclass
+class _Turn:
+    """What one speaker says in one cue, without the marks and tags round it."""
+
+    start: int
+    end: int
+    text: str
+    times: tuple[float, float]
+    is_new_speaker: bool
+    style: str
+
+
+def translate_srt(text: str, job: Job) -> str:
+    # SRT has no escapes. A player takes "<" for a tag only if a letter follows it.
+    return _translate(
+        text, job, str, lambda words: re.sub(r"(?<=<)(?=/?\w+>)|(?<=--)(?=>)", "\u2060", words)
+    )
+
+
+def translate_vtt(text: str, job: Job) -> str:
+    new = _translate(text, job, html.unescape, lambda words: html.escape(words, quote=False))
+    if job.changes and job.knows_target:
+        return re.sub(r"(?i)\A((?:.*\S.*\n)+?lang(?:uage)?: *)[\w-]+", rf"\g<1>{job.target}", new)
+    return new
+
+
+def _translate(
+    text: str, job: Job, unescape: Callable[[str], str], escape: Callable[[str], str]
+) -> str:
+    editor, newline = Editor(text), line_end(text)
+    if text.strip() and not (_CUE.search(text) or text.startswith("WEBVTT")):
+        raise InputError(f"{job.path} has no cue with times.\nName its format with --format.")
+    for turns in _sentences(_turns(text)):
+        source = _read(" ".join(turn.text for turn in turns), unescape)
+        if (translated := job.translate(source).segment) is source:
+            continue
+        sizes = [len(re.sub(_TAG, "", turn.text)) for turn in turns]
+        for turn, (start, end) in zip(turns, _share(translated.text, sizes), strict=True):
+            lines = _share(translated.text[start:end], [1] * (turn.text.count("\n") + 1))
+            breaks = sorted({start + first for first, _ in lines[1:]} - {start})
+            written = _write(translated, start, end, breaks, escape)
+            editor.replace(turn.start, turn.end, written.replace("\n", newline))
+    return str(editor)
+
+
+def _turns(text: str) -> Iterator[_Turn]:
+    for cue in _CUE.finditer(text):
+        times = _seconds(cue["start"]), _seconds(cue["end"])
+        for found in _TURN.finditer(text, *cue.span("text")):
+            start, end = found.start(), found.start() + len(found[0].rstrip())
+            style, lead = "", ""
+            while True:
+                lead += (marks := _LEAD.match(text, start, end)[0])  # type: ignore[index]
+                start += len(marks)
+                end = start + len(text[start:end].removesuffix("</v>").rstrip(" ♪♫"))
+                if not (wrapped := _WRAPPED.fullmatch(text, start, end)):
+                    break
+                style, (start, end) = style + wrapped[1], wrapped.span(3)
+            if start < end:
+                is_new = bool(re.search(_SPEAKER, lead)) or text[start] in "[("
+                yield _Turn(start, end, text[start:end], times, is_new, style)
+
+
+def _seconds(time: str) -> float:
+    parts = reversed(time.replace(",", ".").split(":"))
+    return sum(float(part) * 60**power for power, part in enumerate(parts))
+
+
+def _sentences(turns: Iterator[_Turn]) -> Iterator[list[_Turn]]:
+    group: list[_Turn] = []
+    for turn in turns:
+        if group and (
+            turn.is_new_speaker
+            or turn.style != group[-1].style
+            or turn.times[0] - group[-1].times[1] > _PAUSE_SECONDS
+            or len(group) == _MOST_CUES
+            or _ENDED.search(re.sub(_TAG, "", group[-1].text)[-9:])
+        ):
+            yield group
+            group = []
+        group.append(turn)
+    if group:
+        yield group
+
+
+def _read(text: str, unescape: Callable[[str], str]) -> Segment:
+    builder = SegmentBuilder()
+    for at, part in enumerate(re.split(f"(?i)({_TAG})", text)):
+        name = re.match(r"<(/?)([a-z]+)", part.lower())
+        if not at % 2:
+            builder.flowing_text(unescape(part))
+        elif name:
+            (builder.close if name[1] else builder.open)(name[2], part)
+        else:
+            builder.edge(part)
+    return builder.segment()
+
+
+def _share(text: str, sizes: list[int]) -> list[tuple[int, int]]:
+    """A span of the text for each size, in proportion. With too few words, the last one stays."""
+    is_spaced = len(re.findall("[\u0e00-\u0eff\u3040-\u9fff]", text)) * 2 < len(text)
+    pattern = r" +(?![?!:;»])(?<!« )" if is_spaced else r" +|(?<=[^ -~])(?=\w)"
+    gaps = [
+        gap.span() for gap in re.finditer(pattern, text) if 0 < gap.start() <= gap.end() < len(text)
+    ]
+    spans, start = [], 0
+    for left, total in zip(range(len(sizes) - 1, 0, -1), accumulate(sizes), strict=False):
+        if not gaps:
+            break
+        ideal, slack = len(text) * total / max(1, sum(sizes)), len(text) / len(sizes) / 4
+        # Each later span needs a word. A cut after a punctuation mark is worth a small detour.
+        choices = gaps[: max(1, len(gaps) - left + 1)]
+        cut = min(choices, key=lambda g: abs(g[0] - ideal) + slack * text[g[0] - 1].isalnum())
+        spans.append((start, cut[0]))
+        start, gaps = cut[1], gaps[gaps.index(cut) + 1 :]
+    return spans + [(start, len(text))] * (len(sizes) - len(spans))
+
+
+def _write(
+    segment: Segment, start: int, end: int, breaks: list[int], escape: Callable[[str], str]
+) -> str:
+    """A span of the segment in lines, with every pair that reaches into it."""
+    closings = {code.pair: code for code in segment.codes if code.kind == "close"}
+    openings = {code.pair: code for code in segment.codes if code.kind == "open"}
+
+    def belongs(code: Code) -> bool:
+        if code.pair is None:
+            return start <= code.start <= end
+        return openings[code.pair].start < end and start < closings[code.pair].start
+
+    parts, done = [], 0
+    for text, code in pieces_of(segment):
+        if code:
+            parts.append(code.original if belongs(code) else "")
+        else:
+            first, last = max(start, done), min(end, done + len(text))
+            edges = [first, *(at for at in breaks if first <= at < last), last]
+            lines = (segment.text[a:b] for a, b in pairwise(edges))
+            parts.append("\n".join(map(escape, lines)))
+        done += len(text)
+    return re.sub(" +\n", "\n", "".join(parts))

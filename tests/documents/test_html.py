@@ -1,0 +1,87 @@
+import pytest
+
+from raytm.core.errors import InputError
+
+
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        ("<p>\n  Take <b>two</b>\n  pills.\n</p>", "<p>\n  TAKE <b>TWO</b> PILLS.\n</p>"),
+        ("<li>One<li>Two<ul><li>Three</ul>", "<li>ONE<li>TWO<ul><li>THREE</ul>"),
+        ("<p>Run <code>ls -l</code> now</p>", "<p>RUN <code>ls -l</code> NOW</p>"),
+        (
+            "<pre>keep <b>me</b></pre><style>a{}</style>go",
+            "<pre>keep <b>me</b></pre><style>a{}</style>GO",
+        ),
+        ("<script>if (a<b) say('hi')</script>hi", "<script>if (a<b) say('hi')</script>HI"),
+        ('Use <i translate="no">Acme</i> here', 'USE <i translate="no">Acme</i> HERE'),
+        ("<p class='a notranslate'>keep<p>next", "<p class='a notranslate'>keep<p>NEXT"),
+        (
+            "<div translate=no><p>keep</p><p translate=yes>go</p></div>",
+            "<div translate=no><p>keep</p><p translate=yes>GO</p></div>",
+        ),
+        (
+            "See <a href=x title='a map'>this <img alt=dog src=y> one</a>.",
+            'SEE <a href=x title="A MAP">THIS <img alt="DOG" src=y> ONE</a>.',
+        ),
+        (
+            '<meta name="description" content="a page">',
+            '<meta name="description" content="A PAGE">',
+        ),
+        ('<meta name="viewport" content="wide">', '<meta name="viewport" content="wide">'),
+        (
+            "<textarea placeholder=say>kept</textarea>",
+            '<textarea placeholder="SAY">kept</textarea>',
+        ),
+        ("one<br>two <!-- note --> three", "ONE<br>TWO <!-- note --> THREE"),
+        ("fish &amp; chips &lt; 5", "FISH &amp; CHIPS &lt; 5"),
+        (
+            "Hi {{ a|f:'&' }}{% if a > b %}you{% endif %}",
+            "HI {{ a|f:'&' }}{% if a > b %}YOU{% endif %}",
+        ),
+        ("about 10<sup>6</sup> cells", "ABOUT 10<sup>6</sup> CELLS"),
+        ("<![if IE]>old<![endif]>", "<![if IE]>OLD<![endif]>"),
+        ("<html lang=en-GB>\r\n<title>home</title>", '<html lang="fr">\r\n<title>HOME</title>'),
+    ],
+)
+def test_only_the_words_change(translated, page, expected):
+    assert translated("a.html", page) == expected
+
+
+def test_a_sentence_and_its_term_run_across_inline_tags(translated):
+    def change(text):
+        return {"A dry cough is common.": "Une toux sèche est fréquente."}[text]
+
+    page = "<p>A <b>dry</b>\n cough is common.</p>"
+    written = translated("a.html", page, change=change, glossary={"dry cough": "toux sèche"})
+    [(source, translation)] = translated.segments
+    [term] = translation.terms
+    assert (source[term.start : term.end], term.status) == ("dry cough", "exact")
+    assert written.replace("<b>", "").replace("</b>", "") == "<p>Une toux sèche est fréquente.</p>"
+
+
+def test_the_links_of_a_menu_are_translated_one_by_one(translated, translator_with):
+    translator = translator_with()
+    written = translated("a.html", "<a>home</a> | <a>help</a>", translator)
+    assert written == "<a>HOME</a> | <a>HELP</a>"
+    assert [text.strip(" |") for text in translator._engine.asked] == ["home", "help"]
+
+
+def test_a_translation_stays_text(translated):
+    written = translated("a.html", "<p title=hi>hi</p>", change=lambda _: '<script> & "x"')
+    assert written == ('<p title="&lt;script&gt; &amp; &quot;x&quot;">&lt;script&gt; &amp; "x"</p>')
+
+
+def test_a_page_keeps_its_encoding_and_refers_to_what_that_lacks(translated):
+    page = "<meta charset=windows-1252><p>café</p>".encode("cp1252")
+    written = translated("a.html", page, change=lambda text: f"{text} ż")
+    assert written == "<meta charset=windows-1252><p>café &#380;</p>".encode("cp1252")
+
+
+def test_a_page_in_arabic_runs_from_right_to_left(translated):
+    assert translated("a.html", "<html>hi", target="ar") == '<html lang="ar" dir="rtl">HI'
+
+
+def test_endless_nesting_is_refused(translated):
+    with pytest.raises(InputError, match="nest more than 500 deep"):
+        translated("a.html", "<div>" * 501)

@@ -1,0 +1,71 @@
+import io
+import zipfile
+
+import pytest
+from lxml import etree
+
+from raytm import Translator
+from raytm.documents.formats import is_document
+
+pytestmark = pytest.mark.slow
+
+
+def files(shared_data, *folders):
+    paths = (path for name in folders for path in (shared_data / "documents" / name).rglob("*.*"))
+    found = sorted(filter(is_document, paths))
+    assert found
+    return found
+
+
+@pytest.mark.parametrize(
+    "folder", ["html", "md", "docx", "pptx", "xlsx", "json", "android", "srt", "vtt"]
+)
+def test_copy_gives_back_every_byte(shared_data, translated, folder):
+    translator = Translator("copy", source="en", target="fr")
+    for path in files(shared_data, folder):
+        assert translated(path.name, path.read_bytes(), translator) == path.read_bytes(), path
+        assert translated.segments and not translated.flags, path
+
+
+@pytest.mark.parametrize(
+    "folder", ["html", "md", "docx", "pptx", "xlsx", "json", "android", "srt", "vtt"]
+)
+def test_a_translated_file_has_the_same_words_when_it_is_read_again(
+    shared_data, translated, folder
+):
+    def letters():
+        return {"".join(filter(str.isalpha, source.upper())) for source in translated.sources}
+
+    for path in files(shared_data, folder):
+        written, before = translated(path.name, path.read_bytes()), letters()
+        translated(path.name, written)
+        assert letters() == before, path
+
+
+def test_an_office_file_keeps_its_parts_and_all_that_is_not_a_run(shared_data, translated):
+    kept = [f"{{*}}{name}" for name in ("p", "si", "hyperlink", "fldChar", "del", "f", "br", "tab")]
+    for path in files(shared_data, "docx", "pptx", "xlsx"):
+        written = translated(path.name, path.read_bytes())
+        with zipfile.ZipFile(path) as old, zipfile.ZipFile(io.BytesIO(written)) as new:
+            assert old.namelist() == new.namelist()
+            for name in (name for name in old.namelist() if old.read(name) != new.read(name)):
+                trees = (etree.fromstring(each.read(name)) for each in (old, new))
+                before, after = ([element.tag for element in tree.iter(kept)] for tree in trees)
+                assert before == after, (path, name)
+
+
+def test_xliff_is_as_valid_as_it_was(shared_data, translated):
+    folder = shared_data / "documents" / "schemas"
+    schemas = {
+        "1.2": etree.XMLSchema(file=folder / "1.2" / "xliff-core-1.2-transitional.xsd"),
+        "2.0": etree.XMLSchema(file=folder / "2.0" / "xliff_core_2.0.xsd"),
+    }
+
+    def errors(content):
+        root = etree.fromstring(content)
+        (schema := schemas[root.get("version")]).validate(root)
+        return {error.message for error in schema.error_log}
+
+    for path in files(shared_data, "xliff"):
+        written = translated(path.name, path.read_bytes(), glossary={"the": "le"})
+        assert translated.flags and errors(written) <= errors(path.read_bytes()), path

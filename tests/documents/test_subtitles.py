@@ -1,0 +1,56 @@
+import pytest
+
+from raytm.core.errors import InputError
+
+
+def srt(*texts):
+    cues = (f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{t}\n" for n, t in enumerate(texts, 1))
+    return "\n".join(cues).replace("\n", "\r\n")
+
+
+def test_a_sentence_that_spans_cues_is_translated_whole_and_shared_out(translated):
+    french = {
+        "Take one tablet every morning.": "Chaque matin, prenez un comprimé.",
+        "Stop.": "Fin.",
+    }
+    written = translated(
+        "a.srt", srt("Take one tablet", "every morning.", "Stop."), change=french.get
+    )
+    assert written == srt("Chaque matin,", "prenez un comprimé.", "Fin.")
+
+
+def test_styles_and_speakers_stay_in_their_cues(translated):
+    cues = "{\\an8}<i>one two</i>", "<i>six ten.</i>", "- who?\n- me.", "a <b>big</b>\nred dog"
+    written = translated("a.srt", srt(*cues))
+    assert translated.sources == ["one two six ten.", "who?", "me.", "a big red dog"]
+    assert written == srt(
+        "{\\an8}<i>ONE TWO</i>", "<i>SIX TEN.</i>", "- WHO?\n- ME.", "A <b>BIG</b>\nRED DOG"
+    )
+
+
+def test_a_pair_that_is_cut_closes_and_opens_again(translated):
+    written = translated(
+        "a.srt", srt("a <i>big red dog</i>", "is on the mat."), change=lambda _: "x " * 20 + "y"
+    )
+    for cue in written.split("\r\n\r\n"):
+        assert cue.count("<i>") == cue.count("</i>")
+
+
+def test_no_cue_is_left_empty(translated):
+    assert translated("a.srt", srt("thank", "you."), change=lambda _: "Merci.") == srt(
+        "Merci.", "Merci."
+    )
+
+
+def test_webvtt_keeps_its_notes_and_settings_and_escapes_its_text(translated):
+    def file(language, text):
+        head = f"WEBVTT\nLanguage: {language}\n\nNOTE a note\n\n"
+        return f"{head}id\n00:01.000 --> 00:02.000 line:0\n<v Ann>{text}\n"
+
+    written = translated("a.vtt", file("en", "a &amp; b"), change=lambda text: f"{text} --> <")
+    assert written == file("fr", "a &amp; b --&gt; &lt;")
+
+
+def test_a_file_with_no_cue_is_refused(translated):
+    with pytest.raises(InputError, match="has no cue"):
+        translated("a.srt", "Only words.")

@@ -1,0 +1,96 @@
+import pytest
+
+from raytm.core.errors import InputError
+
+REVIEW = '<target state="needs-review-translation">'
+
+
+def version_1(units, language="fr"):
+    return (
+        '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2" '
+        'xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0" xmlns:mq="MQXliff">'
+        f'<file source-language="en" target-language="{language}"><body>{units}</body>'
+        "</file></xliff>"
+    )
+
+
+def version_2(units, language=' trgLang="fr"'):
+    return (
+        f'<xliff version="2.0" xmlns="urn:oasis:names:tc:xliff:document:2.0" '
+        f'srcLang="en"{language}><file id="f">{units}</file></xliff>'
+    )
+
+
+def unit(content, attributes=""):
+    return f'<trans-unit id="1"{attributes}>{content}</trans-unit>'
+
+
+@pytest.mark.parametrize(
+    "target", ["", "<target/>", "<target> </target>", '<target state="new">{}</target>']
+)
+def test_an_untranslated_target_is_filled_with_its_codes(translated, target):
+    text = 'go <bpt id="1">&lt;b></bpt>on<ept id="1">&lt;/b></ept> <g id="2">now</g><x id="3"/>'
+    new = text.replace("go ", "GO ").replace(">on<", ">ON<").replace("now", "NOW")
+    source = f"<source>{text}</source>"
+    written = translated("a.xlf", version_1(unit(source + target.format(text))))
+    assert written == version_1(unit(f"{source}{REVIEW}{new}</target>"))
+
+
+@pytest.mark.parametrize(
+    "units",
+    [
+        unit("<source>go</source><target>va</target>"),
+        unit('<source>go</source><target state="translated">go</target>'),
+        unit("<source>go</source>", ' translate="no"'),
+        unit("<source>go</source>", ' mq:locked="locked"'),
+        f'<group translate="no">{unit("<source>go</source>")}</group>',
+    ],
+)
+def test_translated_and_locked_units_stay(translated, units):
+    assert translated("a.xlf", version_1(units)) == version_1(units)
+
+
+def test_only_the_open_segments_of_a_trados_unit_are_filled(translated):
+    def marks(*texts):
+        return " ".join(f'<mrk mtype="seg" mid="{n}">{t}</mrk>' for n, t in enumerate(texts, 1))
+
+    def file(target, status):
+        statuses = f'<sdl:seg id="1"/><sdl:seg id="2"{status}/><sdl:seg id="3" locked="true"/>'
+        source = f"<source>One. Two. Three.</source><seg-source>{marks('One.', 'Two.', 'Three.')}"
+        return version_1(
+            unit(f"{source}</seg-source>{target}<sdl:seg-defs>{statuses}</sdl:seg-defs>")
+        )
+
+    written = translated("a.sdlxliff", file(f"<target>{marks('Un.', '', '')}</target>", ""))
+    filled = f"{REVIEW}{marks('Un.', 'TWO.', '')}</target>"
+    assert written == file(filled, ' conf="Draft" origin="mt"')
+
+
+def test_a_flag_becomes_a_note(translated):
+    written = translated(
+        "a.xlf", version_1(unit("<source>a cough</source>")), glossary={"cough": "toux"}
+    )
+    assert '</target><note from="raytm">term: missed the term cough → toux</note>' in written
+
+
+def test_version_2_gets_its_target_state_note_and_language(translated):
+    source = '<source>a <pc id="1">cough</pc></source>'
+    file = version_2(f'<unit id="u"><segment>{source}</segment></unit>', "")
+    assert translated("a.xlf", file, glossary={"cough": "toux"}) == version_2(
+        '<unit id="u"><notes><note category="raytm">term: missed the term cough → toux</note>'
+        f'</notes><segment state="translated" subState="raytm:needs-review">{source}'
+        '<target>A <pc id="1">COUGH</pc></target></segment></unit>'
+    )
+
+
+def test_a_file_with_translations_into_another_language_is_refused(translated):
+    units = unit("<source>go</source><target>geh</target>") + unit("<source>stop</source>")
+    with pytest.raises(InputError, match="has translations into de, and the engine writes fr"):
+        translated("a.xlf", version_1(units, "de"))
+
+
+def test_an_external_entity_is_kept_and_never_read(translated, tmp_path):
+    (tmp_path / "other.txt").write_text("private")
+    head = f'<!DOCTYPE xliff [<!ENTITY e SYSTEM "{tmp_path / "other.txt"}">]>'
+    written = translated("a.xlf", head + version_1(unit("<source>see &e; now</source>")))
+    assert "SEE &e; NOW" in written and "private" not in written.lower().replace(str(tmp_path), "")

@@ -1,0 +1,70 @@
+import json
+
+import pytest
+
+from raytm import Translator
+from raytm.translation.memory import Memory
+
+UNITS = [
+    ("Take one tablet.", "Prenez un cachet."),
+    ("Rest. Drink water.", "Reposez-vous et buvez de l'eau."),
+    ("Click <b>Save</b> now", "Cliquez maintenant sur <b>Enregistrer</b>"),
+    ("Delete %s", "Supprimer"),
+    ("Two\nlines", "Deux\nlignes"),
+    ("Not yet", ""),
+]
+
+
+@pytest.fixture(scope="module")
+def translator():
+    return Translator("copy", source="en", target="fr", memory=Memory(UNITS))
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Take one tablet.", "Prenez un cachet."),
+        ("  Take  one tablet. ", "  Prenez un cachet. "),
+        ("<p><i>Take one tablet.</i></p>", "<p><i>Prenez un cachet.</i></p>"),
+        ("Rest. Drink water.", "Reposez-vous et buvez de l'eau."),
+        ("Click <b>Save</b> now", "Cliquez maintenant sur <b>Enregistrer</b>"),
+        ("Click Save now", "Cliquez maintenant sur Enregistrer"),
+        ("Two lines", "Deux lignes"),
+    ],
+)
+def test_an_exact_match_is_reused_codes_aside(translator, line, expected):
+    translation = translator.translate(line)
+    assert (translation.text, translation.origin, translation.flags) == (expected, "memory", [])
+
+
+@pytest.mark.parametrize("line", ["take one tablet.", "Take one tablet", "Delete %s", "Not yet"])
+def test_anything_less_goes_to_the_engine(translator, line):
+    translation = translator.translate(line)
+    assert (translation.text, translation.origin) == (line, None)
+
+
+def test_a_sentence_of_a_line_is_reused(translator):
+    translation = translator.translate("Hello there. Take one tablet.")
+    assert (translation.text, translation.origin) == ("Hello there. Prenez un cachet.", None)
+
+
+def test_a_match_is_reused_only_if_it_passes_the_glossary(translator):
+    assert not translator.translate("Take one tablet.", glossary={"tablet": "comprimé"}).origin
+    [term] = translator.translate("Take one tablet.", glossary={"tablet": "cachet"}).terms
+    assert (term.status, term.translation) == ("exact", "cachet")
+
+
+def test_a_later_file_overrides_and_jsonl_says_where_a_line_came_from(command_in_process, tmp_path):
+    (tmp_path / "old.tsv").write_text("Go on.\tAllez.\nStop now.\tHalte.\n")
+    (tmp_path / "new.po").write_text('msgid "Go on."\nmsgstr "Continuez."\n')
+    lines = (json.dumps({"text": text}) for text in ("Go on.", "Stop now.", "Wait."))
+    (tmp_path / "in").write_text("\n".join(lines))
+    memories = "--memory", tmp_path / "old.tsv", "--memory", tmp_path / "new.po"
+    files = "-i", tmp_path / "in", "-o", tmp_path / "out", "--format", "jsonl"
+    command_in_process("translate", "copy", "--from", "en", "--to", "fr", *memories, *files)
+    written = map(json.loads, (tmp_path / "out").read_text().splitlines())
+    assert [(each["text"], each.get("origin")) for each in written] == [
+        ("Continuez.", "memory"),
+        ("Halte.", "memory"),
+        ("Wait.", None),
+    ]
