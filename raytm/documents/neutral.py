@@ -240,4 +240,11 @@ def _with_placeholders(slots: list[_Slot]) -> Segment:
         text = {"named": slot.tag, "boundary": "\t"}.get(slot.kind, space)
         pair = None if slot.pair is None else pairs.setdefault(slot.pair, len(pairs))
         pieces.append(Piece(text, Code(slot.kind, 0, 0, slot.tag, pair)))
+    for at in range(1, len(pieces) - 1):
+        before, (text, code), after = pieces[at - 1 : at + 2]
+        is_spaced = before.text.endswith(" ") and after.text.startswith(" ")
+        if code and code.kind == "point" and is_spaced and not (text or before.code or after.code):
+            # An image between two words takes both its spaces wherever it goes.
+            point = Piece(" ", replace(code, original=f" {code.original} "))
+            pieces[at - 1 : at + 2] = Piece(before.text[:-1]), point, Piece(after.text[1:])
     return segment_of(pieces)
