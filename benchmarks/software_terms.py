@@ -3,6 +3,7 @@
 Nothing here uses raytm's matcher, which these sets help to judge. Pages are split by a hash.
 """
 
+import os
 import re
 import zlib
 from collections import Counter
@@ -12,6 +13,7 @@ from typing import NamedTuple
 
 import simplemma
 
+import raytm
 from raytm.formats.lines import read_lines
 
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -37,6 +39,18 @@ def rows(data: Path, language: str, part: str) -> list[tuple[str, str]]:
         line.split("\t") for line in read_lines(data / f"software/lo-help.en-{language}.tsv.gz")
     )
     return [(a, b) for a, b, page in table if _PARTS.get(_hash(page) % 25, "train") == part]
+
+
+def train_on_pages(data: Path, work: Path, language: str) -> Path:
+    """The model of jobs/software-LANGUAGE.yaml, trained on the `train` pages alone."""
+    output = work.absolute() / f"software-{language}"
+    corpus = output.with_suffix(".tsv")
+    work.mkdir(parents=True, exist_ok=True)
+    corpus.write_text("".join(f"{a}\t{b}\n" for a, b in rows(data, language, "train")))
+    os.environ["RAYTM_DATA"] = str(data.absolute())
+    recipe = Path(__file__).parents[1] / f"jobs/{output.name}.yaml"
+    keys = {"corpora.0.path": str(corpus), "output": str(output)}
+    return raytm.run(recipe, until="model", overrides=keys).model
 
 
 def _hash(text: str) -> int:

@@ -8,29 +8,18 @@ the terms that the reference inflects or joins to another word, the share writte
 """
 
 import json
-import os
 import re
 import time
 from collections import Counter
 from dataclasses import asdict
-from pathlib import Path
 
 from harness import parser
 from sacrebleu.metrics import CHRF
-from software_terms import Example, examples, find, rows
+from software_terms import Example, examples, find, train_on_pages
 
 import raytm
 
 LANGUAGE = "de"
-
-
-def fine_tune(data: Path, work: Path) -> Path:
-    corpus = work.absolute() / "software-train.tsv"
-    corpus.write_text("".join(f"{a}\t{b}\n" for a, b in rows(data, LANGUAGE, "train")))
-    os.environ["RAYTM_DATA"] = str(data.absolute())
-    keys = {"corpora.0.path": str(corpus), "output": str(corpus.with_name("software-de"))}
-    recipe = Path(__file__).parents[1] / "jobs/software-de.yaml"
-    return raytm.run(recipe, until="model", overrides=keys).model
 
 
 def count_terms(example: Example, text: str) -> Counter[str]:
@@ -54,21 +43,27 @@ def main() -> None:
     options.add_argument("--modes", nargs="+", default=["off", "guarantee"])
     given = options.parse_args()
     given.work.mkdir(parents=True, exist_ok=True)
-    engine = fine_tune(given.data, given.work) if given.fine_tune else given.engine
+    engine = train_on_pages(given.data, given.work, LANGUAGE) if given.fine_tune else given.engine
     chosen = examples(given.data, LANGUAGE, given.part, given.lines)
     translator = raytm.Translator(engine, {}, source="en", target=LANGUAGE)
+    hard = None
     for mode in given.modes:
         started = time.process_time()
         lines = translator.translate([each.line() for each in chosen], terms=mode)
         seconds, texts = time.process_time() - started, [line.text for line in lines]
-        counts = sum(map(count_terms, chosen, texts), Counter())
-        chrf = CHRF(word_order=2).corpus_score(texts, [[each.reference for each in chosen]]).score
-        print(
-            f"{mode}: terms {counts['found'] / counts['terms']:.1%} of {counts['terms']}, "
-            f"form {counts['form'] / counts['inflected']:.1%} of {counts['inflected']}, "
-            f"chrF2++ {chrf:.1f}, {seconds:.0f} CPU seconds",
-            flush=True,
-        )
+        counts = list(map(count_terms, chosen, texts))
+        hard = hard or [at for at, each in enumerate(counts) if each["found"] < each["terms"]]
+        print(f"{mode}: {seconds:.0f} CPU seconds")
+        for name, part in ("all", range(len(chosen))), (f"missed by {given.modes[0]}", hard):
+            total = sum((counts[at] for at in part), Counter())
+            references = [chosen[at].reference for at in part]
+            chrf = CHRF(word_order=2).corpus_score([texts[at] for at in part], [references]).score
+            print(
+                f"  {len(part)} lines, {name}: terms {total['found'] / total['terms']:.1%} of "
+                f"{total['terms']}, form {total['form'] / total['inflected']:.1%} of "
+                f"{total['inflected']}, chrF2++ {chrf:.1f}",
+                flush=True,
+            )
         with (given.work / f"terms.{mode}.jsonl").open("w") as file:
             for example, line in zip(chosen, lines, strict=True):
                 print(json.dumps(asdict(line) | {"example": example}), file=file)

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, takewhile
 from operator import eq
+from os.path import commonprefix
 
 import numpy as np
 import polars as pl
@@ -32,6 +33,7 @@ class Examples:
         swapped: float = SWAPPED,
     ) -> None:
         self._swapped = swapped
+        self._keeps_endings = tagging.style == "lemma" and not vocabulary.target.pretrained
         self._shards, self._vocabulary, self._tagging, self._seed = (
             shards,
             vocabulary,
@@ -58,7 +60,7 @@ class Examples:
                 if epoch:
                     tagged = chance.random() < self._tagging.ceiling
                     spans = choose_spans(row, chance) if tagged else []
-                spans = [self._swap(span, chance) for span in spans]
+                spans = [self._swap(span, reference, chance) for span in spans]
             source, target, copies = self._encode(row["source"], reference, spans)
             if teaching:
                 first = tokens + len(start) - 1
@@ -68,7 +70,7 @@ class Examples:
             tokens += len(targets[-1]) - 1
         return Batch.of(sources, targets, guides)
 
-    def _swap(self, span: Row, chance: random.Random) -> Row:
+    def _swap(self, span: Row, reference: str, chance: random.Random) -> Row:
         if chance.random() >= self._swapped:
             return span
         if chance.random() < 0.1:
@@ -81,7 +83,18 @@ class Examples:
             # Long words are more like terms, and are the harder ones to copy.
             (first,) = chance.choices(range(len(words)), [(b - a) ** 2 for a, b in words])
             count = chance.choice((1, 1, 2, 3, 4) if language.spaced else (2, 3, 4, 6))
+            count = 1 if self._keeps_endings and span["target"].isalpha() else count
             phrase = text[words[first][0] : words[first : first + count][-1][1]][:60].strip()
+        written = reference[span["target_start"] : span["target_end"]]
+        shared = len(commonprefix([span["target"].lower(), written.lower()])) - 1
+        if self._keeps_endings and shared > 1 and (phrase + span["target"]).isalpha():
+            # A new stem with the term's own endings shows that any word is to be inflected.
+            stem = phrase[: max(3, len(phrase) - 2)]
+            return {
+                **span,
+                "target": stem + span["target"][shared:],
+                "written": stem + written[shared:],
+            }
         return {**span, "target": phrase, "written": phrase}
 
     def _encode(
