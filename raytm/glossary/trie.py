@@ -17,6 +17,9 @@ from raytm.languages.words import plain
 Hit = tuple[Entry, int, int, bool]
 """An entry, its start and end, and whether it is inflected there."""
 _Node = dict[str, Any]
+_Choice = tuple[Entry | None, bool]
+"""The entry that fits, if any does, and whether it stands exactly."""
+_REMEMBERED_CHOICES = 200_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,6 +55,7 @@ class Trie:
         self._language, self._conjugates = language, conjugates
         self.root: _Node = {}
         self._keys: dict[str, str] = {}
+        self._chosen: dict[tuple[str, str, bool], _Choice] = {}
         self._depth = 0
         varied = []
         for entry in entries:
@@ -117,7 +121,8 @@ class Trie:
                 written = written.rstrip()
                 entry = node[""][0]
                 if not (exact and entry.source == written):
-                    entry, exact = self._choose(node[""], written, exact)
+                    question = entry.source, written, exact
+                    entry, exact = self._chosen.get(question) or self._remember(question, node[""])
                 if entry:
                     if isinstance(entry, _Variant):
                         entry, exact = entry.original, False
@@ -149,9 +154,13 @@ class Trie:
                     start, end = offsets[at : at + 2]
                     yield from (hit for hit in self.search(near) if hit[1] < end and start < hit[2])
 
-    def _choose(
-        self, entries: tuple[Entry, ...], written: str, exact: bool
-    ) -> tuple[Entry | None, bool]:
+    def _remember(self, question: tuple[str, str, bool], entries: tuple[Entry, ...]) -> _Choice:
+        if len(self._chosen) >= _REMEMBERED_CHOICES:
+            self._chosen.clear()
+        self._chosen[question] = choice = self._choose(entries, *question[1:])
+        return choice
+
+    def _choose(self, entries: tuple[Entry, ...], written: str, exact: bool) -> _Choice:
         """Of entries with the same words, the one spelt as written, else the first that fits."""
         for entry in entries:
             if entry.source == written and (exact or inflects(entry)):

@@ -104,6 +104,12 @@ class German(Compounding):
 
     def confirms(self, word: str, listed: str) -> bool:
         nouns = self._noun(word), self._noun(listed)
+        # Only an adjective takes both of these, though the dictionary may list it as a noun too.
+        stem = re.sub("e[rs]?$", "", listed)
+        if word.startswith(stem + "e") and all(
+            stem + ending in dictionary_of(self.code) for ending in ("em", "er")
+        ):
+            return True
         if nouns[1] is None and word.startswith(listed.rstrip("ers")):
             return nouns[0] is None or super().confirms(word, listed) or listed.endswith("t")
         if None not in nouns and nouns[0] != nouns[1]:
@@ -117,7 +123,9 @@ class German(Compounding):
         return super().confirms(word, listed)
 
     def headword(self, word: str) -> str | None:
-        headword = super().headword(word)
+        at = self.head_of(word) or 0
+        headword = super().headword(word[at:])
+        headword = headword and word[:at] + headword
         if headword and not word.translate(_PLAIN).startswith(headword.translate(_PLAIN)):
             return None
         # A participle's dictionary form is its verb: gesammelte, gesammelt.
