@@ -3,6 +3,7 @@ import pytest
 from raytm.glossary.matching import find_forms
 from raytm.languages.forms import forms_of, grammatical_number, is_verb_form, near_match, pluralise
 from raytm.languages.language import Language
+from raytm.languages.morphology import CLASSES
 
 
 @pytest.mark.parametrize(
@@ -128,3 +129,20 @@ def test_a_near_match_is_the_term_with_other_endings():
     assert near_match("seringă sterilă", "Păstrați seringile sterile aici", romanian) == (9, 26)
     assert near_match("seringă", "Păstrați acele aici", romanian) is None
     assert near_match("", "text", romanian) is None
+
+
+ODD_TERMS = [
+    *("", " ", "-", "a", "e", "en", "es", "A-", "-A", "de", "der Tag", "Tag der", "e Tag", "l'"),
+    *("C++", "3D", "ß", "ǅ", "I", "\u00ad", "\u064e", "ـ", "다", "る", "se ", "a-b c-d", "en" * 99),
+]
+
+
+@pytest.mark.parametrize("tag", [*CLASSES, "sw", "zu"])
+def test_an_odd_term_gets_an_answer_in_every_language(tag):
+    language = Language.of(tag)
+    for term in ODD_TERMS:
+        assert forms_of(term, language)[0] == term
+        assert pluralise(term, language) != ""
+        assert grammatical_number(term, term, language) != "plural"
+        assert bool(language.lemma(term)) == bool(term)
+        assert bool(find_forms([term], f"{term} 1 aus.", language)) == bool(term.strip())

@@ -26,8 +26,13 @@ _LAST_VOWEL = re.compile("(.*?)((?<![eä])(?:au|[aou]))([^aeiouäöü]*(?:e[lnr]
 _UMLAUTS = {"a": "ä", "o": "ö", "u": "ü", "au": "äu"}
 _PLAIN = str.maketrans("äöü", "aou")
 _FEMININE = ("ung", "heit", "keit", "schaft", "ion", "tät", "enz", "anz")
-_MIXED = ("tor", "sor", "bett", "hemd", "ohr", "staat", "schmerz", "strahl", "nerv", "typ")
+_MIXED = ("tor", "sor", "bett", "hemd", "ohr", "staat", "schmerz", "strahl", "nerv")
 """Their plural is -en, although they have a form in -e."""
+_USUAL_PLURALS = pairs("""
+    ort>orte typ>typen tor>tore test>tests hotel>hotels index>indizes mass>masse makro>makros
+    park>parks start>starts stock>stöcke text>texte scheck>schecks
+""")
+"""Where the dictionary has a rarer one too, or none."""
 _ENDS_PHRASE = words("der des für von mit zur zum im in an am auf aus bei nach ohne gegen")
 
 
@@ -146,6 +151,8 @@ class German(Compounding):
         if (at := self.head_of(noun)) is None:
             return None
         head = noun[at:]
+        if head in _USUAL_PLURALS:
+            return noun[:at] + _USUAL_PLURALS[head][0]
 
         def exists(form: str) -> bool:
             return self._noun(form) == head
@@ -171,7 +178,7 @@ class German(Compounding):
         """Where the noun stands, if only adjectives are before it."""
         at = next((at - 1 for at, word in enumerate(term) if word in _ENDS_PHRASE), len(term) - 1)
         adjectives = all(word.endswith(("e", "er", "es")) for word in term[:at])
-        return at if at >= 0 and adjectives and term[at][0].isupper() else None
+        return at if at >= 0 and adjectives and term[at][:1].isupper() else None
 
     def plural(self, term: Sequence[str]) -> list[str] | None:
         if (at := self._noun_at(term)) is None:

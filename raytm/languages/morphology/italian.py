@@ -61,4 +61,6 @@ class Italian(Romance):
         if term[0].isalpha() and term[0][-1] in "bcdfgklmnprstwxy" and term[1:]:
             rest = super().plural(term[1:])
             return rest and [term[0], *rest]
-        return super().plural(term)
+        plural = super().plural(term)
+        # The ending does not settle it: pianeta and pianeti, medico and medici, parco and parchi.
+        return plural if plural and self.lemmas(self.fold(plural[0])) else None

@@ -13,7 +13,8 @@ _PLURALS = Plurals(
     irregular=pairs("""
         mãos>mão irmãos>irmão órgãos>órgão grãos>grão cidadãos>cidadão órfãos>órfão pães>pão
         cães>cão alemães>alemão capitães>capitão países>país gases>gás males>mal pixels>pixel
-        caracteres>caractere,caráter níveis>nível túneis>túnel
+        caracteres>caractere,caráter fósseis>fóssil mísseis>míssil répteis>réptil têxteis>têxtil
+        níveis>nível túneis>túnel
     """),
 )
 
