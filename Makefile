@@ -55,6 +55,7 @@ bench: install $(FAIRSEQ)/bin/fairseq-train $(EOLE)/bin/eole
 	$(BIN)/python benchmarks/training.py
 	$(BIN)/raytm run jobs/medical-fr.yaml --until model
 	$(BIN)/python benchmarks/translating.py
+	$(BIN)/python benchmarks/documents.py
 
 bench-gpu: install
 	$(BIN)/python -c 'import sys, torch; torch.cuda.is_available() or sys.exit("there is no GPU")'

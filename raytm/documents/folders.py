@@ -1,16 +1,18 @@
 """A folder's mirror, and the note of which files in it are up to date."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from raytm.core.digests import digest
 from raytm.core.errors import InputError
-from raytm.core.records import read_note
 from raytm.core.stages import fingerprint_of
-from raytm.core.storage import copy_file, relative, write_json
+from raytm.core.storage import copy_file, relative
 
-_NOTE = ".raytm-documents.json"
+_NOTE = ".raytm-documents"
+"""A line is added for each file that is done, and the last for a file counts."""
+_NOTE_LINE = re.compile(r"^(\w+) (\w+) ([01])$", re.MULTILINE)
 
 
 class Mirror:
@@ -28,7 +30,9 @@ class Mirror:
             raise InputError(
                 f"the output {output} would overwrite files of the input.\nName another folder."
             )
-        self._done = read_note(dict[str, tuple[str, bool]], output / _NOTE) or {}
+        note = output / _NOTE
+        lines = _NOTE_LINE.findall(note.read_text("ascii", "replace")) if note.exists() else []
+        self._done = {name: (fingerprint, faults == "1") for name, fingerprint, faults in lines}
         self._pending: dict[Path, str] = {}
 
     def _walk(self) -> Iterator[Path]:
@@ -46,22 +50,26 @@ class Mirror:
         return self._output / path.relative_to(self._source)
 
     def copy(self, path: Path) -> None:
+        """A newer file in the output stays, since it may be a localised image."""
         output = self.output_of(path)
-        if not output.is_file() or digest(output) != digest(path):
+        if not output.is_file() or output.stat().st_mtime < path.stat().st_mtime:
             copy_file(path, output)
 
     def is_current(self, path: Path) -> bool:
         """Whether its output was made from this content in this way. A reviewer's edits stay."""
         self._pending[path] = fingerprint_of(self._settings, digest(path))
-        known, _ = self._done.get(relative(path, self._source), ("", False))
+        known, _ = self._done.get(self._name(path), ("", False))
         return known == self._pending[path] and self.output_of(path).is_file()
 
     def has_faults(self, path: Path) -> bool:
-        return self._done[relative(path, self._source)][1]
+        return self._done[self._name(path)][1]
 
     def note(self, path: Path, has_faults: bool) -> None:
-        self._done[relative(path, self._source)] = self._pending.pop(path), has_faults
-        write_json(self._output / _NOTE, self._done)
+        with (self._output / _NOTE).open("a", encoding="ascii") as note:
+            note.write(f"{self._name(path)} {self._pending.pop(path)} {has_faults:d}\n")
+
+    def _name(self, path: Path) -> str:
+        return fingerprint_of(os.fsencode(relative(path, self._source)).hex())
 
 
 def _raise(error: OSError) -> None:

@@ -29,6 +29,7 @@ _ATTRIBUTES = {"title", "alt", "placeholder", "aria-label", "aria-description", 
 _DESCRIPTION = re.compile("(?:og:|twitter:)?description|(?:og|twitter):title")
 _RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "iw", "ps", "sd", "ug", "ur", "yi"}
 _SCRIPT = [("start", True), ("text", False), ("end", True)]
+_SPACES = " \t\r\n\f"
 _MAX_DEPTH = 500
 
 
@@ -47,6 +48,7 @@ class _Tokeniser(HTMLParser):
     def __init__(self, text: str) -> None:
         super().__init__()
         self._lines = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        self._text = text
         self.tokens: list[Token] = []
 
     def _offset(self) -> int:
@@ -64,8 +66,11 @@ class _Tokeniser(HTMLParser):
         self.tokens.append(Token("end", self._offset(), tag))
 
     def handle_data(self, data: str) -> None:
-        if not self.tokens or self.tokens[-1].kind != "text":
-            self.tokens.append(Token("text", self._offset()))
+        start, last = self._offset(), self.tokens[-1] if self.tokens else Token("other", 0)
+        # The white space after <br> is the file's layout, and stays with that tag.
+        space = WHITE_SPACE.match(self._text, start) if last.name == "br" else None
+        if last.kind != "text" and not (space and space[0] == data):
+            self.tokens.append(Token("text", space.end() if space else start))
 
     def handle_comment(self, data: str) -> None:
         self.tokens.append(Token("other", self._offset()))
@@ -98,10 +103,9 @@ def translate_html(text: str, job: Job) -> str:
                 editor.replace(token.start, token.end, translate_attributes(tag, token, job))
         if any(token.kind == "text" and not token.kept for token in block):
             _translate_block(block, editor, job)
-    root = next((token for token in tokens if token.name == "html"), None)
-    if root and job.changes > changes and job.knows_target:
-        editor.replace(root.start, root.end, _in_language(editor.read(root.start, root.end), job))
-    return str(editor)
+    if job.changes == changes or not job.knows_target:
+        return str(editor)
+    return _in_target_language(str(editor), job)
 
 
 def _mark_kept(tokens: list[Token], job: Job) -> None:
@@ -116,6 +120,7 @@ def _mark_kept(tokens: list[Token], job: Job) -> None:
         wish = token.attributes.get("translate", "").lower()
         token.kept = (
             wish == "no"
+            or _is_quotation(token, job)
             or "notranslate" in token.attributes.get("class", "").split()
             or (wish != "yes" and bool(stack) and (stack[-1].kept or stack[-1].name in _KEPT))
             # Only the content of a text area is the user's. Its placeholder is the page's.
@@ -133,6 +138,12 @@ def _mark_kept(tokens: list[Token], job: Job) -> None:
                 f"{job.path}: its elements nest more than {_MAX_DEPTH} deep.\n"
                 "Close the elements that are left open."
             )
+
+
+def _is_quotation(token: Token, job: Job) -> bool:
+    """Whether it says that its text is in a language that the engine does not read."""
+    language = token.attributes.get("lang") if token.name not in ("html", "body") else None
+    return bool(language and job.knows_target and not is_language(language, job.source))
 
 
 def _blocks(tokens: list[Token]) -> Iterator[list[Token]]:
@@ -176,8 +187,8 @@ def _translate_block(block: list[Token], editor: Editor, job: Job) -> None:
     if (new := job.rewrite(builder.segment(), _escape)) is not None:
         # The white space at either end is the file's layout.
         old = editor.original[block[0].start : block[-1].end]
-        start = block[0].start + len(old) - len(old.lstrip(" \t\r\n\f"))
-        editor.replace(start, block[0].start + len(old.rstrip(" \t\r\n\f")), new.strip(" "))
+        start = block[0].start + len(old) - len(old.lstrip(_SPACES))
+        editor.replace(start, block[0].start + len(old.rstrip(_SPACES)), new.strip(_SPACES))
 
 
 def _unbroken(block: list[Token], first: int, text: str) -> list[Token]:
@@ -222,13 +233,21 @@ def translate_attributes(tag: str, token: Token, job: Job) -> str:
         if name in names and not value.startswith("{"):
             new = job.rewrite(Segment(WHITE_SPACE.sub(" ", value)))
             tag = tag if new is None else with_attribute(tag, name, new)
-    declared = values.get("lang")
-    if declared and job.changes and job.knows_target and is_language(declared, job.source):
-        return with_attribute(tag, "lang", job.target)
     return tag
 
 
-def _in_language(tag: str, job: Job) -> str:
+def _in_target_language(text: str, job: Job) -> str:
+    editor, tokens = Editor(text), tokenise(text)
+    _mark_kept(tokens, job)
+    for token in tokens:
+        is_root = token.kind == "start" and token.name == "html"
+        if is_root or (token.attributes.get("lang") and not token.kept):
+            tag = text[token.start : token.end]
+            editor.replace(token.start, token.end, _with_language(tag, job))
+    return str(editor)
+
+
+def _with_language(tag: str, job: Job) -> str:
     tag = with_attribute(tag, "lang", job.target)
     if "xml:lang" in tag:
         tag = with_attribute(tag, "xml:lang", job.target)

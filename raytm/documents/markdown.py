@@ -174,7 +174,7 @@ def _write(segment: Segment) -> str:
         parts.append(code.original)
         if code.kind == "open":
             openings[code.pair] = len(parts) - 1, code.start
-        elif code.kind == "close" and not code.original.strip("*_~"):
+        elif code.kind == "close" and code.pair is not None and not code.original.strip("*_~"):
             at, start = openings[code.pair]
             parts[at], parts[-1] = _emphasis(code.original, segment.text, start, code.start)
     return "".join(parts)

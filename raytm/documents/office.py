@@ -14,7 +14,7 @@ from raytm.core.errors import InputError
 from raytm.documents.encodings import decode
 from raytm.documents.job import Job, is_language
 from raytm.documents.runs import translate_paragraph
-from raytm.documents.workbook import fixed_strings
+from raytm.documents.workbook import Dependencies
 from raytm.documents.xml import XmlEditor, escape_text
 from raytm.formats.elements import Element, name_of
 
@@ -71,13 +71,14 @@ def _read_parts(archive: ZipFile, job: Job) -> dict[str, str]:
 
 def _translate_parts(parts: dict[str, str], job: Job) -> dict[str, str]:
     """The parts that change."""
-    fixed, changed = fixed_strings(parts, job)
+    cells = Dependencies(parts, job)
+    changed = {name: str(table) for name, table in cells.tables.items()}
     for name, text in parts.items():
         if _HAS_TEXT.search(text):
             xml = XmlEditor(text, f"{job.path}, {name}")
             # An element comes after those inside it, as a paragraph does after its text boxes.
             for _, element in etree.iterwalk(xml.root, tag=[f"{{*}}{n}" for n in _TEXT_ELEMENTS]):
-                _translate_element(xml, element, fixed, job)
+                _translate_element(xml, element, cells, job)
             changed[name] = str(xml)
 
     def language(found: re.Match[str]) -> str:
@@ -89,17 +90,21 @@ def _translate_parts(parts: dict[str, str], job: Job) -> dict[str, str]:
     return {name: text for name, text in changed.items() if text != parts[name]}
 
 
-def _translate_element(xml: XmlEditor, element: Element, fixed: dict[str, str], job: Job) -> None:
+def _translate_element(xml: XmlEditor, element: Element, cells: Dependencies, job: Job) -> None:
     name = name_of(element)
+    text = _text_of(element) if name in ("si", "is") else None
     if name in ("docPr", "cNvPr"):
         if description := job.rewrite(Segment(element.get("descr", ""))):
             xml.set_attribute(element, "descr", description)
     elif name == "strCache":
         for value in element.iter("{*}v"):
-            if (value.text or "").casefold() not in fixed:
+            if not cells.keeps(value.text or ""):
                 xml.set_content(value, job.rewrite(Segment(value.text or ""), escape_text))
-    elif name in ("si", "is") and (text := _text_of(element)).casefold() in fixed:
-        if (new := fixed[text.casefold()]) and new != text:
+    elif text and cells.keeps(text):
+        if any(map(str.isalpha, text)):
+            job.warn(f'"{text}" is not translated, since a formula or a pivot table depends on it')
+    elif text and text in cells.headers:
+        if (new := cells.headers[text]) != text:
             tag = f"{xml.prefix(element)}t"
             xml.set_content(element, f'<{tag} xml:space="preserve">{escape_text(new)}</{tag}>')
     else:

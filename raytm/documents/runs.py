@@ -200,7 +200,9 @@ def _body(element: Element) -> list[Element]:
 
 
 def _is_free_text(element: Element) -> bool:
-    """Whether it is a content control whose text is its own, and not a date or a list's choice."""
+    """Whether it is a link, or a content control whose text is not a date or a list's choice."""
+    if name_of(element) == "fldSimple":
+        return any(value.split()[:1] == ["HYPERLINK"] for value in element.values())
     bound = ("{*}dataBinding", "{*}date", "{*}dropDownList", "{*}comboBox", "{*}checkbox")
     properties = element.find("{*}sdtPr") if name_of(element) == "sdt" else None
     return properties is not None and next(properties.iterchildren(*bound), None) is None

@@ -163,7 +163,7 @@ def _write(
             parts.append(code.original if belongs(code) else "")
         else:
             first, last = max(start, done), min(end, done + len(text))
-            edges = [first, *(at for at in breaks if first <= at < last), last]
+            edges = [first, *(at for at in breaks if first < at <= last), last]
             lines = (segment.text[a:b] for a, b in pairwise(edges))
             parts.append("\n".join(map(escape, lines)))
         done += len(text)

@@ -15,33 +15,42 @@ _PIVOT_FIELD = re.compile(r'<(?:\w+:)?cacheField\s[^<>]*?\bname="([^"]*)"')
 _LINE_BREAK = re.compile("_x000[aA]_")
 
 
-def fixed_strings(parts: dict[str, str], job: Job) -> tuple[dict[str, str], dict[str, str]]:
-    """What each such string must become, by its folded text, and the parts of tables, changed.
+class Dependencies:
+    """What a workbook's cells must become so that its formulas and tables still work."""
 
-    A string that becomes "" stays as it is: a formula compares cells with it, or names a column.
-    A table's column must have the name that its first cell has, and no two may share one.
-    """
-    fixed, tables = dict[str, str](), dict[str, XmlEditor]()
-    for name, text in parts.items():
-        if name.startswith("xl/"):
-            fixed |= dict.fromkeys(map(str.casefold, _named_in(text)), "")
-        if name.startswith("xl/tables/"):
-            tables[name] = XmlEditor(text, f"{job.path}, {name}")
-    columns = [
-        (table, column, _LINE_BREAK.sub("\n", column.get("name", "")))
-        for table in tables.values()
-        for column in table.root.iter("{*}tableColumn")
-    ]
-    taken = {name.casefold() for _, _, name in columns}
-    for table, column, name in columns:
-        if name.casefold() not in fixed:
-            new = job.rewrite(Segment(name)) or name
-            is_free = new.casefold() == name.casefold() or new.casefold() not in taken
-            fixed[name.casefold()] = new if is_free and new != name else ""
-            taken.add(new.casefold())
-        if new := fixed[name.casefold()]:
-            table.set_attribute(column, "name", new.replace("\n", "_x000a_"))
-    return fixed, {name: str(table) for name, table in tables.items()}
+    def __init__(self, parts: dict[str, str], job: Job) -> None:
+        sheets = (text for name, text in parts.items() if name.startswith("xl/"))
+        self._kept = {name.casefold() for text in sheets for name in _named_in(text)}
+        self.headers: dict[str, str] = {}
+        """Each column's new name, which its first cell must have too."""
+        self.tables = {
+            name: XmlEditor(text, f"{job.path}, {name}")
+            for name, text in parts.items()
+            if name.startswith("xl/tables/")
+        }
+        self._rename_columns(job)
+
+    def keeps(self, text: str) -> bool:
+        """Whether a formula compares cells with this text, or names a column by it."""
+        return text.casefold() in self._kept
+
+    def _rename_columns(self, job: Job) -> None:
+        columns = [
+            (table, column, _LINE_BREAK.sub("\n", column.get("name", "")))
+            for table in self.tables.values()
+            for column in table.root.iter("{*}tableColumn")
+        ]
+        taken = {name.casefold() for _, _, name in columns}
+        for table, column, name in columns:
+            if name not in self.headers and not self.keeps(name):
+                new = job.rewrite(Segment(name)) or name
+                # No two columns may share a name.
+                if new.casefold() != name.casefold() and new.casefold() in taken:
+                    new += f" ({name})"
+                taken.add(new.casefold())
+                self.headers[name] = new
+            if (new := self.headers.get(name, name)) != name:
+                table.set_attribute(column, "name", new.replace("\n", "_x000a_"))
 
 
 def _named_in(part: str) -> list[str]:

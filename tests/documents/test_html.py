@@ -33,7 +33,8 @@ from raytm.core.errors import InputError
             "<textarea placeholder=say>kept</textarea>",
             '<textarea placeholder="SAY">kept</textarea>',
         ),
-        ("one<br>two <!-- note --> three", "ONE<br>TWO <!-- note --> THREE"),
+        ("say <q lang=de>ja</q> <b lang=en>now</b>", 'SAY <q lang=de>ja</q> <b lang="fr">NOW</b>'),
+        ("one<br>\n two <!-- note --> three", "ONE<br>\n TWO <!-- note --> THREE"),
         ("fish &amp; chips &lt; 5", "FISH &amp; CHIPS &lt; 5"),
         (
             "Hi {{ a|f:'&' }}{% if a > b %}you{% endif %}",

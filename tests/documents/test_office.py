@@ -113,17 +113,18 @@ def test_a_string_that_starts_like_a_formula_stays_a_string(translated):
     assert unpack(written) == workbook(["=SUM(A1)"])
 
 
-def test_strings_that_formulas_depend_on_stay(translated):
+def test_strings_that_formulas_depend_on_stay(translated, caplog):
     formula = 'IF(A1="paid",SUM(Bills[cost]),0)'
     source = workbook(["Paid", "cost", "name", "late"], formula, ["cost", "name"])
     expected = workbook(["Paid", "cost", "NAME", "LATE"], formula, ["cost", "NAME"])
     assert unpack(translated("a.xlsx", pack(source))) == expected
+    assert '"Paid" is not translated' in caplog.text
 
 
 def test_two_columns_of_a_table_never_get_one_name(translated):
     source = workbook(["cost", "price"], columns=["cost", "price"])
     written = translated("a.xlsx", pack(source), change=lambda _: "prix")
-    assert unpack(written) == workbook(["prix", "price"], columns=["prix", "price"])
+    assert unpack(written) == workbook(["prix", "prix (price)"], columns=["prix", "prix (price)"])
 
 
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))

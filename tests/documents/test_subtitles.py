@@ -20,11 +20,11 @@ def test_a_sentence_that_spans_cues_is_translated_whole_and_shared_out(translate
 
 
 def test_styles_and_speakers_stay_in_their_cues(translated):
-    cues = "{\\an8}<i>one two</i>", "<i>six ten.</i>", "- who?\n- me.", "a <b>big</b>\nred dog"
+    cues = "{\\an8}<i>one two</i>", "<i>six ten.</i>", "- who?\n- me.", "a big\n<b>red</b> dog"
     written = translated("a.srt", srt(*cues))
     assert translated.sources == ["one two six ten.", "who?", "me.", "a big red dog"]
     assert written == srt(
-        "{\\an8}<i>ONE TWO</i>", "<i>SIX TEN.</i>", "- WHO?\n- ME.", "A <b>BIG</b>\nRED DOG"
+        "{\\an8}<i>ONE TWO</i>", "<i>SIX TEN.</i>", "- WHO?\n- ME.", "A BIG\n<b>RED</b> DOG"
     )
 
 
