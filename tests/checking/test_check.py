@@ -5,6 +5,7 @@ from raytm.checking.check import check, compare_codes
 from raytm.checking.constraints import constrain
 from raytm.checking.cutting import cut_paragraph, find_sentences
 from raytm.checking.markup import read_markup
+from raytm.checking.reporting import constraint_flags, grammar_flags
 from raytm.checking.segments import Segment
 from raytm.checking.typesetting import set_capitals, set_spaces
 from raytm.glossary.entries import Entry
@@ -151,3 +152,32 @@ def test_a_long_sentence_is_halved_and_loses_nothing(text):
     assert "".join(each.text for each in segments).replace(" ", "") == text.replace(" ", "")
     terms = [each.text[c.start : c.end] for each in segments for c in each.constraints]
     assert terms == ["dry cough"] * len(GLOSSARY.match(text))
+
+
+def flags_for(line, text, terms, language):
+    languages, source = (EN, Language.of(language)), read_markup(line)
+    matches = Glossary(terms, "en", language).match(source.text)
+    source = constrain(source, matches, find_sentences(source.text, EN), languages)
+    result = check(text, source, languages[1])
+    flags = *constraint_flags(source, result), *grammar_flags(source, text, result, languages[1])
+    return [flag.kind for flag in flags], result.faults
+
+
+@pytest.mark.parametrize(
+    ("line", "text", "kinds"),
+    [
+        ("You have two contracts.", "Sie haben zwei Vertrag.", ["grammar"]),
+        ("You have two contracts.", "Sie haben zwei Verträge.", []),
+        ("You have a contract.", "Sie haben Verträge.", ["grammar"]),
+        ("the number of contracts", "die Vertragszahl", []),
+        ("a contract and contracts", "Verträge und ein Vertrag", []),
+    ],
+)
+def test_a_term_in_another_number_than_the_sources_is_flagged(line, text, kinds):
+    assert flags_for(line, text, {"contract": "Vertrag"}, "de") == (kinds, 0)
+
+
+def test_without_morphology_a_near_match_is_flagged_and_is_nothing_to_repair():
+    terms = {"vaccine": "vakcina"}
+    assert flags_for("a dose of vaccine", "vakcinos dozė", terms, "lt") == (["term"], 0)
+    assert flags_for("a dose of vaccine", "skiepų dozė", terms, "lt") == (["term"], 1)

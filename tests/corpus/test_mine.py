@@ -25,3 +25,13 @@ def test_mined_phrases_are_whole_unique_words_and_the_best_of_an_overlap():
         [("cough", "toux", 5, 10, 0, 4)],
         [],
     ]
+
+
+def test_for_lemma_tags_a_mined_phrase_is_found_in_a_compound_and_has_its_dictionary_form():
+    table = [("tables", "tabellen", 0.8), ("heading", "überschrift", 0.9), ("end", "ende", 0.9)]
+    phrases = PhraseTable(pl.DataFrame(table, ["source", "target", "score"], orient="row"), ENGLISH)
+    pairs = [("two tables", "zwei Tabellen"), ("heading at the end", "fehlende Spaltenüberschrift")]
+    frame = pl.DataFrame(pairs, ["source", "target"], orient="row")
+    mined = find_mined(frame, phrases, Language.of("de"), lemmas=True)
+    targets = [[span["target"] for span in row] for row in mined.to_list()]
+    assert targets == [["Tabelle"], ["Überschrift"]]
