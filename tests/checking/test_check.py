@@ -178,6 +178,6 @@ def test_a_term_in_another_number_than_the_sources_is_flagged(line, text, kinds)
 
 
 def test_without_morphology_a_near_match_is_flagged_and_is_nothing_to_repair():
-    terms = {"vaccine": "vakcina"}
-    assert flags_for("a dose of vaccine", "vakcinos dozė", terms, "lt") == (["term"], 0)
-    assert flags_for("a dose of vaccine", "skiepų dozė", terms, "lt") == (["term"], 1)
+    terms = {"vaccine": "chanjo"}
+    assert flags_for("a dose of vaccine", "dozi ya machanjo", terms, "sw") == (["term"], 0)
+    assert flags_for("a dose of vaccine", "dozi ya dawa", terms, "sw") == (["term"], 1)
