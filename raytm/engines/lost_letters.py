@@ -29,7 +29,8 @@ def restore_letters(text: str, subwords: Subwords, hints: Sequence[str]) -> str:
     known = dictionary_of(subwords.language.code)
 
     def is_known(word: str) -> bool:
-        return word.lower() in hinted or word in known or word.lower() in known
+        small = word.lower()
+        return small in hinted or any(w in known for w in (word, small, small.replace("œ", "oe")))
 
     def restore(word: re.Match[str]) -> str:
         before, _, after = word[0].partition(UNKNOWN_MARK)

@@ -1,5 +1,6 @@
 """A network as a CTranslate2 model, filled straight from its weights."""
 
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -75,7 +76,8 @@ def _pretrained_spec(model: Any) -> TransformerSpec:
 
 def export_ctranslate2(model: Model, folder: Path, quantisation: str | None = None) -> None:
     """Write the model, by default in float32, with its subword files."""
-    network, vocabulary = model.network, model.vocabulary
+    # CTranslate2 quantises the weights in place, and constrained search still needs them.
+    network, vocabulary = deepcopy(model.network), model.vocabulary
     pieces, controls = vocabulary.target.pieces, vocabulary.controls
     is_ours = isinstance(network, Transformer)
     spec = _raytm_spec(network) if is_ours else _pretrained_spec(network.inner)  # type: ignore[arg-type]

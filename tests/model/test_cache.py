@@ -34,6 +34,13 @@ def second_start(*arguments, text=LINE):
     return subprocess.run(words, input=text, capture_output=True, text=True).stdout.splitlines()
 
 
+def test_the_start_that_exports_searches_with_the_same_weights_as_a_later_one(untrained):
+    model = untrained()
+    first, later = (Translator(model, {"cough": "toux"}, terms="force") for _ in range(2))
+    assert first.translate(LINE).confidence == later.translate(LINE).confidence
+    assert first.translate(LINE) == later.translate(LINE)
+
+
 def test_a_second_start_of_a_model_folder_imports_no_framework(untrained):
     model = untrained()
     assert [translate(model), "[]"] == second_start(model)
