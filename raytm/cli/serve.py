@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from raytm.cli.options import Columns, Encoding, parse_columns, read_engine
+from raytm.cli.options import Address, Columns, DeviceOption, Encoding, parse_columns, read_engine
 from raytm.core.errors import InputError
 from raytm.translation.modes import MAX_BEAM, Mode
 
@@ -23,6 +23,10 @@ def serve(
     glossary: Annotated[
         list[str] | None,
         typer.Option(metavar="FILE", help="Repeat it. Write en:fr=FILE to name its pair."),
+    ] = None,
+    memory: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="A translation memory, named as a glossary is."),
     ] = None,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port.")] = 8000,
@@ -41,6 +45,10 @@ def serve(
         Path | None,
         typer.Option(metavar="FOLDER", help="Where uploaded glossaries outlast a restart."),
     ] = None,
+    address: Address = None,
+    replicas: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Serve on this many Ray replicas.")
+    ] = None,
     source: Annotated[
         str | None, typer.Option("--from", metavar="LANGUAGE", help="The engine's source.")
     ] = None,
@@ -49,6 +57,7 @@ def serve(
     ] = None,
     terms: Annotated[Mode, typer.Option(help="How to use the glossary.")] = "guarantee",
     beam: Annotated[int, typer.Option(min=1, max=MAX_BEAM, metavar="N", help="The beam size.")] = 5,
+    device: DeviceOption = None,
     columns: Columns = None,
     encoding: Encoding = None,
 ) -> None:
@@ -69,6 +78,8 @@ def serve(
         )
     if state and state.parts[:1] in (("s3:",), ("gs:",)):
         raise InputError("--state holds a database, which cannot be in a bucket.\nGive a folder.")
+    if (address or replicas) and not port:
+        raise InputError("Ray Serve cannot choose a port.\nGive --port another number.")
     _log_changes()
 
     def ready(port: int) -> None:
@@ -77,10 +88,11 @@ def serve(
     with ExitStack() as exits:
         folder = state or exits.enter_context(tempfile.TemporaryDirectory(prefix="raytm-"))
         settings = ServerSettings(
-            engines=[parse_engine(read_engine(engine)) for engine in engines],
+            engines=[parse_engine(read_engine(engine), device=device) for engine in engines],
             source=source,
             target=target,
             glossary=glossary or [],
+            memory=memory or [],
             columns=parse_columns(columns),
             encoding=encoding,
             terms=terms,
@@ -89,7 +101,12 @@ def serve(
             key_file=key_file and key_file.absolute(),
             allowed_hosts=[host, *(allow_host or [])],
         )
-        serve_here(settings, host, port, ready)
+        if address or replicas:
+            from raytm.serving.ray_serve import serve_on_ray
+
+            serve_on_ray(settings, address, replicas or 1, host, port, ready)
+        else:
+            serve_here(settings, host, port, ready)
 
 
 def _log_changes() -> None:

@@ -5,11 +5,19 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from fastapi import FastAPI, Request
-from fastapi.responses import JSONResponse
+from fastapi.responses import HTMLResponse, JSONResponse
 from starlette.exceptions import HTTPException
 
 from raytm import __version__
-from raytm.serving.protocols import apertium, deepl, deepl_glossaries, libretranslate, native
+from raytm.serving.page import make_page
+from raytm.serving.protocols import (
+    apertium,
+    deepl,
+    deepl_glossaries,
+    documents,
+    libretranslate,
+    native,
+)
 from raytm.serving.service import Service
 from raytm.serving.settings import ServerSettings
 
@@ -18,7 +26,11 @@ ROUTERS = (
     native.monitoring,
     deepl.router,
     deepl_glossaries.router,
+    documents.deepl_uploads,
+    documents.deepl_results,
     libretranslate.router,
+    documents.libre_uploads,
+    documents.libre_results,
     apertium.router,
 )
 
@@ -46,5 +58,10 @@ def make_app(settings: ServerSettings) -> FastAPI:
     async def health() -> Any:
         """Answer once the engines are loaded. It needs no key."""
         return {"status": "ok"}
+
+    @app.get("/", include_in_schema=False)
+    @app.get("/docs", include_in_schema=False)
+    def page() -> HTMLResponse:
+        return make_page()
 
     return app

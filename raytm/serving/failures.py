@@ -19,5 +19,5 @@ def engine_failure(error: InputError) -> Refusal:
 def unexpected(error: Exception) -> Refusal:
     # An exception's message may quote the text, so only its place is logged.
     frames = "".join(traceback.format_tb(error.__traceback__))
-    log.error("a request failed with %s in:\n%s", type(error).__name__, frames)
+    log.error("the server failed with %s in:\n%s", type(error).__name__, frames)
     return Refusal(500, "The server failed. Its log says where.")

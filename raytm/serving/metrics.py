@@ -23,6 +23,9 @@ class Metrics:
         self.queue = Gauge(
             "raytm_queue_length", "Requests that wait or are being translated.", registry=registry
         )
+        self.documents = Gauge(
+            "raytm_document_queue_length", "Documents that are not done.", registry=registry
+        )
         self.batches = Histogram(
             "raytm_batch_sentences",
             "The sentences that an engine is given at once.",

@@ -2,29 +2,26 @@
 
 import gc
 import logging
-import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote
 
-from raytm.core.errors import InputError
-from raytm.core.storage import locate, stamp
+from raytm.core.storage import stamp
 from raytm.decoding.ctranslate import count_threads
 from raytm.engines.spec import EngineSpec, pin_engine, trained_glossary
 from raytm.glossary.glossary import Glossary
-from raytm.languages.tags import same_language
 from raytm.model.folder import find_model, split_version
 from raytm.model.versions import Versions
 from raytm.serving.batching import BatchingEngine
 from raytm.serving.metrics import Metrics
 from raytm.serving.settings import ServerSettings
+from raytm.translation.memory import Memory
 from raytm.translation.translator import Translator
 
 log = logging.getLogger(__name__)
 
-_FOR_PAIR = re.compile(r"([a-zA-Z]{2,3}(?:-\w+)*):([a-zA-Z]{2,3}(?:-\w+)*)=(.+)")
 _RETRY_SECONDS = 60
 
 
@@ -74,10 +71,16 @@ class _Watch:
 
 class Pair:
     def __init__(
-        self, steps: list[EngineSpec], files: list[Path], settings: ServerSettings, metrics: Metrics
+        self,
+        steps: list[EngineSpec],
+        files: list[Path],
+        memory: Memory,
+        settings: ServerSettings,
+        metrics: Metrics,
     ) -> None:
         """The steps know their languages, and a run among them is still named as a run."""
         self._steps, self._files, self._settings, self._metrics = steps, files, settings, metrics
+        self._memory = memory
         self.source, self.target = steps[0].source or "", steps[-1].target or ""
         self.watches = [
             _Watch(f"the model of {self}", self._models, self._change_model),
@@ -95,7 +98,7 @@ class Pair:
         pinned = pin_engine(self._steps, self.source, self.target)
         glossary = trained_glossary(pinned) if glossary is None else glossary
         translator = BatchingTranslator(
-            pinned, {}, terms=self._settings.terms, beam=self._settings.beam
+            pinned, {}, memory=self._memory, terms=self._settings.terms, beam=self._settings.beam
         )
         # What is loaded on first use must not keep the first request waiting.
         glossary.match("")
@@ -109,7 +112,7 @@ class Pair:
         log.info("%s is now at version %s", self, self.live.version)
 
     def _read_glossary(self) -> Glossary:
-        return _load(self._files, self.source, self.target, self._settings)
+        return self._settings.read_glossary(self._files, self.source, self.target)
 
     def _change_glossary(self) -> None:
         glossary = self._read_glossary()
@@ -126,75 +129,3 @@ def _version(named: EngineSpec, pinned: EngineSpec) -> str:
                 return str(version.number)
     folder = pinned.path and pinned.path.name
     return quote(pinned.version or folder or pinned.revision or "unversioned")
-
-
-def open_pairs(settings: ServerSettings, metrics: Metrics) -> list[Pair]:
-    engines: dict[tuple[str, str], list[EngineSpec]] = {}
-    for steps in settings.engines:
-        pinned = _with_languages(steps, settings)
-        source, target = pinned[0].source, pinned[-1].target
-        if not (source and target):
-            raise InputError(
-                f"the engine {steps[0]} does not say which languages it translates.\n"
-                "Give --from and --to, or write `from` and `to` among the engine's keys."
-            )
-        if (source, target) in engines:
-            raise InputError(f"two engines translate from {source} to {target}.\nKeep one.")
-        engines[source, target] = [
-            exact.model_copy(update={"path": step.path})
-            for step, exact in zip(steps, pinned, strict=True)
-        ]
-    files = [_pairs_of_file(given, list(engines), settings) for given in settings.glossary]
-    return [
-        Pair(steps, [path for path, pairs in files if pair in pairs], settings, metrics)
-        for pair, steps in engines.items()
-    ]
-
-
-def _with_languages(steps: list[EngineSpec], settings: ServerSettings) -> list[EngineSpec]:
-    try:
-        return pin_engine(steps, settings.source, settings.target)
-    except InputError:
-        if len(settings.engines) == 1:
-            raise
-        # Among several engines, --from and --to are for the one that needs them.
-        return pin_engine(steps, None, None)
-
-
-def _load(files: Sequence[Path], source: str, target: str, settings: ServerSettings) -> Glossary:
-    columns, encoding = settings.columns, settings.encoding
-    return Glossary.load(files, source, target, columns=columns, encoding=encoding)
-
-
-def _pairs_of_file(
-    given: str, pairs: list[tuple[str, str]], settings: ServerSettings
-) -> tuple[Path, list[tuple[str, str]]]:
-    """A glossary file, and the pairs that it is for."""
-    if named := _FOR_PAIR.fullmatch(given):
-        source, target, name = named.groups()
-        chosen = [(source, target)] if (source, target) in pairs else []
-        chosen = chosen or [pair for pair in pairs if all(map(same_language, pair, named.groups()))]
-        if not chosen:
-            raise InputError(f"no engine translates from {source} to {target}.\nCorrect {given}.")
-        return locate(name), chosen
-    path = locate(given)
-    if len(pairs) == 1:
-        return path, pairs
-    loaded, errors = {}, {}
-    for pair in pairs:
-        try:
-            loaded[pair] = [e for e in _load([path], *pair, settings) if not e.verbatim]
-        except InputError as error:
-            errors[pair] = error
-    if not loaded:
-        raise errors[pairs[0]]
-    for pair, entries in loaded.items():
-        twins = [other for other in loaded if entries and loaded[other] == entries]
-        if not all(all(map(same_language, pair, other)) for other in twins):
-            raise InputError(
-                f"{path} does not say which language pair it is for.\n"
-                f"Name its languages in a header, or write: --glossary {':'.join(pair)}={path}"
-            )
-    for pair, cause in errors.items():
-        log.warning("%s is not used for %s:%s: %s", path, *pair, str(cause).partition("\n")[0])
-    return path, list(loaded)

@@ -4,40 +4,37 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Event, Thread
-from typing import TypeVar
+from typing import BinaryIO, Self, TypeVar
 
 from anyio import CapacityLimiter, to_thread
 
 from raytm.checking.results import Flag, Translation
+from raytm.core.errors import InputError
+from raytm.documents.document import Document
+from raytm.engines.spec import UNKNOWN_LANGUAGE
 from raytm.languages.tags import OTHER_SCRIPT, distance, parse_code
 from raytm.serving.access import Keys
 from raytm.serving.detection import rank_languages
+from raytm.serving.failures import unexpected
 from raytm.serving.glossaries import GlossaryStore
 from raytm.serving.layers import LayeredGlossary
 from raytm.serving.limits import Refusal, RequestLimits
 from raytm.serving.metrics import Metrics
-from raytm.serving.pairs import Live, Pair, open_pairs
+from raytm.serving.opening import open_pairs
+from raytm.serving.orders import Order
+from raytm.serving.pairs import Live, Pair
 from raytm.serving.settings import ServerSettings
 from raytm.serving.texts import TextFormat, cut_text
-from raytm.translation.modes import Mode
+from raytm.serving.uploads import Segments, Upload, Uploads
 from raytm.translation.translator import Input
 
 Result = TypeVar("Result")
 WATCH_SECONDS = 1.0
-_SHORT_CHARACTERS, _SHORT_THREADS, _LONG_THREADS = 4000, 128, 4
-
-
-@dataclass(frozen=True)
-class Order:
-    """What a request wants, in any protocol."""
-
-    owner: str
-    source: str | None
-    target: str | None
-    glossaries: Sequence[str] = ()
-    terms: Mode | None = None
-    beam: int | None = None
+_SHORT_CHARACTERS, _SHORT_THREADS, _LONG_THREADS, _DOCUMENT_THREADS = 4000, 128, 4, 2
 
 
 @dataclass(frozen=True)
@@ -47,6 +44,12 @@ class TranslatedText:
     source: str
     version: str
 
+    @classmethod
+    def of(cls, text: str, lines: Sequence[Translation], source: str, version: str) -> Self:
+        for error in filter(None, (line.error for line in lines)):
+            raise Refusal(400, f"A line cannot be translated: {' '.join(error.split())}")
+        return cls(text, [flag for line in lines for flag in line.flags], source, version)
+
 
 class Service:
     def __init__(self, settings: ServerSettings) -> None:
@@ -55,6 +58,8 @@ class Service:
         settings.state.mkdir(0o700, parents=True, exist_ok=True)
         self.glossaries = GlossaryStore(settings.state / "glossaries.sqlite")
         self.pairs = open_pairs(settings, self.metrics)
+        self.uploads = Uploads(settings.state / "documents", self._translate_upload)
+        self.metrics.documents.set_function(self.uploads.count_waiting)
         self._open_requests = Counter[RequestLimits]()
         self._short, self._long = CapacityLimiter(_SHORT_THREADS), CapacityLimiter(_LONG_THREADS)
 
@@ -63,17 +68,26 @@ class Service:
         """Do what needs no request. Each chore has a thread, since any of them may take long."""
         stopping = Event()
 
-        def repeat(chore: Callable[[], None]) -> None:
-            while not stopping.wait(WATCH_SECONDS):
-                chore()
+        def repeat(chore: Callable[[], None], wake: Event) -> None:
+            while not stopping.is_set():
+                try:
+                    chore()
+                except Exception as error:
+                    unexpected(error)
+                if wake.wait(WATCH_SECONDS) and not stopping.is_set():
+                    wake.clear()
 
-        threads = [Thread(target=repeat, args=[self._follow_changes], daemon=True)]
+        translating = partial(self.uploads.translate_waiting, stopping), self.uploads.arrived
+        chores = [(self._follow_changes, stopping), (self.uploads.delete_old, stopping)]
+        chores += [translating] * _DOCUMENT_THREADS
+        threads = [Thread(target=repeat, args=chore, daemon=True) for chore in chores]
         for thread in threads:
             thread.start()
         try:
             yield
         finally:
             stopping.set()
+            self.uploads.arrived.set()
             for thread in threads:
                 thread.join()
 
@@ -99,7 +113,7 @@ class Service:
             limiter = self._short if characters <= _SHORT_CHARACTERS else self._long
             return await to_thread.run_sync(work, limiter=limiter)
 
-    def choose_pair(self, order: Order, text: str | None) -> Pair:
+    def choose_pair(self, order: Order, text: str) -> Pair:
         """The closest pair. If several source languages fit, the text decides."""
         fitting: dict[Pair, int] = {}
         for pair in self.pairs:
@@ -112,8 +126,6 @@ class Service:
             raise Refusal(400, f"There is no engine {wanted.removesuffix(' to ')}. {served}")
         pairs = sorted(fitting, key=fitting.__getitem__)
         if not order.source and len(sources := dict.fromkeys(p.source for p in pairs)) > 1:
-            if text is None:
-                raise Refusal(400, f"Name the source language. {served}")
             detected = rank_languages(text, sources)[0][0]
             pairs = [pair for pair in pairs if pair.source == detected]
         if not order.target and len({pair.target for pair in pairs}) > 1:
@@ -147,19 +159,56 @@ class Service:
         self, order: Order, texts: Sequence[str], format: TextFormat
     ) -> list[TranslatedText]:
         pairs, results = [self.choose_pair(order, text) for text in texts], {}
+        for at, text in enumerate(texts):
+            if format.is_whole_page(text):
+                results[at] = self._translate_page(order, pairs[at], text)
         for pair in dict.fromkeys(pairs):
-            cuts = {at: cut_text(texts[at], format) for at, p in enumerate(pairs) if p is pair}
+            mine = (at for at, each in enumerate(pairs) if each is pair and at not in results)
+            cuts = {at: cut_text(texts[at], format) for at in mine}
             lines = [line for cut in cuts.values() for line in cut.lines]
             translations, version = self.translate_lines(order, pair, lines)
             rest = iter(translations)
             for at, cut in cuts.items():
                 own = [next(rest) for _ in cut.lines]
-                if error := next((each.error for each in own if each.error), None):
-                    raise Refusal(400, f"A line of text {at + 1}: {' '.join(error.split())}")
                 text = cut.join(each.text for each in own)
-                flags = [flag for each in own for flag in each.flags]
-                results[at] = TranslatedText(text, flags, pair.source, version)
+                results[at] = TranslatedText.of(text, own, pair.source, version)
         return [results[at] for at in range(len(texts))]
+
+    def _translate_page(self, order: Order, pair: Pair, html: str) -> TranslatedText:
+        with TemporaryDirectory(prefix="raytm-") as folder:
+            input, output = Path(folder, "text.html"), Path(folder, "translation.html")
+            input.write_bytes(html.encode())
+            try:
+                segments, version = self._translate_file(order, pair, input, output, "utf-8")
+            except InputError as error:
+                raise Refusal(400, str(error).replace(str(input), "The HTML")) from None
+            translations = [translation for _, translation in segments]
+            text = output.read_bytes().decode()
+        return TranslatedText.of(text, translations, pair.source, version)
+
+    def add_document(self, order: Order, name: str, content: BinaryIO) -> Upload:
+        # The order is checked while the client is still there to be told.
+        self.choose_pair(order, "")
+        for id in order.glossaries:
+            self.glossaries.get(order.owner, id)
+        return self.uploads.add(order, name, content)
+
+    def _translate_upload(self, order: Order, input: Path, output: Path) -> tuple[Segments, str]:
+        sample = ""
+        if not order.source and len(self.pairs) > 1:
+            requests = Document(input, (UNKNOWN_LANGUAGE, UNKNOWN_LANGUAGE)).requests
+            sample = " ".join(each if isinstance(each, str) else each.text for each in requests)
+        return self._translate_file(order, self.choose_pair(order, sample), input, output)
+
+    def _translate_file(
+        self, order: Order, pair: Pair, input: Path, output: Path, encoding: str | None = None
+    ) -> tuple[Segments, str]:
+        live = self.prepare(order, pair)
+        segments = live.translator.translate_document(
+            input, output, encoding=encoding, glossary=live.glossary
+        )
+        self.metrics.count(str(pair), (translation for _, translation in segments))
+        return segments, live.version
 
 
 def _far(served: str, wanted: str | None) -> int | None:

@@ -1,12 +1,31 @@
 """What a server is told: by the command's options, or by a RayService's arguments."""
 
+import re
 from pathlib import Path
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, model_validator
 
-from raytm.core.settings import Section
+from raytm.core.settings import Location, Section
 from raytm.engines.spec import EngineChain
+from raytm.glossary.glossary import Glossary
 from raytm.translation.modes import MAX_BEAM, Mode
+
+_FOR_PAIR = re.compile(r"([a-zA-Z]{2,3}(?:-\w+)*):([a-zA-Z]{2,3}(?:-\w+)*)=(.+)")
+
+
+class PairFile(Section):
+    """A glossary or a memory, written as FILE, or as en:fr=FILE for one language pair."""
+
+    path: Location
+    pair: tuple[str, str] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        named = _FOR_PAIR.fullmatch(value)
+        return {"path": named[3], "pair": named.group(1, 2)} if named else {"path": value}
 
 
 class ServerSettings(Section):
@@ -15,8 +34,8 @@ class ServerSettings(Section):
     engines: list[EngineChain] = Field(min_length=1)
     source: str | None = Field(None, alias="from")
     target: str | None = Field(None, alias="to")
-    glossary: list[str] = Field([])
-    """Each is FILE, or en:fr=FILE for one language pair."""
+    glossary: list[PairFile] = Field([])
+    memory: list[PairFile] = Field([])
     columns: tuple[int | str, int | str] | None = None
     encoding: str | None = None
     terms: Mode = "guarantee"
@@ -25,3 +44,6 @@ class ServerSettings(Section):
     key_file: Path | None = None
     allowed_hosts: list[str] = Field([])
     """The names, besides localhost, by which a server without keys may be reached."""
+
+    def read_glossary(self, files: list[Path], source: str, target: str) -> Glossary:
+        return Glossary.load(files, source, target, columns=self.columns, encoding=self.encoding)

@@ -19,6 +19,7 @@ _BARE_SIGN = regex.compile(r"&(?!#?\w+;)|<")
 _NOT_TRANSLATED = regex.compile(
     r"""(?i)\s(?:translate\s*+=\s*+["']?no\b|class\s*+=\s*+["']?[\w\s-]*?\bnotranslate\b)"""
 )
+_PAGE = regex.compile(r"(?i)\W*?(?:<\?xml[^>]*+>\s*+)?<(?:!doctype\s++)?html\b")
 _HTML_IGNORED = "script", "style", "pre"
 _LINE_BREAK = regex.compile(r"(\r\n|[\n\r\v\f\x85\u2028\u2029])")
 
@@ -33,6 +34,10 @@ class TextFormat:
     splitting: Collection[str] = ()
     non_splitting: Collection[str] = ()
     outline_detection: bool = True
+
+    def is_whole_page(self, text: str) -> bool:
+        """A page is translated as a document is, with its attributes and its `lang`."""
+        return self.tags == "html" and not self.ignored and bool(_PAGE.match(text))
 
 
 @dataclass(eq=False)

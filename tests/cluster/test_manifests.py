@@ -79,5 +79,16 @@ def test_the_cron_line_speaks_only_when_something_is_wrong(tmp_path):
 def test_no_file_holds_a_secret():
     assigned = re.compile(r"(TOKEN|SECRET|PASSWORD|KEY)\w*\s*[=:]\s*[\"']?\w|stringData")
     files = [path for path in FOLDER.rglob("*") if path.is_file()]
-    assert len(files) == 7
+    assert len(files) == 8
     assert not [path.name for path in files if assigned.search(path.read_text())]
+
+
+def test_the_service_holds_a_valid_cluster(shared_data):
+    text = (FOLDER / "kuberay" / "rayservice.yaml").read_text()
+    spec = load(text)["spec"]["rayClusterConfig"]
+    packed = (shared_data / "kuberay" / "ray.io_rayclusters.yaml.gz").read_bytes()
+    (served,) = (v for v in load(gzip.decompress(packed))["spec"]["versions"] if v["name"] == "v1")
+    schema = strict(served["schema"]["openAPIV3Schema"]["properties"]["spec"])
+    jsonschema.Draft4Validator(schema).validate(spec)
+    assert (spec["authOptions"], spec["rayVersion"]) == ({"mode": "token"}, version("ray"))
+    assert set(re.findall(r"image: (\S+)", text)) == {f"raytm:{raytm.__version__}"}

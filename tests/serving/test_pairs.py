@@ -43,6 +43,13 @@ def test_a_file_serves_the_pairs_that_it_names(start, tmp_path, engines):
         start(**keys)
 
 
+def test_a_memory_comes_before_the_engine_of_its_own_pair(start, tmp_path, engines):
+    (tmp_path / "memory.tsv").write_text("en\tfr\nA fever.\tDe la fièvre.\n")
+    server = start(engines=list(engines.values()), memory=[str(tmp_path / "memory.tsv")])
+    assert server.line("A fever.", to="fr")["text"] == "De la fièvre."
+    assert server.line("A fever.", to="de")["text"] == "A Fieber."
+
+
 def test_each_engine_needs_languages_of_its_own(start, engines):
     with pytest.raises(InputError, match="Give --from and --to"):
         start(engines=["copy"])

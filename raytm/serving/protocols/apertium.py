@@ -5,9 +5,9 @@ from typing import Annotated, Any
 from fastapi import Query, Response
 
 from raytm.serving.limits import Refusal
+from raytm.serving.orders import Order
 from raytm.serving.protocols.wording import flags_of, name_versions
 from raytm.serving.routing import Call, guarded_router
-from raytm.serving.service import Order
 from raytm.serving.texts import TextFormat
 
 

@@ -6,9 +6,9 @@ from fastapi import Body, Query, Response
 from pydantic import BaseModel, ConfigDict, field_validator
 
 from raytm.serving.limits import MAX_REQUEST_GLOSSARIES, Refusal
+from raytm.serving.orders import Order
 from raytm.serving.protocols.wording import Names, Texts, flags_of, language_name, name_versions
 from raytm.serving.routing import Call, guarded_router
-from raytm.serving.service import Order
 from raytm.serving.texts import TextFormat
 
 # DeepL's own clients refuse these targets without a region.

@@ -7,10 +7,11 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from raytm.serving.detection import rank_languages
 from raytm.serving.limits import MAX_TEXTS, TEXTS, Refusal
+from raytm.serving.orders import Order
 from raytm.serving.protocols.wording import flags_of, language_name, name_versions
 from raytm.serving.routing import Call, guarded_router
-from raytm.serving.service import Order
 from raytm.serving.texts import TextFormat
+from raytm.serving.uploads import SUFFIXES
 
 
 def word_error(refusal: Refusal) -> object:
@@ -105,7 +106,7 @@ def frontend_settings(call: Call) -> Any:
         "charLimit": TEXTS.max_bytes,
         "frontendTimeout": 500,
         "suggestions": False,
-        "filesTranslation": False,
-        "supportedFilesFormat": [],
+        "filesTranslation": True,
+        "supportedFilesFormat": SUFFIXES,
         "language": {side: {"code": t, "name": language_name(t)} for side, t in sides.items()},
     }

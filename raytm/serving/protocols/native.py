@@ -8,9 +8,9 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel, ConfigDict, Field
 
 from raytm.serving.limits import MAX_REQUEST_GLOSSARIES, MAX_TEXTS, Refusal, RequestLimits
+from raytm.serving.orders import Order
 from raytm.serving.protocols.wording import Names, language_name
 from raytm.serving.routing import VERSION_HEADER, Call, guarded_router
-from raytm.serving.service import Order
 from raytm.translation.modes import MAX_BEAM, Mode
 from raytm.translation.streams import InputLine, write_translation
 

@@ -1,0 +1,107 @@
+"""From the settings to the pairs: each engine's languages, and the files that are for them."""
+
+import logging
+from collections.abc import Callable
+from itertools import islice
+from pathlib import Path
+
+from raytm.core.errors import InputError
+from raytm.engines.spec import EngineSpec, pin_engine
+from raytm.formats.bilingual import read_rows
+from raytm.formats.rows import BilingualFile
+from raytm.languages.tags import same_language
+from raytm.serving.glossaries import Languages
+from raytm.serving.metrics import Metrics
+from raytm.serving.pairs import Pair
+from raytm.serving.settings import PairFile, ServerSettings
+from raytm.translation.memory import Memory
+
+log = logging.getLogger(__name__)
+
+_Sample = Callable[[Path, str, str], list[object]]
+"""Some of a file's translations from one language to another."""
+_SAMPLE_ROWS = 1000
+
+
+def open_pairs(settings: ServerSettings, metrics: Metrics) -> list[Pair]:
+    engines: dict[Languages, list[EngineSpec]] = {}
+    for steps in settings.engines:
+        pinned = _with_languages(steps, settings)
+        source, target = pinned[0].source, pinned[-1].target
+        if not (source and target):
+            raise InputError(
+                f"the engine {steps[0]} does not say which languages it translates.\n"
+                "Give --from and --to, or write `from` and `to` among the engine's keys."
+            )
+        if (source, target) in engines:
+            raise InputError(f"two engines translate from {source} to {target}.\nKeep one.")
+        engines[source, target] = [
+            exact.model_copy(update={"path": step.path})
+            for step, exact in zip(steps, pinned, strict=True)
+        ]
+
+    def terms(path: Path, source: str, target: str) -> list[object]:
+        glossary = settings.read_glossary([path], source, target)
+        return [entry for entry in glossary if not entry.verbatim][:_SAMPLE_ROWS]
+
+    glossaries = _files_by_pair(settings.glossary, list(engines), terms)
+    memories = _files_by_pair(settings.memory, list(engines), _units)
+    return [
+        Pair(steps, glossaries[pair], Memory.load(memories[pair], *pair), settings, metrics)
+        for pair, steps in engines.items()
+    ]
+
+
+def _with_languages(steps: list[EngineSpec], settings: ServerSettings) -> list[EngineSpec]:
+    try:
+        return pin_engine(steps, settings.source, settings.target)
+    except InputError:
+        if len(settings.engines) == 1:
+            raise
+        # Among several engines, --from and --to are for the one that needs them.
+        return pin_engine(steps, None, None)
+
+
+def _units(path: Path, source: str, target: str) -> list[object]:
+    rows = islice(read_rows(BilingualFile(path, source, target)), _SAMPLE_ROWS)
+    return [(row.source, row.target) for row in rows if row.target not in ("", row.source)]
+
+
+def _files_by_pair(
+    files: list[PairFile], pairs: list[Languages], sample: _Sample
+) -> dict[Languages, list[Path]]:
+    uses = [(file.path, _pairs_of_file(file, pairs, sample)) for file in files]
+    return {pair: [path for path, used in uses if pair in used] for pair in pairs}
+
+
+def _pairs_of_file(file: PairFile, pairs: list[Languages], sample: _Sample) -> list[Languages]:
+    """The pairs that a file is for."""
+    path = file.path
+    if named := file.pair:
+        chosen = [named] if named in pairs else []
+        chosen = chosen or [pair for pair in pairs if all(map(same_language, pair, named))]
+        if not chosen:
+            raise InputError(
+                f"no engine translates from {named[0]} to {named[1]}.\nCorrect the pair of {path}."
+            )
+        return chosen
+    if len(pairs) == 1:
+        return pairs
+    samples, errors = {}, {}
+    for pair in pairs:
+        try:
+            samples[pair] = sample(path, *pair)
+        except InputError as error:
+            errors[pair] = error
+    if not samples:
+        raise errors[pairs[0]]
+    for pair, rows in samples.items():
+        twins = [other for other in samples if rows and samples[other] == rows]
+        if not all(all(map(same_language, pair, other)) for other in twins):
+            raise InputError(
+                f"{path} does not say which language pair it is for.\n"
+                f"Name its languages in a header, or write it as {':'.join(pair)}={path}"
+            )
+    for pair, cause in errors.items():
+        log.warning("%s is not used for %s:%s: %s", path, *pair, str(cause).partition("\n")[0])
+    return list(samples)

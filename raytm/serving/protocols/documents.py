@@ -1,0 +1,132 @@
+"""DeepL's and LibreTranslate's routes for documents."""
+
+import json
+import math
+import time
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+import anyio
+from fastapi import Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import FileResponse
+from pydantic import BaseModel, ConfigDict
+from starlette.background import BackgroundTask
+
+from raytm.serving.limits import DOCUMENTS, Refusal
+from raytm.serving.orders import Order
+from raytm.serving.protocols import deepl, libretranslate
+from raytm.serving.routing import VERSION_HEADER, Call, guarded_router
+from raytm.serving.uploads import Upload
+
+deepl_uploads = guarded_router("DeepL documents", deepl.word_error, DOCUMENTS)
+deepl_results = guarded_router("DeepL documents", deepl.word_error)
+libre_uploads = guarded_router("LibreTranslate documents", libretranslate.word_error, DOCUMENTS)
+libre_results = guarded_router("LibreTranslate documents", libretranslate.word_error)
+# DeepL's clients sleep for 5 seconds if a document is not done when they first ask.
+_HELD_SECONDS, _POLL_SECONDS = 3, 0.1
+
+
+class NewDocument(deepl.Options):
+    filename: str = ""
+    """By default, the name that `file` came with."""
+    output_format: str = ""
+    """Only the document's own format can be written."""
+
+
+class DocumentKey(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+    document_key: str
+
+
+class StatusRequest(DocumentKey):
+    show_segments: bool = False
+    """Whether to add each segment's translation, terms and flags."""
+
+
+def _add(call: Call, order: Order, name: str = "", output_format: str = "") -> Upload:
+    if not call.upload:
+        raise Refusal(400, "Send the document as the field `file` of a multipart form.")
+    name = name or call.upload.filename or ""
+    if output_format and f".{output_format.lower()}" != Path(name).suffix.lower():
+        raise Refusal(400, "A document is written in its own format. Leave out 'output_format'.")
+    return call.service.add_document(order, name, call.upload.file)
+
+
+async def _finished(call: Call, id: str, key: str, seconds: float) -> Upload:
+    """The document once it is finished, or as it is after so many seconds."""
+    deadline = time.monotonic() + seconds
+    while True:
+        upload = await run_in_threadpool(call.service.uploads.find, call.owner, id, key)
+        if upload.is_finished or time.monotonic() > deadline:
+            return upload
+        await anyio.sleep(_POLL_SECONDS)
+
+
+def _download(call: Call, id: str, key: str) -> FileResponse:
+    uploads = call.service.uploads
+    upload = uploads.find(call.owner, id, key)
+    if upload.status != "done":
+        raise Refusal(400 if upload.error else 503, upload.error or "Document not ready.")
+    return FileResponse(
+        uploads.output(upload),
+        headers={VERSION_HEADER: upload.version, "X-Content-Type-Options": "nosniff"},
+        media_type="application/octet-stream",
+        filename=upload.name,
+        background=BackgroundTask(uploads.delete, id),
+    )
+
+
+@deepl_uploads.post("/v2/document")
+def upload(call: Call, new: NewDocument) -> Any:
+    """Upload a document, as the field `file` of a multipart form."""
+    added = _add(call, new.order(call.owner), new.filename, new.output_format)
+    return {"document_id": added.id, "document_key": added.key}
+
+
+@deepl_results.post("/v2/document/{id}")
+async def status(call: Call, id: str, request: StatusRequest, response: Response) -> Any:
+    """Say how far a document is. When it is done, `flagged_segments` need reading."""
+    upload = await _finished(call, id, request.document_key, _HELD_SECONDS)
+    answer: dict[str, Any] = {"document_id": id, "status": upload.status}
+    if upload.error:
+        answer |= {"error_message": upload.error, "message": upload.error}
+    elif upload.is_finished:
+        response.headers[VERSION_HEADER] = upload.version
+        answer |= {"billed_characters": upload.characters, "flagged_segments": upload.flagged}
+        if request.show_segments:
+            path = call.service.uploads.segments(upload)
+            answer["segments"] = await run_in_threadpool(lambda: json.loads(path.read_bytes()))
+    return answer
+
+
+@deepl_results.post("/v2/document/{id}/result")
+def result(call: Call, id: str, request: DocumentKey) -> Response:
+    """Fetch a translated document, which is then deleted."""
+    return _download(call, id, request.document_key)
+
+
+@libre_uploads.post("/translate_file")
+async def translate_file(
+    call: Call, languages: libretranslate.Languages, request: Request, response: Response
+) -> Any:
+    """Translate the field `file` of a multipart form, and say where to fetch the result."""
+    added = await run_in_threadpool(_add, call, languages.order(call.owner))
+    upload = await _finished(call, added.id, added.key, math.inf)
+    if upload.error:
+        call.service.uploads.delete(upload.id)
+        raise Refusal(400, upload.error)
+    response.headers[VERSION_HEADER] = upload.version
+    url = f"{request.base_url}download_file/{upload.id}.{upload.key}{Path(upload.name).suffix}"
+    # Clients fetch this address as it is, and every route needs a key.
+    query = f"?{urlencode({'api_key': call.key})}" if call.service.keys else ""
+    return {"translatedFileUrl": url + query, "flaggedSegments": upload.flagged}
+
+
+@libre_results.get("/download_file/{name}")
+def download_file(call: Call, name: str) -> Response:
+    """Fetch a translated document, which is then deleted."""
+    id, key, *_ = *name.split("."), ""
+    return _download(call, id, key)

@@ -1,0 +1,154 @@
+"""Uploaded documents, each in a folder of the state until it is fetched or too old.
+
+A worker holds a folder's lock while it translates. The lock ends with its process, so another
+replica, or the server after a restart, takes up what was left.
+"""
+
+import hmac
+import re
+import secrets
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from pathlib import Path, PureWindowsPath
+from threading import Event
+from typing import BinaryIO, Literal
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel
+
+from raytm.checking.results import Translation
+from raytm.core.errors import InputError
+from raytm.core.storage import write_bytes, write_json
+from raytm.documents.formats import FORMATS
+from raytm.serving.failures import unexpected
+from raytm.serving.limits import DOCUMENT_SECONDS, MAX_STORED_DOCUMENTS, Refusal
+from raytm.serving.orders import Order
+
+Segments = list[tuple[str, Translation]]
+TranslateFile = Callable[[Order, Path, Path], tuple[Segments, str]]
+"""It gives the segments, and the version that translated them."""
+SUFFIXES = sorted({".xml", *(s for each in FORMATS.values() for s in each.suffixes.split())})
+_RECORD, _ATTEMPTS = "upload.json", 3
+
+
+class Upload(BaseModel):
+    id: str
+    key: str
+    name: str
+    order: Order
+    status: Literal["queued", "translating", "done", "error"] = "queued"
+    attempts: int = 0
+    error: str | None = None
+    version: str = ""
+    characters: int = 0
+    flagged: int = 0
+    """How many of its segments have a flag."""
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status in ("done", "error")
+
+
+class Uploads:
+    def __init__(self, folder: Path, translate: TranslateFile) -> None:
+        folder.mkdir(0o700, exist_ok=True)
+        self._folder, self._translate = folder, translate
+        self.arrived = Event()
+
+    def add(self, order: Order, name: str, content: BinaryIO) -> Upload:
+        name = PureWindowsPath(name).name[-200:]
+        if Path(name).suffix.lower() not in SUFFIXES:
+            raise Refusal(400, f"Invalid file type. The name must end in {', '.join(SUFFIXES)}.")
+        if len(self._ids()) >= MAX_STORED_DOCUMENTS:
+            raise Refusal(
+                429, f"{MAX_STORED_DOCUMENTS} documents wait to be translated or fetched."
+            )
+        # Ids sort by age, so the oldest is translated first.
+        id = f"{time.time_ns():016X}{secrets.token_hex(8).upper()}"
+        upload = Upload(id=id, key=secrets.token_hex(32).upper(), name=name, order=order)
+        (self._folder / id).mkdir()
+        with self._path(upload, "input").open("wb") as file:
+            shutil.copyfileobj(content, file)
+        self._save(upload)
+        self.arrived.set()
+        return upload
+
+    def find(self, owner: str, id: str, key: str) -> Upload:
+        upload = self._read(id) if re.fullmatch("[0-9A-F]{32}", id) else None
+        is_theirs = upload and hmac.compare_digest(upload.key.encode(), key.encode())
+        if upload and is_theirs and upload.order.owner == owner:
+            return upload
+        raise Refusal(404, "There is no such document. One is deleted when it has been fetched.")
+
+    def output(self, upload: Upload) -> Path:
+        return self._path(upload, "output")
+
+    def segments(self, upload: Upload) -> Path:
+        """A JSON list of each distinct segment's translation, terms and flags."""
+        return self._folder / upload.id / "segments.json"
+
+    def delete(self, id: str) -> None:
+        shutil.rmtree(self._folder / id, ignore_errors=True)
+
+    def delete_old(self) -> None:
+        for id in self._ids():
+            with suppress(Timeout, FileNotFoundError):
+                if time.time() - (self._folder / id).stat().st_mtime > DOCUMENT_SECONDS:
+                    with self._holding(id):
+                        self.delete(id)
+
+    def translate_waiting(self, stopping: Event) -> None:
+        for id in self._ids():
+            if stopping.is_set() or not self._unfinished(id):
+                continue
+            with suppress(Timeout), self._holding(id):
+                if upload := self._unfinished(id):
+                    self._work(upload)
+
+    def count_waiting(self) -> int:
+        return sum(bool(self._unfinished(id)) for id in self._ids())
+
+    def _work(self, upload: Upload) -> None:
+        input = self._path(upload, "input")
+        upload.status, upload.attempts = "translating", upload.attempts + 1
+        self._save(upload)
+        try:
+            if upload.attempts > _ATTEMPTS:
+                raise Refusal(500, f"The server stopped {_ATTEMPTS} times while translating it.")
+            segments, upload.version = self._translate(upload.order, input, self.output(upload))
+            write_json(self.segments(upload), [asdict(each) for _, each in segments])
+            upload.characters = sum(len(source) for source, _ in segments)
+            upload.flagged = sum(bool(each.flags or each.error) for _, each in segments)
+        except (InputError, Refusal) as error:
+            upload.error = " ".join(str(error).replace(str(input), upload.name).split())
+        except Exception as error:
+            upload.error = str(unexpected(error))
+        upload.status = "error" if upload.error else "done"
+        self._save(upload)
+        input.unlink(missing_ok=True)
+
+    @contextmanager
+    def _holding(self, id: str) -> Iterator[None]:
+        with FileLock(self._folder / id / "lock", blocking=False):
+            yield
+
+    def _ids(self) -> list[str]:
+        return sorted(path.name for path in self._folder.iterdir() if path.is_dir())
+
+    def _path(self, upload: Upload, stem: str) -> Path:
+        return self._folder / upload.id / f"{stem}{Path(upload.name).suffix.lower()}"
+
+    def _read(self, id: str) -> Upload | None:
+        try:
+            return Upload.model_validate_json((self._folder / id / _RECORD).read_bytes())
+        except FileNotFoundError:
+            return None
+
+    def _unfinished(self, id: str) -> Upload | None:
+        return upload if (upload := self._read(id)) and not upload.is_finished else None
+
+    def _save(self, upload: Upload) -> None:
+        write_bytes(self._folder / upload.id / _RECORD, upload.model_dump_json().encode())
