@@ -13,7 +13,7 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
@@ -121,10 +121,9 @@ def main() -> None:
     run, glossary = options.work / "served", options.work / "served.csv"
     registry = two_versions(options.model, run)
     shutil.copyfile(options.data / harness.GLOSSARIES[0], glossary)
-    with gzip.open(
-        options.data / "medical/medline-train.en-fr.tsv.gz", "rt", encoding="utf-8"
-    ) as f:
-        lines = [line.partition("\t")[0] for line, _ in zip(f, range(options.lines), strict=False)]
+    corpus = options.data / "medical" / "medline-train.en-fr.tsv.gz"
+    with gzip.open(corpus, "rt", encoding="utf-8") as file:
+        lines = [line.partition("\t")[0] for line in islice(file, options.lines)]
 
     def change() -> None:
         registry.promote(2)

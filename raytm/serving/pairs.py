@@ -128,4 +128,4 @@ def _version(named: EngineSpec, pinned: EngineSpec) -> str:
             if run / version.provenance.model == pinned.path:
                 return str(version.number)
     folder = pinned.path and pinned.path.name
-    return quote(pinned.version or folder or pinned.revision or "unversioned")
+    return quote(pinned.version or folder or (pinned.revision or "unversioned")[:12])

@@ -218,8 +218,10 @@ async function showRoutes() {
     ?? schema.anyOf?.filter(({ type }) => type !== "null").map(typeOf).join(" | ")
     ?? (schema.items ? `list of ${typeOf(resolve(schema.items))}` : null)
     ?? (schema.properties ? `{${Object.keys(schema.properties).join(", ")}}` : schema.type);
+  const prose = (text = "") =>
+    text.split("`").map((part, at) => (at % 2 ? element("code", {}, part) : part));
   const field = (name, schema, required) => element("li", {}, element("code", {}, name),
-    ` (${typeOf(schema)}${required ? ", required" : ""}) ${schema.description ?? ""}`);
+    ` (${typeOf(schema)}${required ? ", required" : ""}) `, ...prose(schema.description));
   let protocol;
   $("routes").replaceChildren();
   for (const [path, operations] of Object.entries(paths)) {
@@ -232,7 +234,7 @@ async function showRoutes() {
           field(name, schema, body.required?.includes(name))),
       ];
       const title = element("code", {}, `${method.toUpperCase()} ${path}`);
-      const summary = element("summary", {}, title, ` ${description}`);
+      const summary = element("summary", {}, title, " ", ...prose(description));
       $("routes").append(element("details", {}, summary, element("ul", {}, ...fields)));
     }
   }
