@@ -1,6 +1,7 @@
 """A document against its sentences as lines, against one a tenth of its size, and the memory."""
 
 import html
+import os
 import resource
 import time
 from pathlib import Path
@@ -42,6 +43,7 @@ def compare_documents(work: Path, sentences: list[str], engine: str, rounds: int
 
 
 def load_memories(work: Path, pairs: list[tuple[str, str]], count: int) -> None:
+    os.environ["RAYTM_CACHE"] = str(work / "cache")
     # A number makes each unit distinct.
     units = [[f"{side} {n}" for side in pairs[n % len(pairs)]] for n in range(count)]
     unit = '<tu><tuv xml:lang="en"><seg>{}</seg></tuv><tuv xml:lang="fr"><seg>{}</seg></tuv></tu>\n'
@@ -52,9 +54,10 @@ def load_memories(work: Path, pairs: list[tuple[str, str]], count: int) -> None:
     }
     for name, text in files.items():
         (work / name).write_text(text, encoding="utf-8")
-        started = time.process_time()
-        size = len(Memory.load(work / name, "en", "fr"))
-        print(f"{name}: {size:,} units in {time.process_time() - started:.1f} CPU seconds")
+        for turn in "first", "again":
+            started = time.process_time()
+            size = len(Memory.load(work / name, "en", "fr"))
+            print(f"{name}, {turn}: {size:,} units in {time.process_time() - started:.1f} CPU s")
 
 
 def main() -> None:

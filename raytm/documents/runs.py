@@ -149,12 +149,16 @@ class _Paragraph:
         return f"<{p}r>{properties}<{p}t{space}>{written}</{p}t></{p}r>"
 
     def base(self) -> _Stretch:
-        """How most of the text looks. The other looks become codes."""
-        stretches = [item for item in self.items if isinstance(item, _Stretch)]
-        sizes = Counter[str]()
-        for each in stretches:
-            sizes[each.look] += 0 if "hlink" in each.look.lower() else len(each.text)
-        return max(stretches, key=lambda each: sizes[each.look], default=_Stretch("", "", ""))
+        """The plainest of the common looks, links aside. Any other look becomes a pair of codes."""
+        sizes, links = Counter[str](), 0
+        for item in self.items:
+            if isinstance(item, _Stretch):
+                sizes[item.look] += 0 if links or "hlinkClick" in item.look else len(item.text)
+            elif item.name in ("hyperlink", "field", "fldSimple"):
+                links += {"open": 1, "close": -1}.get(item.kind, 0)
+        least = max(sizes.values(), default=0) / 4
+        common = (i for i in self.items if isinstance(i, _Stretch) and sizes[i.look] >= least)
+        return min(common, key=lambda each: len(each.look), default=_Stretch("", "", ""))
 
     def segment(self, base: _Stretch) -> Segment:
         builder = SegmentBuilder()

@@ -41,7 +41,7 @@ class XmlEditor(Editor):
                 "Export the file again, or mend that line."
             ) from None
         self.places: dict[Element, Place] = {}
-        elements, stack = self.root.iter(etree.Element), []
+        elements, stack = self.root.iter(etree.Element), list[tuple[Element, tuple[int, int]]]()
         for found in _MARKUP.finditer(text):
             if not (tag := found["tag"]):
                 continue

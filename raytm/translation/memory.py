@@ -3,18 +3,24 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from os import PathLike
 from typing import Self
+
+from pydantic_core import to_json
 
 from raytm.checking.check import check, compare_codes
 from raytm.checking.markup import read_markup
 from raytm.checking.reporting import report_terms
 from raytm.checking.segments import Segment
-from raytm.core.storage import locate
+from raytm.core.records import read_note
+from raytm.core.stages import fingerprint_of
+from raytm.core.storage import locate, stamp, write_bytes
 from raytm.engines.engine import Candidate, Engine
 from raytm.formats.bilingual import read_rows
 from raytm.formats.rows import BilingualFile
 from raytm.languages.language import Language
+from raytm.model.cache import user_cache
 from raytm.translation.drafts import Attempt
 from raytm.translation.finishing import Finished, with_codes
 
@@ -22,49 +28,42 @@ MemoryFiles = str | PathLike[str] | Iterable[str | PathLike[str]]
 # Reading markup is slow, and only a unit with one of these signs can have any that hides text.
 _MAY_HAVE_CODES = re.compile(r"[<*_~\\\xad]|&\S|\]\(|\{%")
 _BREAKS = re.compile(r"[\t-\r\x1c-\x1e\x85\u2028\u2029]+ *")
+_Units = dict[str, str | tuple[str, str]]
+"""By a source's plain text, its target. A source that has codes stands beside its target."""
+_CACHED_FROM_BYTES = 20_000_000
+_INDEX_FORMAT = 1
+"""Raise this when a reader or `_index` gives other units for the same file."""
 
 
 class Memory:
     """Of several translations of one source, the last counts."""
 
     def __init__(self, units: Iterable[tuple[str, str]] = ()) -> None:
-        self._targets: dict[str, str] = {}
-        self._marked_sources: dict[str, str] = {}
-        for source, target in units:
-            text = read_markup(source).text if _MAY_HAVE_CODES.search(source) else source
-            if (key := _key(text)) and target.strip():
-                self._targets[key] = target
-                if text != source:
-                    self._marked_sources[key] = source.strip()
-                elif self._marked_sources:
-                    self._marked_sources.pop(key, None)
+        self._units = _index(units)
 
     @classmethod
     def load(cls, files: MemoryFiles, source: str, target: str) -> Self:
-        paths = [files] if isinstance(files, str | PathLike) else files
-        return cls(
-            (row.source, row.target)
-            for path in paths
-            for row in read_rows(BilingualFile(locate(path), source, target))
-            if row.status != "forbidden"
-        )
+        memory = cls()
+        for path in [files] if isinstance(files, str | PathLike) else files:
+            memory._units |= _cached(BilingualFile(locate(path), source, target))
+        return memory
 
     def __len__(self) -> int:
-        return len(self._targets)
+        return len(self._units)
 
     def find(self, source: Segment, language: Language) -> Attempt | None:
         """The source's translation, if it has one with every term and placeholder.
 
         It keeps its own codes if they are the source's. Otherwise it comes without any.
         """
-        key = _key(source.text) if self._targets else ""
-        if key not in self._targets or any(code.branches for code in source.codes):
+        unit = self._units and self._units.get(_key(source.text))
+        if not unit or any(code.branches for code in source.codes):
             return None
-        target = _BREAKS.sub(" ", self._targets[key].strip())
-        segment = Segment(target)
-        if key in self._marked_sources:
+        marked, target = (None, unit) if isinstance(unit, str) else unit
+        segment = Segment(target := _BREAKS.sub(" ", target.strip()))
+        if marked:
             segment = read_markup(target, like=source)
-            if self._marked_sources[key] != source.markup() or any(compare_codes(source, segment)):
+            if marked != source.markup() or any(compare_codes(source, segment)):
                 segment = Segment(segment.text.strip())
         # A boundary cannot be put back into a translation.
         if "\t" in source.text.strip() and not segment.codes:
@@ -85,6 +84,37 @@ class Memory:
             terms = report_terms(sentences[at], each.segment.text, each.result, each.forced)
             finished[at] = Finished(each.segment, terms, [*each.flags], None, from_memory=True)
         return finished
+
+
+def _index(units: Iterable[tuple[str, str]]) -> _Units:
+    index: _Units = {}
+    for source, target in units:
+        text = read_markup(source).text if _MAY_HAVE_CODES.search(source) else source
+        if (key := _key(text)) and target.strip():
+            index[key] = target if text == source else (source.strip(), target)
+    return index
+
+
+def _read(file: BilingualFile) -> _Units:
+    return _index((row.source, row.target) for row in read_rows(file) if row.status != "forbidden")
+
+
+def _cached(file: BilingualFile) -> _Units:
+    """A large file's index is kept, since it loads many times as fast as the file."""
+    if not file.path.is_file() or file.path.stat().st_size < _CACHED_FROM_BYTES:
+        return _read(file)
+    # One name for each file, so that a memory that grows each day leaves no old copies.
+    name = fingerprint_of(str(file.path.absolute()), file.source, file.target)
+    path = user_cache() / "memories" / f"{name}.json"
+    version = fingerprint_of(_INDEX_FORMAT, stamp(file.path))
+    with suppress(OSError):
+        if (kept := read_note(tuple[str, _Units], path)) and kept[0] == version:
+            return kept[1]
+    units = _read(file)
+    with suppress(OSError):
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        write_bytes(path, to_json((version, units)))
+    return units
 
 
 def _key(text: str) -> str:

@@ -68,6 +68,7 @@ def test_bold_follows_its_term(paragraph):
     "template",
     [
         run("{see} ") + f'<w:hyperlink w:anchor="a">{run("{this}", BOLD)}</w:hyperlink>',
+        f"<w:hyperlink>{run('{this} {this} {this} {this}', BOLD)}</w:hyperlink>" + run(" {see}"),
         run("{see} ") + field("HYPERLINK x", run("{this}")),
         run("{see} ") + field("REF x", run("page one", BOLD)) + run(" {this}"),
         run("{see} ") + "<w:del><w:r><w:delText>that</w:delText></w:r></w:del>" + run("{this}"),

@@ -68,3 +68,18 @@ def test_a_later_file_overrides_and_jsonl_says_where_a_line_came_from(command_in
         ("Halte.", "memory"),
         ("Wait.", None),
     ]
+
+
+def test_a_large_memory_is_read_again_only_when_it_has_changed(tmp_path, monkeypatch):
+    def translate():
+        translator = Translator("copy", source="en", target="fr", memory=path)
+        return translator.translate("Go <b>on</b>.").text
+
+    monkeypatch.setattr("raytm.translation.memory._CACHED_FROM_BYTES", 0)
+    (path := tmp_path / "memory.tsv").write_text("Go <b>on</b>.\t<b>Allez</b> y.\n")
+    assert translate() == "<b>Allez</b> y."
+    with monkeypatch.context() as patch:
+        patch.delattr("raytm.translation.memory.read_rows")
+        assert translate() == "<b>Allez</b> y."
+    path.write_text("Go <b>on</b>.\t<b>Continuez</b>.\n")
+    assert translate() == "<b>Continuez</b>."
