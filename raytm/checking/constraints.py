@@ -58,8 +58,12 @@ def _term(
     conjugated = written != entry.source and is_verb_form(written, entry.source, source)
 
     def suits(form: str) -> bool:
-        if part := entry.grammar_of(form).part_of_speech:
-            return not conjugated and not verb if part != "verb" else verb is not False
+        part = entry.grammar_of(form).part_of_speech
+        if part == "verb":
+            # A termbase may call an entry a verb, and yet give it a noun.
+            return verb is not False or is_verb(form, target) is False
+        if part:
+            return not (conjugated or verb)
         # `screening` is no form of the screen that is an écran.
         return not conjugated or is_verb(form, target) is not False
 

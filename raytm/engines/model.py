@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -26,7 +27,8 @@ if TYPE_CHECKING:
     from raytm.checking.alignment import Words
     from raytm.decoding.constrained import ConstrainedDecoder
 
-MAX_SOURCE_IDS = 256
+MAX_SOURCE_IDS, _MOST_WORDS = 256, 60
+_CLAUSE_END = re.compile(r"[;:]\s")
 _CUT = Flag("length", "the model did not end a sentence, so it was cut at the length limit")
 
 
@@ -68,6 +70,10 @@ class ModelEngine(Engine):
         return ConstrainedDecoder(self._model, self._decoder.device)
 
     def fits(self, segment: Segment) -> bool:
+        text, margin = segment.text, len(segment.text) // 8
+        # A model tends to drop whole clauses of a long sentence.
+        if _CLAUSE_END.search(text, margin, len(text) - margin) and len(text.split()) > _MOST_WORDS:
+            return False
         return len(self._encode(segment, tagged=True)) <= MAX_SOURCE_IDS
 
     def translate(self, segments: Sequence[Segment], strategy: Strategy) -> list[list[Candidate]]:

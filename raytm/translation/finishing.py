@@ -15,6 +15,7 @@ from raytm.languages.forms import is_verb
 from raytm.languages.language import Language
 from raytm.translation.drafts import Attempt, Draft
 
+_CLAUSE_WORDS = 12
 _UNLIKELY_COST = 15.0
 """The log-probability that a sentence may lose for each term that is forced into it."""
 
@@ -60,6 +61,17 @@ def _unlikely(draft: Draft, best: Attempt, language: Language) -> Iterator[Flag]
         if each.is_verb and is_verb(each.targets[0], language) is False:
             written = draft.source.text[each.start : each.end]
             yield Flag("unlikely", f"{written} is a verb here, and {each.targets[0]} is none")
+    for index in best.forced:
+        each, place = draft.source.constraints[index], best.result.places[index]
+        ends = place and not language.words(best.segment.text[place.end :])
+        follow = len(draft.source.text[each.end :].split())
+        if (
+            ends
+            and each in forced
+            and follow > _CLAUSE_WORDS
+            and not is_verb(each.targets[0], language)
+        ):
+            yield Flag("unlikely", f"{each.targets[0]} ends the sentence, far from its place")
     before, after = draft.first and draft.first.candidate.score, best.candidate.score
     if forced and before and after and before - after > _UNLIKELY_COST * len(forced):
         targets = ", ".join(each.targets[0] for each in forced)

@@ -104,3 +104,10 @@ def test_a_lines_term_that_its_text_lacks_is_a_warning(french):
 def test_nonsense_has_a_lower_confidence_than_a_plain_sentence(french):
     plain, odd = french.translate(["Thank you very much.", "Bank spring lead off the row fine up."])
     assert 0 < odd.confidence < plain.confidence <= 1
+
+
+def test_a_long_list_keeps_its_first_and_its_last_clause(french):
+    items = ["the nurse measures the weight and the height of each child in the morning"] * 4
+    text = f"The town opens a school in March: {'; '.join(items)}; and the doctor rests on Sunday."
+    result = french.translate(text).text
+    assert ("mars" in result, result.count("poids"), "dimanche" in result) == (True, 4, True)
