@@ -5,7 +5,7 @@ SEAWEEDFS ?= $(CURDIR)/.tools/seaweedfs
 EOLE ?= $(CURDIR)/.tools/eole
 BIN := .venv/bin
 
-.PHONY: install demo test test-long test-slow test-papers test-fairseq bench bench-gpu lint schemas
+.PHONY: install demo test test-long test-slow test-machines test-papers test-fairseq bench bench-gpu lint schemas
 
 install: .venv/installed
 
@@ -21,7 +21,7 @@ demo: install
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
-test-long: test-slow test-papers test-fairseq
+test-long: test-slow test-machines test-papers test-fairseq
 
 # The S3 server that the tests start.
 $(SEAWEEDFS)/bin/weed:
@@ -29,6 +29,10 @@ $(SEAWEEDFS)/bin/weed:
 
 test-slow: install $(SEAWEEDFS)/bin/weed
 	SEAWEEDFS=$(SEAWEEDFS) $(BIN)/pytest -m slow
+
+# Linux only. The test builds its network inside this empty one, from which nothing can leave.
+test-machines: install $(SEAWEEDFS)/bin/weed
+	SEAWEEDFS=$(SEAWEEDFS) unshare --map-root-user --net $(BIN)/pytest -m machines
 
 test-papers: install
 	$(BIN)/pytest -m papers
@@ -49,9 +53,10 @@ $(EOLE)/bin/eole:
 bench: export FAIRSEQ := $(FAIRSEQ)
 bench: export EOLE := $(EOLE)
 bench: export RAYTM_DATA ?= $(abspath ../shared/data)
-bench: install $(FAIRSEQ)/bin/fairseq-train $(EOLE)/bin/eole
+bench: install $(SEAWEEDFS)/bin/weed $(FAIRSEQ)/bin/fairseq-train $(EOLE)/bin/eole
 	$(BIN)/python benchmarks/preparing.py
 	$(BIN)/python benchmarks/scale.py
+	SEAWEEDFS=$(SEAWEEDFS) $(BIN)/python benchmarks/bucket.py
 	$(BIN)/python benchmarks/training.py
 	$(BIN)/raytm run jobs/medical-fr.yaml --until model
 	$(BIN)/python benchmarks/translating.py

@@ -28,13 +28,13 @@ side effect,effet secondaire
 def print_steps(log: Path) -> None:
     """Each step's work, and the part of it that no number of cores would shorten."""
     work, longest, wall = Counter(), Counter(), Counter()
-    pattern = r"step (.+): \d+ tasks, (\S+) s of work, (\S+) s the longest, (\S+) s in all"
+    pattern = r"step (.+): (\S+) s of CPU, (\S+) s in the longest task, (\S+) s in all"
     for step, *seconds in re.findall(pattern, log.read_text()):
         for total, amount in zip((work, longest, wall), seconds, strict=True):
             total[step] += float(amount)
     for step in work:
         share = longest[step] / max(work[step], 0.01)
-        seconds = f"{work[step]:6.1f} s of work, {wall[step]:5.1f} s in all"
+        seconds = f"{work[step]:6.1f} s of CPU, {wall[step]:5.1f} s in all"
         print(f"  {step:<12} {seconds}, {share:4.0%} serial")
 
 

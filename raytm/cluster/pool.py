@@ -1,4 +1,9 @@
-"""Batches of work on Ray actors, each of which loads its model once."""
+"""Batches of work on Ray actors, each of which loads its model once.
+
+This is for input that the driver reads as it arrives, such as a pipe, and that must be answered in
+order. Ray Data needs its input in advance, and `ray.util.ActorPool` leaves an actor idle until
+every earlier batch is answered.
+"""
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator

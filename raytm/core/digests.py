@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,8 @@ import xxhash
 from raytm.core.errors import InputError
 from raytm.core.records import read_note
 from raytm.core.storage import stamp, write_json
+
+BLOCK_BYTES = 1 << 18
 
 
 def digest(path: Path) -> str:
@@ -32,12 +34,31 @@ def changed_meanwhile(path: Path) -> InputError:
     )
 
 
-@lru_cache(1024)
-def _digest_at(path: Path, stamped: str) -> str:
-    found = digest(path)
+class _Contents(NamedTuple):
+    digest: str
+    lines: list[int]
+    """How many lines end in each block."""
+
+
+@cache
+def _scan(path: Path, stamped: str) -> _Contents:
+    """Lines are counted on the way, so that a corpus in a bucket is fetched once less."""
+    hasher, lines, ended = xxhash.xxh3_128(), [], True
+    with path.open("rb") as file:
+        while block := file.read(BLOCK_BYTES):
+            hasher.update(block)
+            lines.append(block.count(b"\n"))
+            ended = block.endswith(b"\n")
+    if not ended:
+        lines[-1] += 1
     if stamp(path) != stamped:
         raise changed_meanwhile(path)
-    return found
+    return _Contents(hasher.hexdigest(), lines)
+
+
+def count_lines(file: HashedFile) -> list[int]:
+    """How many lines end in each block of `BLOCK_BYTES`."""
+    return _scan(file.path, check_unchanged([file])[file.path]).lines
 
 
 def check_unchanged(files: Iterable[HashedFile]) -> dict[Path, str]:
@@ -46,7 +67,7 @@ def check_unchanged(files: Iterable[HashedFile]) -> dict[Path, str]:
     for file in files:
         stamps[file.path] = now = stamp(file.path)
         # A file that was only touched has another stamp, and so has a node's copy of it.
-        if now != file.stamp and _digest_at(file.path, now) != file.digest:
+        if now != file.stamp and _scan(file.path, now).digest != file.digest:
             raise changed_meanwhile(file.path)
     return stamps
 
@@ -75,7 +96,7 @@ class Digests:
         if path not in self.hashed:
             key = f"{path}:{(stamped := stamp(path))}"
             if key not in self._known:
-                self._known[key], self._new = _digest_at(path, stamped), True
+                self._known[key], self._new = _scan(path, stamped).digest, True
             self.hashed[path] = HashedFile(path, stamped, self._known[key])
         return self.hashed[path].digest
 

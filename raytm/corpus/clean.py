@@ -3,10 +3,11 @@
 import polars as pl
 import xxhash
 
-from raytm.cluster.tasks import Task
+from raytm.cluster.cluster import Cluster
 from raytm.corpus.files.shards import read_frame, shard_path, write_frame
 from raytm.corpus.plan import Preparation
-from raytm.corpus.settings import Cleaning, Corpus
+from raytm.corpus.settings import Cleaning
+from raytm.corpus.stream import Step, stream_shards
 from raytm.languages.columns import tidy_column
 from raytm.languages.language import Language
 from raytm.languages.lengths import CHINESE_WORD, WORD_ESTIMATES
@@ -69,21 +70,20 @@ def clean(pairs: pl.DataFrame, rules: Cleaning, source: Language, target: Langua
     return judged.select(pl.exclude("reason"), "reason").collect()
 
 
-def _clean_shard(preparation: Preparation, corpus: Corpus, shard: str) -> None:
-    settings, stages, rules = (
-        preparation.settings,
-        preparation.stages,
-        preparation.settings.cleaning,
-    )
+def _clean_shard(preparation: Preparation, shard: str, pairs: pl.DataFrame) -> None:
+    settings, corpus = preparation.settings, preparation.corpus_of(shard)
+    rules = settings.cleaning
     if corpus.is_copied:
         rules = rules.model_copy(update={"drop_identical": False})
-    pairs = read_frame(shard_path(stages.pairs[corpus.name], shard))
     pairs = clean(pairs, rules, settings.source, settings.target)
-    write_frame(pairs, shard_path(stages.clean[corpus.name], shard))
+    write_frame(pairs, shard_path(preparation.stages.clean[corpus.name], shard))
 
 
-def cleaning_tasks(preparation: Preparation) -> list[Task]:
-    return [
-        Task(preparation.stages.clean[corpus.name], shard, _clean_shard, preparation, corpus, shard)
-        for corpus, shard in preparation.shards_of(preparation.settings.corpora)
-    ]
+def clean_corpora(preparation: Preparation, cluster: Cluster) -> None:
+    stages = preparation.stages
+    raw, cleaned = map(preparation.by_shard, (stages.pairs.__getitem__, stages.clean.__getitem__))
+    stream_shards(
+        cluster,
+        lambda shard: read_frame(shard_path(raw[shard], shard)),
+        Step.of("clean", cleaned, _clean_shard, preparation),
+    )

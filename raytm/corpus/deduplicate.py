@@ -1,57 +1,24 @@
-"""Deduplicate: find the repeated pairs of all corpora, with a task for each bucket of hashes."""
+"""Deduplicate: shuffle the hashes of all corpora, and note which lines repeat an earlier pair."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import polars as pl
+import pyarrow
 
-from raytm.cluster.tasks import Task
+from raytm.cluster.cluster import Cluster
+from raytm.cluster.datasets import collect, map_groups, read_items
+from raytm.cluster.tasks import read_receipts, write_receipt
 from raytm.core.stages import Stage
-from raytm.corpus.files.shards import read_frame, read_frames, shard_path, write_frame
+from raytm.corpus.files.shards import read_frame, shard_path, write_frame
 from raytm.corpus.plan import Group, Preparation
 from raytm.corpus.settings import Corpus
 
-SHARDS_PER_BUCKET = 250
+if TYPE_CHECKING:
+    from ray.data import Dataset
+
+PARTS_PER_BUCKET = 50
 """Bounds the hashes that one task holds, at five million."""
-
-
-@dataclass(frozen=True)
-class HashBuckets:
-    """A group's hashes, in a file for each part and bucket."""
-
-    stage: Stage
-    parts: int
-    buckets: int
-
-    def _path(self, kind: str, part: int, bucket: int) -> Path:
-        return shard_path(self.stage, f"{kind}/{part}-{bucket}")
-
-    def write_hashes(self, pairs: pl.DataFrame, part: int) -> None:
-        hashes = pairs.select("line", "pair_hash")
-        for bucket in range(self.buckets):
-            in_bucket = hashes.filter(pl.col("pair_hash") % self.buckets == bucket)
-            write_frame(in_bucket, self._path("hashes", part, bucket))
-
-    def find_duplicates(self, bucket: int) -> None:
-        """Write, for each part, the lines of this bucket whose pair an earlier row already has."""
-        hashes = pl.concat(
-            read_frame(self._path("hashes", part, bucket)).with_columns(part=part)
-            for part in range(self.parts)
-        )
-        repeats = hashes.filter(~pl.col("pair_hash").is_first_distinct())
-        for part in range(self.parts):
-            lines = repeats.filter(part=part).select("line")
-            write_frame(lines, self._path("duplicates", part, bucket))
-
-    def duplicate_lines(self, part: int) -> pl.Series:
-        paths = (self._path("duplicates", part, bucket) for bucket in range(self.buckets))
-        return read_frames(paths)["line"]
-
-    def tasks(self) -> list[Task]:
-        return [
-            Task(self.stage, f"bucket {bucket}", self.find_duplicates, bucket)
-            for bucket in range(self.buckets)
-        ]
 
 
 def compared_parts(preparation: Preparation, group: Group) -> list[tuple[Corpus, list[str]]]:
@@ -61,7 +28,40 @@ def compared_parts(preparation: Preparation, group: Group) -> list[tuple[Corpus,
     return preparation.parts([corpus for each in compared for corpus in each.corpora])
 
 
-def buckets_of(preparation: Preparation, group: Group) -> HashBuckets:
-    parts = compared_parts(preparation, group)
-    shards = sum(len(shards) for _, shards in parts)
-    return HashBuckets(group.split, len(parts), 1 + shards // SHARDS_PER_BUCKET)
+def hashes_path(stage: Stage, part: int) -> Path:
+    return shard_path(stage, f"hashes/{part}")
+
+
+def duplicates_path(stage: Stage, part: int) -> Path:
+    return shard_path(stage, f"duplicates/{part}")
+
+
+def find_repeats(bucket: pyarrow.Table) -> pyarrow.Table:
+    """The `part` and `line` of each row whose pair an earlier row has."""
+    hashes = pl.DataFrame(bucket).sort("part", "line")
+    return hashes.filter(~pl.col("pair_hash").is_first_distinct()).select("part", "line").to_arrow()
+
+
+def find_duplicates(stage: Stage, parts: int, cluster: Cluster) -> list[int]:
+    """Write the repeated lines of each part that has any, and return those parts."""
+    buckets = 1 + parts // PARTS_PER_BUCKET
+
+    def read_hashes(part: int) -> pyarrow.Table:
+        hashes = read_frame(hashes_path(stage, part))
+        return hashes.with_columns(part=part, bucket=pl.col("pair_hash") % buckets).to_arrow()
+
+    def write_duplicates(repeats: pyarrow.Table) -> pyarrow.Table:
+        lines = pl.DataFrame(repeats).select("line").sort("line")
+        write_frame(lines, duplicates_path(stage, repeats["part"][0].as_py()))
+        return repeats.select(["part"]).slice(0, 1)
+
+    def shuffle() -> "Dataset":
+        hashes = read_items(cluster, range(parts), read_hashes)
+        repeats = map_groups(hashes, "bucket", buckets, find_repeats)
+        return map_groups(repeats, "part", buckets, write_duplicates)
+
+    receipt = stage.receipt("duplicates")
+    if (found := read_receipts([receipt]).get(receipt)) is None:
+        found = sorted(row["part"] for row in collect("deduplicate", shuffle, None))
+        write_receipt(receipt, found)
+    return found

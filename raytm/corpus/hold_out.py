@@ -16,6 +16,7 @@ from raytm.corpus.rows.draws import draw, limit_for
 from raytm.corpus.settings import Corpus, NamedFiles
 
 DEFAULT_VALID = "held-out"
+SENTENCE_HASHES = "source_hash", "target_hash"
 _MOST_BY_DEFAULT, _SPARE = 1000, 5
 Sets = dict[str, dict[str, pl.DataFrame]]
 """The pairs of each set, by `valid` or `test` and then by name."""
@@ -33,7 +34,7 @@ def _read_set(preparation: Preparation, kind: str, files: NamedFiles) -> pl.Data
         pairs = read_frames(paths, PAIRS.names())
     else:
         with as_hashed(files, preparation.stages.hashed(files)):
-            pairs = pl.concat(read_batches(files, source, target))
+            pairs = pl.concat(read_batches(preparation.settings, files))
     pairs = normalise(pairs, source, target).filter(pl.col("source") != "", pl.col("target") != "")
     if pairs.is_empty():
         raise InputError(
@@ -44,8 +45,7 @@ def _read_set(preparation: Preparation, kind: str, files: NamedFiles) -> pl.Data
 
 def shares_a_sentence(pairs: pl.DataFrame) -> pl.Expr:
     """Whether a row's source or target is in `pairs`, ignoring case and spaces."""
-    sides = ("source_hash", "target_hash")
-    return pl.any_horizontal(pl.col(side).is_in(pairs[side].implode()) for side in sides)
+    return pl.any_horizontal(pl.col(side).is_in(pairs[side].implode()) for side in SENTENCE_HASHES)
 
 
 def find_candidates(pairs: pl.DataFrame, corpora: Sequence[Corpus], seed: int) -> pl.DataFrame:

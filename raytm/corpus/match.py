@@ -1,12 +1,11 @@
 """Match: find the glossary's terms in each pair. An edit redoes only the rows it may touch."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 import polars as pl
 
-from raytm.cluster.tasks import Task
 from raytm.core.errors import Damaged
 from raytm.core.records import read_note
 from raytm.core.stages import Stage
@@ -14,8 +13,9 @@ from raytm.core.storage import copy_file, write_json
 from raytm.corpus.files.shards import read_frame, shard_path, write_frame
 from raytm.corpus.files.snapshot import read_snapshot
 from raytm.corpus.folder import SPAN
-from raytm.corpus.plan import Group, Preparation
+from raytm.corpus.plan import DataStages, Group, Preparation
 from raytm.corpus.rows.spans import flatten, mid_sentence, nest
+from raytm.corpus.stream import Step
 from raytm.glossary.entries import Found, Match
 from raytm.glossary.glossary import Glossary
 from raytm.glossary.sieve import Sieve
@@ -77,8 +77,11 @@ def match_all(pairs: pl.DataFrame, snapshot: Path) -> pl.Series:
     return find_terms(pairs, read_snapshot(snapshot), range(len(pairs)))
 
 
-def _match(group: Group, shard: str, snapshot: Path, earlier: Stage | None) -> None:
-    pairs = read_frame(group.kept(shard), ["source", "target"])
+def _match_shard(
+    preparation: Preparation, latest: Mapping[Stage, Stage | None], shard: str, pairs: pl.DataFrame
+) -> None:
+    stage, snapshot = preparation.group_of(shard).match, preparation.stages.glossary
+    earlier = latest[stage]
     try:
         sieve = _sieve(snapshot, earlier and earlier.folder / GLOSSARY_FILE)
         known = read_frame(shard_path(earlier, shard))["terms"] if earlier else None
@@ -87,26 +90,23 @@ def _match(group: Group, shard: str, snapshot: Path, earlier: Stage | None) -> N
         sieve, known = _sieve(snapshot, None), None
     rows = sieve.rows(pairs["source"])
     terms = find_terms(pairs, read_snapshot(snapshot), rows, known)
-    write_frame(terms.to_frame(), shard_path(group.match, shard))
+    write_frame(terms.to_frame(), shard_path(stage, shard))
 
 
-def matching_tasks(preparation: Preparation, group: Group) -> list[Task]:
-    """The tasks, which start from the latest finished matching of the same pairs."""
-    snapshot, shards = preparation.stages.glossary, preparation.shards_of(group.corpora)
+def _begin_matching(stages: DataStages, group: Group) -> Stage | None:
+    """Note this matching, and return the latest finished one of the same pairs."""
     # Another morphology's matches are no start.
-    note = group.split.folder / (
-        "-".join(map(str, ["matched", *preparation.stages.morphology])) + ".json"
-    )
+    note = group.split.folder / ("-".join(map(str, ["matched", *stages.morphology])) + ".json")
     names = read_note(list[str], note) or []
-    others = (
-        Stage(group.match.folder.with_name(name))
-        for name in names
-        if name != group.match.fingerprint
-    )
-    earlier = next((stage for stage in others if stage.done), None)
     if not group.match.done:
-        copy_file(snapshot, group.match.folder / GLOSSARY_FILE)
+        copy_file(stages.glossary, group.match.folder / GLOSSARY_FILE)
         write_json(note, list(dict.fromkeys([group.match.fingerprint, *names]))[:10])
-    return [
-        Task(group.match, shard, _match, group, shard, snapshot, earlier) for _, shard in shards
-    ]
+    others = (Stage(group.match.folder.with_name(name)) for name in names)
+    return next((stage for stage in others if stage != group.match and stage.done), None)
+
+
+def matching_step(preparation: Preparation) -> Step:
+    stages = preparation.stages
+    latest = {group.match: _begin_matching(stages, group) for group in stages.groups}
+    matches = preparation.by_shard(lambda corpus: stages.group_of(corpus).match)
+    return Step.of("match", matches, _match_shard, preparation, latest)

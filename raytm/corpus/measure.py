@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import polars as pl
 
-from raytm.cluster.tasks import Task
-from raytm.corpus.files.shards import read_frame, shard_path, write_frame
+from raytm.corpus.files.shards import shard_path, write_frame
 from raytm.corpus.mine import find_mined, read_phrases
-from raytm.corpus.plan import Group, Preparation
+from raytm.corpus.plan import Preparation
+from raytm.corpus.stream import Step
 from raytm.corpus.subwords import read_vocabulary
 
 # A worker loads it once, however many shards it is given.
@@ -26,14 +26,10 @@ def measure(preparation: Preparation, pairs: pl.DataFrame) -> pl.DataFrame:
     return pl.DataFrame([lengths, find_mined(pairs, phrases, target, lemmas)])
 
 
-def _measure_shard(preparation: Preparation, group: Group, shard: str) -> None:
-    write_frame(
-        measure(preparation, read_frame(group.kept(shard))), shard_path(group.measure, shard)
-    )
+def _measure_shard(preparation: Preparation, shard: str, pairs: pl.DataFrame) -> None:
+    write_frame(measure(preparation, pairs), shard_path(preparation.group_of(shard).measure, shard))
 
 
-def measuring_tasks(preparation: Preparation, group: Group) -> list[Task]:
-    return [
-        Task(group.measure, shard, _measure_shard, preparation, group, shard)
-        for _, shard in preparation.shards_of(group.corpora)
-    ]
+def measuring_step(preparation: Preparation) -> Step:
+    stages = preparation.by_shard(lambda corpus: preparation.stages.group_of(corpus).measure)
+    return Step.of("measure", stages, _measure_shard, preparation)

@@ -20,7 +20,8 @@ MINING_PAIRS = 100_000
 def _write_phrases(preparation: Preparation, total: int) -> None:
     settings, sample = preparation.settings, pl.DataFrame()
     # Copied text would only pair each phrase with itself.
-    paths = [path for path, corpus in sample_files(preparation).items() if not corpus.is_copied]
+    files = sample_files(preparation, total)
+    paths = [path for path, corpus in files.items() if not corpus.is_copied]
     if settings.tagging.mining and paths:
         sample = thin(read_frames(paths), MINING_PAIRS, total, settings.seed)
     phrases = mine_phrases(sample, settings.source, settings.target)

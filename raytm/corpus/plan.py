@@ -1,6 +1,6 @@
 """What preparation depends on: its settings, and the fingerprinted stages that follow from them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,6 +33,7 @@ class DataSettings:
     subwords: SubwordSettings
     tagging: TaggingSettings
     init: ModelSpec | None
+    shard_pairs: int = 20_000
 
     @property
     def sets(self) -> dict[str, Sequence[NamedFiles]]:
@@ -232,5 +233,14 @@ class Preparation:
     def parts(self, corpora: Sequence[Corpus]) -> list[tuple[Corpus, list[str]]]:
         return [(corpus, part) for corpus in corpora for part in in_parts(self.shards[corpus.name])]
 
-    def shards_of(self, corpora: Sequence[Corpus]) -> list[tuple[Corpus, str]]:
-        return [(corpus, shard) for corpus in corpora for shard in self.shards[corpus.name]]
+    def corpus_of(self, shard: str) -> Corpus:
+        name = shard.rpartition("-")[0]
+        return next(corpus for corpus in self.settings.corpora if corpus.name == name)
+
+    def group_of(self, shard: str) -> Group:
+        return self.stages.group_of(self.corpus_of(shard).name)
+
+    def by_shard(self, stage: Callable[[str], Stage]) -> dict[str, Stage]:
+        """Each shard of the corpora, with the stage that this gives for its corpus's name."""
+        names = (corpus.name for corpus in self.settings.corpora)
+        return {shard: stage(name) for name in names for shard in self.shards[name]}

@@ -1,7 +1,8 @@
-"""The order of the stages. Ray Data runs their tasks, and the driver reads the receipts."""
+"""The order of the stages. Ray Data runs them, and the driver reads the receipts."""
 
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from raytm.cluster.cluster import Cluster
 from raytm.cluster.tasks import run_tasks
@@ -9,19 +10,20 @@ from raytm.core.errors import InputError
 from raytm.core.records import read_record
 from raytm.core.stages import Stage
 from raytm.core.storage import copy_file, write_bytes
-from raytm.corpus.clean import cleaning_tasks
+from raytm.corpus.clean import clean_corpora
 from raytm.corpus.coverage import COVERAGE_FILE, Coverage, coverage_task
-from raytm.corpus.files.shards import check_frame
+from raytm.corpus.files.shards import check_frame, read_frame
 from raytm.corpus.folder import CorpusCounts, DataManifest, Encoding
 from raytm.corpus.hold_out import SetNames
-from raytm.corpus.match import matching_tasks
-from raytm.corpus.measure import measuring_tasks
+from raytm.corpus.match import matching_step
+from raytm.corpus.measure import measuring_step
 from raytm.corpus.mine import mining_task
 from raytm.corpus.plan import DataSettings, DataStages, Preparation
 from raytm.corpus.read import read_corpora
 from raytm.corpus.sample import sampling_tasks
 from raytm.corpus.select import select_pairs
 from raytm.corpus.split import split_corpora
+from raytm.corpus.stream import matcher_pool, stream_shards
 from raytm.corpus.subwords import read_vocabulary, subwords_task
 from raytm.corpus.synthesize import synthesize
 from raytm.corpus.tag import tag_corpora
@@ -35,19 +37,20 @@ def prepare(settings: DataSettings, stages: DataStages, glossary: bytes, cluster
     for key in stages.synthetic:
         synthesize(settings, stages, key, shards[key], cluster)
     preparation = Preparation(settings, stages, shards)
-    run_tasks(cluster, "clean", cleaning_tasks(preparation))
+    clean_corpora(preparation, cluster)
     sets, total = split_corpora(preparation, cluster)
     if settings.corpora:
         if not (stages.vocabulary.done and stages.mine.done):
             run_tasks(cluster, "sample", sampling_tasks(preparation, total))
         learning = [subwords_task(preparation, total), mining_task(preparation, total)]
         run_tasks(cluster, "subwords", learning)
-        annotating = [
-            task
-            for group in stages.groups
-            for task in (*measuring_tasks(preparation, group), *matching_tasks(preparation, group))
-        ]
-        run_tasks(cluster, "match", annotating)
+        stream_shards(
+            cluster,
+            lambda shard: read_frame(preparation.group_of(shard).kept(shard)),
+            measuring_step(preparation),
+            matching_step(preparation),
+            actors=partial(matcher_pool, cluster),
+        )
     limits = {
         corpus.name: select_pairs(preparation, corpus, cluster) for corpus in settings.corpora
     }

@@ -18,13 +18,10 @@ from raytm.corpus.files.windows import Part, find_parts
 from raytm.corpus.folder import PAIRS
 from raytm.corpus.plan import DataSettings, DataStages
 from raytm.corpus.settings import NamedFiles
-from raytm.languages.language import Language
-
-SHARD_PAIRS = 20_000
 
 
-def _batches(name: str, pairs: Iterator[Pair]) -> Iterator[pl.DataFrame]:
-    while rows := list(islice(pairs, SHARD_PAIRS)):
+def _batches(name: str, pairs: Iterator[Pair], size: int) -> Iterator[pl.DataFrame]:
+    while rows := list(islice(pairs, size)):
         yield pl.DataFrame(
             [[name] * len(rows), *map(list, zip(*rows, strict=True))], PAIRS, orient="col"
         )
@@ -44,9 +41,11 @@ def as_hashed(corpus: NamedFiles, hashed: Sequence[HashedFile]) -> Iterator[None
     check_globs()
 
 
-def read_batches(corpus: NamedFiles, source: Language, target: Language) -> Iterator[pl.DataFrame]:
+def read_batches(settings: DataSettings, corpus: NamedFiles) -> Iterator[pl.DataFrame]:
+    source, target = settings.source, settings.target
     sides, empty = ["target"] if corpus.back_translates(target) else ["source", "target"], True
-    for batch in _batches(corpus.name, read_pairs(corpus, *corpus.written_in(source, target))):
+    pairs = read_pairs(corpus, *corpus.written_in(source, target))
+    for batch in _batches(corpus.name, pairs, settings.shard_pairs):
         empty = (
             empty and batch.filter(pl.all_horizontal(pl.col(sides).str.contains(r"\S"))).is_empty()
         )
@@ -73,7 +72,7 @@ def _read_whole(
     settings: DataSettings, corpus: NamedFiles, hashed: Sequence[HashedFile], stage: Stage
 ) -> list[str]:
     with as_hashed(corpus, hashed):
-        batches = read_batches(corpus, settings.source, settings.target)
+        batches = read_batches(settings, corpus)
         return _write_shards(corpus.name, batches, stage, 0)
 
 
@@ -82,7 +81,8 @@ def _read_part(
 ) -> list[str]:
     with unchanged(part.files):
         pairs = part.pairs(corpus, *corpus.written_in(settings.source, settings.target))
-        return _write_shards(corpus.name, _batches(corpus.name, pairs), stage, first)
+        batches = _batches(corpus.name, pairs, settings.shard_pairs)
+        return _write_shards(corpus.name, batches, stage, first)
 
 
 def read_corpora(
@@ -99,7 +99,7 @@ def read_corpora(
         wholes.append(whole := Task(stage, "shards", _read_whole, settings, corpus, hashed, stage))
         if not whole.done:
             with as_hashed(corpus, hashed):
-                parts = find_parts(corpus, hashed, SHARD_PAIRS * SHARDS_PER_PART, stage, cluster)
+                parts = find_parts(corpus, hashed, settings.shard_pairs * SHARDS_PER_PART)
             tasks = [
                 Task(
                     stage,

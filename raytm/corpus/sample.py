@@ -20,10 +20,12 @@ def thin(pairs: pl.DataFrame, size: int, total: int, seed: int) -> pl.DataFrame:
     )
 
 
-def sample_files(preparation: Preparation) -> dict[Path, Corpus]:
-    """The sample has a file for each part of the first group."""
-    stages = preparation.stages
-    parts = preparation.parts(stages.groups[0].corpora)
+def sample_files(preparation: Preparation, total: int) -> dict[Path, Corpus]:
+    """A file for each part of the first group or, if all its pairs are needed, its own shards."""
+    stages, group = preparation.stages, preparation.stages.groups[0]
+    parts = preparation.parts(group.corpora)
+    if total <= SAMPLE_PAIRS:
+        return {group.kept(shard): corpus for corpus, shards in parts for shard in shards}
     return {shard_path(stages.split, f"sample/{i}"): corpus for i, (corpus, _) in enumerate(parts)}
 
 
@@ -33,8 +35,10 @@ def _write_sample(preparation: Preparation, shards: list[str], total: int, path:
 
 
 def sampling_tasks(preparation: Preparation, total: int) -> list[Task]:
-    stages = preparation.stages
-    parts = zip(preparation.parts(stages.groups[0].corpora), sample_files(preparation), strict=True)
+    if total <= SAMPLE_PAIRS:
+        return []
+    stages, files = preparation.stages, sample_files(preparation, total)
+    parts = zip(preparation.parts(stages.groups[0].corpora), files, strict=True)
     return [
         Task(stages.split, f"sample {index}", _write_sample, preparation, shards, total, path)
         for index, ((_, shards), path) in enumerate(parts)

@@ -97,23 +97,25 @@ def is_selected(pairs: pl.DataFrame, limits: Limits, seed: int) -> np.ndarray:
 
 
 def read_annotated(
-    preparation: Preparation, corpus: Corpus, shard: str, columns: list[str] | None = None
+    preparation: Preparation, shard: str, columns: Sequence[Sequence[str] | None] = (None,) * 3
 ) -> pl.DataFrame:
-    """A shard's kept pairs, with what `measure` and `match` found in them."""
-    group = preparation.stages.group_of(corpus.name)
-    beside = (read_frame(shard_path(stage, shard)) for stage in (group.measure, group.match))
-    pairs = pl.concat([read_frame(group.kept(shard), columns), *beside], how="horizontal")
-    return pairs.with_columns(*[NAMES] if corpus.select.per_term else [], **FLAGS)
+    """A shard's kept pairs, with what `measure` and `match` found, or some columns of each."""
+    group, capped = preparation.group_of(shard), preparation.corpus_of(shard).select.per_term
+    paths = group.kept(shard), shard_path(group.measure, shard), shard_path(group.match, shard)
+    pairs = pl.concat(map(read_frame, paths, columns), how="horizontal")
+    return pairs.with_columns(*[NAMES] if capped else [], **FLAGS)
 
 
-def read_flags(preparation: Preparation, corpus: Corpus, shards: Sequence[str]) -> pl.DataFrame:
-    annotated = (read_annotated(preparation, corpus, shard, ["pair_hash"]) for shard in shards)
-    return pl.concat(pairs.drop("length", "mined", "terms") for pairs in annotated)
+def read_flags(preparation: Preparation, shards: Sequence[str]) -> pl.DataFrame:
+    # One field of each span is enough to count them.
+    columns = ["pair_hash"], ["mined.list.element.start"], ["terms.list.element.source"]
+    annotated = (read_annotated(preparation, shard, columns) for shard in shards)
+    return pl.concat(pairs.drop("mined", "terms") for pairs in annotated)
 
 
 def select_pairs(preparation: Preparation, corpus: Corpus, cluster: Cluster) -> Limits:
     if corpus.engine:
         return Limits()  # It was selected before it was translated.
-    parts = [partial(read_flags, preparation, *part) for part in preparation.parts([corpus])]
+    parts = [partial(read_flags, preparation, part) for _, part in preparation.parts([corpus])]
     stage, seed = preparation.stages.choices, preparation.settings.seed
     return find_selection(cluster, stage, corpus.name, parts, corpus.select, seed)

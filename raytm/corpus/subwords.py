@@ -16,7 +16,7 @@ def _write_vocabulary(preparation: Preparation, total: int) -> None:
     if settings.init:
         vocabulary = open_model(settings.init).vocabulary
     else:
-        sample = read_frames(sample_files(preparation))
+        sample = read_frames(sample_files(preparation, total))
         sides = sample["source"].to_list(), sample["target"].to_list()
         languages = settings.source, settings.target
         vocabulary = learn_vocabulary(*sides, *languages, settings.subwords, total)

@@ -22,6 +22,7 @@ from raytm.corpus.rows.ranking import Draws, find_limits
 from raytm.corpus.rows.spans import flatten, nest
 from raytm.corpus.select import FLAGS, Limits, is_selected, read_annotated, read_flags
 from raytm.corpus.settings import Corpus
+from raytm.corpus.stream import Step, stream_shards
 from raytm.languages.columns import WORD_PATTERN
 from raytm.languages.language import Language
 from raytm.model.settings import TagStyle
@@ -126,18 +127,22 @@ def tag_rows(rows: pl.DataFrame, limits: Limits, style: TagStyle, source: Langua
 def _part_draws(
     preparation: Preparation, corpus: Corpus, shards: list[str], select: Limits
 ) -> Draws:
-    pairs, seed = read_flags(preparation, corpus, shards), preparation.settings.seed
+    pairs, seed = read_flags(preparation, shards), preparation.settings.seed
     pairs = pairs.filter(is_selected(pairs, select, seed))
     return tagging_draws(repeat(pairs, corpus.repeat, seed))
 
 
 def _tag_shard(
-    preparation: Preparation, corpus: Corpus, shard: str, select: Limits, tag: Limits
+    preparation: Preparation,
+    select: dict[str, Limits],
+    tag: Limits,
+    shard: str,
+    pairs: pl.DataFrame,
 ) -> dict[str, int]:
     """Write a shard's rows and its rejected pairs, and count them."""
     settings, stages, data = preparation.settings, preparation.stages, preparation.stages.data
-    pairs = read_annotated(preparation, corpus, shard)
-    selected = is_selected(pairs, select, settings.seed)
+    corpus = preparation.corpus_of(shard)
+    selected = is_selected(pairs, select[corpus.name], settings.seed)
     unselected = pairs.filter(~selected).select(*PAIRS, reason=pl.lit("not_selected"))
     earlier = shard_path(stages.group_of(corpus.name).split, f"rejected/{shard}")
     rejected = pl.concat([read_frame(earlier), unselected]).sort("line")
@@ -180,15 +185,15 @@ def tag_corpora(
         sources = [partial(_part_draws, preparation, c, part, select[c.name]) for c, part in parts]
         share = partial(count_tagged, settings.tagging.ceiling)
         tag = Limits(**find_limits(cluster, stages.choices, "choose tags", sources, share))
-    shards = {
-        shard: Task(stages.data, shard, _tag_shard, preparation, c, shard, select[c.name], tag)
-        for c, shard in preparation.shards_of(settings.corpora)
-    }
     set_tasks = [
         Task(stages.data, f"{kind}/{name}", _tag_set, preparation, kind, name)
         for kind, names in sets.items()
         for name in names
     ]
-    return dict(
-        zip(shards, run_tasks(cluster, "tag", [*shards.values(), *set_tasks]), strict=False)
+    run_tasks(cluster, "tag sets", set_tasks)
+    data = preparation.by_shard(lambda corpus: stages.data)
+    return stream_shards(
+        cluster,
+        partial(read_annotated, preparation),
+        Step.of("tag", data, _tag_shard, preparation, select, tag),
     )

@@ -19,6 +19,8 @@ from typing import IO, Any, NamedTuple
 from raytm.core.errors import InputError
 
 MAX_LINE_CHARACTERS = 10_000_000
+# A bucket's client would fetch 50 MB for a table's header, or for one window of a large file.
+_READ_AHEAD_BYTES = 1 << 20
 NAME_THE_ENCODING = (
     "Save the file as UTF-8, or name its encoding: --encoding cp1252 on the command line, "
     "or `encoding: cp1252` in a recipe."
@@ -96,7 +98,12 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """The file's content, decompressed as its suffix says."""
     decompress = _ARCHIVES.get(path.suffix.lower())
     try:
-        with path.open("rb") as file, decompress(file, "rb") if decompress else file as stream:
+        with (
+            path.open("rb", buffering=_READ_AHEAD_BYTES) as opened,
+            # A file in a bucket cannot peek.
+            opened if isinstance(path, Path) else io.BufferedReader(opened) as file,
+            decompress(file, "rb") if decompress else file as stream,
+        ):
             yield stream
     except FileNotFoundError:
         raise InputError(f"{path}: no such file.\nCheck the path.") from None

@@ -2,45 +2,21 @@
 
 import json
 import os
-import secrets
-import socket
 import subprocess
 import sys
 import sysconfig
 import tempfile
-import time
 import venv
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import patch
 
-import psutil
 import pytest
 import s3fs
+from servers import free_ports, running, s3_server
 
 from raytm.cluster.privacy import private_settings
-
-
-def free_ports(count):
-    with ExitStack() as exits:
-        servers = [
-            exits.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)
-        ]
-        return [server.getsockname()[1] for server in servers]
-
-
-@contextmanager
-def running(words, **options):
-    process = psutil.Popen(list(map(str, words)), **options)
-    try:
-        yield process
-    finally:
-        with suppress(psutil.NoSuchProcess):
-            for each in [process, *process.children(recursive=True)]:
-                with suppress(psutil.NoSuchProcess):
-                    each.kill()
-        process.wait()
 
 
 @pytest.fixture(scope="package")
@@ -48,37 +24,7 @@ def bucket(tmp_path_factory):
     """The URL of an empty bucket. Its server's address and keys are in the environment."""
     if "SEAWEEDFS" not in os.environ:
         pytest.skip("there is no S3 server: run make test-slow")
-    folder, secret = tmp_path_factory.mktemp("s3"), secrets.token_hex(16)
-    keys = [{"accessKey": "tests", "secretKey": secret}]
-    user = {"name": "tests", "credentials": keys, "actions": ["Admin", "Read", "Write", "List"]}
-    (folder / "users.json").write_text(json.dumps({"identities": [user]}))
-    names = [
-        f"{part}.port{kind}"
-        for part in ("s3", "master", "volume", "filer")
-        for kind in ("", ".grpc")
-    ]
-    ports = dict(zip(names, free_ports(len(names)), strict=True))
-    words = [Path(os.environ["SEAWEEDFS"], "bin", "weed"), "server", "-s3", "-ip=127.0.0.1"]
-    words += ["-dir=.", "-s3.config=users.json", "-master.telemetry=false", "-s3.port.iceberg=0"]
-    words += ["-volume.max=100", "-master.volumeSizeLimitMB=64"]
-    words += [f"-{name}={port}" for name, port in ports.items()]
-    environment = {
-        "AWS_ENDPOINT_URL": f"http://127.0.0.1:{ports['s3.port']}",
-        "AWS_ACCESS_KEY_ID": "tests",
-        "AWS_SECRET_ACCESS_KEY": secret,
-        "AWS_DEFAULT_REGION": "us-east-1",
-        "AWS_EC2_METADATA_DISABLED": "true",
-    }
-    with (
-        (folder / "log").open("w") as log,
-        running(words, cwd=folder, stdout=log, stderr=log) as server,
-        patch.dict(os.environ, environment),
-    ):
-        for _ in range(300):
-            assert server.poll() is None, (folder / "log").read_text()
-            with suppress(OSError), socket.create_connection(("127.0.0.1", ports["s3.port"])):
-                break
-            time.sleep(0.2)
+    with s3_server(tmp_path_factory.mktemp("s3")) as s3, patch.dict(os.environ, s3.environment):
         s3fs.S3FileSystem(skip_instance_cache=True).mkdir("tests")
         yield "s3://tests"
 

@@ -4,12 +4,12 @@ import gzip
 import json
 import os
 import socket
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import psutil
 import pytest
+from servers import finish, trainers, wait_for
 
 import raytm
 from raytm.core.errors import InputError
@@ -49,31 +49,6 @@ def write(bucket, write_recipe, tmp_path_factory):
     return make
 
 
-def trainers(nodes):
-    """The training workers of the cluster."""
-    found = []
-    for process in nodes.process.children(recursive=True):
-        with suppress(psutil.Error):
-            if process.cmdline()[:1] and process.cmdline()[0].startswith("ray::RayTrainWorker"):
-                found.append(process)
-    return found
-
-
-def wait_for(job, test):
-    deadline = time.monotonic() + 300
-    while not (result := test()):
-        assert time.monotonic() < deadline
-        assert job.poll() is None, job.stdout.read()
-        time.sleep(0.1)
-    return result
-
-
-def finish(job):
-    printed = job.communicate(timeout=500)[0]
-    assert (job.returncode, "Traceback" in printed) == (0, False), printed
-    return printed
-
-
 def rows_of(run):
     return read_frames(children(run / read_json(run / "run.json")["data"] / "train"))
 
@@ -88,7 +63,7 @@ def undisturbed(bucket, write, submit, nodes):
     run = locate(f"{bucket}/undisturbed")
     if not (run / "run.json").exists():
         job = submit("run", write("undisturbed"))
-        workers = wait_for(job, lambda: len(found := trainers(nodes)) == 2 and found)
+        workers = wait_for(job, lambda: len(found := trainers(nodes.process)) == 2 and found)
         assert len({worker.ppid() for worker in workers}) == 2, "both are on one node"
         addresses = set()
         for process in nodes.process.children(recursive=True):
@@ -127,7 +102,7 @@ def test_a_submitted_retraining_exits_as_the_job_does(undisturbed, write, submit
 def test_a_worker_killed_in_training_changes_nothing(undisturbed, write, submit, nodes, bucket):
     job, run = submit("run", write("worker"), "--until", "model"), locate(f"{bucket}/worker")
     wait_for(job, lambda: any(run.glob("stages/train/*/checkpoint-*/state.safetensors")))
-    trainers(nodes)[0].kill()
+    trainers(nodes.process)[0].kill()
     assert "training goes on from its checkpoint" in finish(job)
     digests = [ModelFolder.open(each).description.digests for each in (run, undisturbed)]
     assert digests[0] == digests[1]

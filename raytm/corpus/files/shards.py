@@ -3,14 +3,16 @@
 import io
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import polars as pl
 import pyarrow
+from pyarrow.parquet import ParquetFile
 
 from raytm.core.errors import Damaged
 from raytm.core.records import reading
 from raytm.core.stages import Stage
-from raytm.core.storage import on_disk, write_bytes
+from raytm.core.storage import is_remote, write_bytes
 
 SHARDS_PER_PART = 5
 
@@ -22,9 +24,13 @@ def shard_path(stage: Stage, shard: str) -> Path:
 def write_frame(frame: pl.DataFrame, path: Path) -> None:
     content = io.BytesIO()
     if path.suffix == ".arrow":
-        frame.rechunk().write_ipc(content)
+        # Only a file on a disk can be mapped as it is.
+        frame.rechunk().write_ipc(
+            content, compression="zstd" if is_remote(path) else "uncompressed"
+        )
     else:
-        frame.write_parquet(content, compression_level=1)
+        # Level 3 is a sixth smaller and takes half as long again, which only a network repays.
+        frame.write_parquet(content, compression_level=3 if is_remote(path) else 1)
     write_bytes(path, content.getvalue())
 
 
@@ -39,10 +45,18 @@ def check_frame(path: Path) -> None:
 
 
 def read_frame(path: Path, columns: Sequence[str] | None = None) -> pl.DataFrame:
+    if columns:
+        # Unbuffered, so that a bucket sends only these columns.
+        with (
+            reading(path),
+            path.open("rb", buffering=0) as file,
+            reading(path, OSError, pyarrow.ArrowException),
+        ):
+            return pl.DataFrame(ParquetFile(file).read(list(columns), use_threads=False))
     with reading(path):
         content = path.read_bytes()
     with reading(path, OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
-        return pl.read_parquet(content, columns=columns and list(columns))  # type: ignore[arg-type]
+        return pl.read_parquet(content)
 
 
 def read_frames(
@@ -53,8 +67,11 @@ def read_frames(
 
 
 def map_frame(path: Path) -> pl.DataFrame:
-    """An Arrow file, mapped into memory so that the workers of a node share one copy."""
-    with reading(path, pyarrow.ArrowInvalid), on_disk(path) as local:
+    """An Arrow file, mapped into memory. One in a bucket is unpacked to a passing file first."""
+    with reading(path, pyarrow.ArrowInvalid), TemporaryDirectory(prefix="raytm-") as folder:
+        local = Path(folder, path.name) if is_remote(path) else path
+        if is_remote(path):
+            pl.DataFrame(pyarrow.ipc.open_file(path.read_bytes()).read_all()).write_ipc(local)
         return pl.DataFrame(pyarrow.ipc.open_file(pyarrow.memory_map(str(local))).read_all())
 
 

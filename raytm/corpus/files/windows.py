@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, islice
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 
-from raytm.cluster.cluster import Cluster
-from raytm.cluster.tasks import Task, run_tasks
-from raytm.core.digests import HashedFile, unchanged
-from raytm.core.stages import Stage
+from raytm.core import digests
+from raytm.core.digests import HashedFile
 from raytm.corpus.files.readers import CorpusFiles, Pair, expand
 from raytm.formats.bilingual import is_tsv, read_rows
 from raytm.formats.lines import Window, is_compressed, read_lines
 from raytm.formats.rows import BilingualFile
 
-LARGE_BYTES, BLOCK_BYTES, _BLOCKS_PER_TASK = 1 << 25, 1 << 21, 64
+LARGE_BYTES = 1 << 25
 
 
 @dataclass(frozen=True)
@@ -43,51 +41,26 @@ class Part:
         return ((line, row[0], row[1]) for line, row in enumerate(rows, first))
 
 
-def _count_lines(hashed: HashedFile, first: int) -> list[int]:
-    """How many lines end in each of some blocks."""
-    with unchanged([hashed]), hashed.path.open("rb") as file:
-        file.seek(first * BLOCK_BYTES)
-        blocks = islice(iter(lambda: file.read(BLOCK_BYTES), b""), _BLOCKS_PER_TASK)
-        counts = [block.count(b"\n") for block in blocks]
-        if not file.read(1):
-            file.seek(-1, 2)
-            counts[-1] += file.read(1) != b"\n"
-    return counts
-
-
 def _can_be_cut(corpus: CorpusFiles, path: Path) -> bool:
     if corpus.encoding or is_compressed(path) or (corpus.path and not is_tsv(path)):
         return False
-    with path.open("rb") as file:
+    with path.open("rb", buffering=0) as file:
         head = file.read(4096)
     # In UTF-16, the byte of a line feed is also half of other characters.
     return bool(head) and b"\0" not in head and not head.startswith((b"\xff\xfe", b"\xfe\xff"))
 
 
-def find_parts(
-    corpus: CorpusFiles, hashed: Sequence[HashedFile], lines: int, stage: Stage, cluster: Cluster
-) -> list[Part]:
+def find_parts(corpus: CorpusFiles, hashed: Sequence[HashedFile], lines: int) -> list[Part]:
     """Parts of this many lines, or none if the corpus is small or must be read from its start."""
     files = {file.path: file for file in hashed}
     sizes = {path: path.stat().st_size for path in files}
     if sum(sizes.values()) < LARGE_BYTES or not all(_can_be_cut(corpus, path) for path in files):
         return []
-    step = BLOCK_BYTES * _BLOCKS_PER_TASK
-    spans = [
-        (path, at // BLOCK_BYTES) for path, size in sizes.items() for at in range(0, size, step)
-    ]
-    tasks = [
-        Task(stage, f"lines{i}", _count_lines, files[path], at)
-        for i, (path, at) in enumerate(spans)
-    ]
-    counts: dict[Path, list[int]] = {path: [] for path in files}
-    for (path, _), found in zip(spans, run_tasks(cluster, "count lines", tasks), strict=True):
-        counts[path] += found
-    before = {path: [0, *accumulate(blocks)] for path, blocks in counts.items()}
+    before = {path: [0, *accumulate(digests.count_lines(file))] for path, file in files.items()}
 
     def window(path: Path, first: int) -> Window:
         block = max(0, int(np.searchsorted(before[path], first)) - 1)
-        return Window(block * BLOCK_BYTES, first - before[path][block], first, lines)
+        return Window(block * digests.BLOCK_BYTES, first - before[path][block], first, lines)
 
     sides = [expand(side) for side in (corpus.path, corpus.source, corpus.target) if side]
     totals = [[before[path][-1] for path in side] for side in sides]

@@ -1,23 +1,22 @@
 import pytest
 
+from raytm.core import digests
 from raytm.core.digests import HashedFile, digest
 from raytm.core.errors import InputError
-from raytm.core.stages import Stage
 from raytm.core.storage import stamp
 from raytm.corpus.files import windows
 from raytm.corpus.files.readers import CorpusFiles, read_pairs
 
 
 @pytest.fixture
-def in_parts(cluster, monkeypatch, tmp_path):
-    """Read a corpus as a large one is read. The tasks run here, where the blocks are small."""
+def in_parts(monkeypatch):
+    """Read a corpus as a large one is read."""
     monkeypatch.setattr(windows, "LARGE_BYTES", 0)
-    monkeypatch.setattr(windows, "BLOCK_BYTES", 13)
-    monkeypatch.setattr(windows, "run_tasks", lambda _, __, tasks: [task.work() for task in tasks])
+    monkeypatch.setattr(digests, "BLOCK_BYTES", 13)
 
     def read(corpus):
         hashed = [HashedFile(path, stamp(path), digest(path)) for path in corpus.files()]
-        parts = windows.find_parts(corpus, hashed, 7, Stage(tmp_path), cluster)
+        parts = windows.find_parts(corpus, hashed, 7)
         return [pair for part in parts for pair in part.pairs(corpus, "en", "fr")]
 
     return read
