@@ -76,13 +76,6 @@ def back_translate(data: Path, work: Path, lines: int, engine: str) -> float:
     corpus = {"name": "mono", "target": str(target), "engine": ENGINES[engine]}
     seconds, cpu = prepare(work, output=str(work / "run"), corpora=[corpus])
     print(f"{lines:,} lines through {engine}: {seconds:.0f} s, {cpu:.0f} s of CPU in tasks")
-    print(
-        *re.findall(
-            r"step (?:sift|look up|translate|gather|pair):.*", (work / "run/ray.log").read_text()
-        ),
-        sep="\n",
-        flush=True,
-    )
     return seconds
 
 

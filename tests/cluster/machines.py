@@ -66,13 +66,12 @@ class Machine:
         """Call this under `private_settings`."""
         environment = os.environ | dict.fromkeys(("HOME", "TMPDIR", "RAY_TMPDIR"), str(self._disk))
         environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        environment["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "1"
+        environment |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "1", "PYTHONUNBUFFERED": "1"}
         environment.pop("PYTHONPATH", None)
         words = ["ray", "start", "--block", f"--node-ip-address={self.address}", *options]
         words.append("--object-store-memory=500000000")
         path = self._logs / f"{self.name}.log"
         log = self._exits.enter_context(path.open("w"))
-        environment["PYTHONUNBUFFERED"] = "1"
         self.ray = self._exits.enter_context(
             running([*self.prefix, *words], env=environment, stdout=log, stderr=log)
         )

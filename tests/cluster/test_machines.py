@@ -42,7 +42,8 @@ def boot(tmp_path_factory):
         )
         exits.enter_context(patch.dict(os.environ, s3.environment | {"no_proxy": "*"}))
         s3fs.S3FileSystem(skip_instance_cache=True).mkdir("tests")
-        head.start_ray("--head", "--num-cpus=0", f"--dashboard-host={head.address}")
+        dashboard = "--include-dashboard=true", f"--dashboard-host={head.address}"
+        head.start_ray("--head", "--num-cpus=0", *dashboard)
 
         def boot(name):
             if name not in machines:
