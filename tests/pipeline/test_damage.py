@@ -70,7 +70,7 @@ def test_a_damaged_registry_record_is_named(recipe):
 
 def test_damaged_shards_and_receipts_are_made_again(recipe, finished, caplog):
     cut(recipe, "data/*/train/*", "stages/measure/*/*.parquet", "stages/vocabulary/*/*.spm")
-    cut(recipe, "stages/split/*/receipts/sets.json", "stages/split/*/matched-*.json")
+    cut(recipe, "stages/split/*/receipts/sets.json", "stages/split/*/matched*.json")
     data = raytm.run(recipe, until="data").data
     assert rows(data).equals(rows(RELEASED / "run" / "data" / data.name))
     assert "main-00000.parquet is damaged: it is cut short. It is made again." in caplog.text
