@@ -65,16 +65,17 @@ def map_groups(
     dataset: "Dataset", key: str, partitions: int, work: Callable[[pyarrow.Table], pyarrow.Table]
 ) -> "Dataset":
     """Shuffle the rows by a column, and give `work` all the rows of each of its values."""
-    if partitions > 1:
-        return dataset.groupby(key, num_partitions=partitions).map_groups(work, **ARROW_TASKS)
 
-    # Ray's shuffle starts processes of its own, which takes longer than one partition's work.
     def each_group(batch: pyarrow.Table) -> Iterator[pyarrow.Table]:
         for group in pl.DataFrame(batch).partition_by(key):
             yield work(group.to_arrow())
 
     each_group.__name__ = work.__name__
-    return dataset.map_batches(each_group, batch_size=sys.maxsize, **ARROW_TASKS)
+    if partitions == 1:
+        # Ray's shuffle starts processes of its own, which takes longer than one partition's work.
+        return dataset.map_batches(each_group, batch_size=sys.maxsize, **ARROW_TASKS)
+    # Ray's own map_groups fails when the step before it gives no rows.
+    return dataset.repartition(partitions, keys=[key]).map_batches(each_group, **ARROW_TASKS)
 
 
 def collect(title: str, build: Callable[[], "Dataset"], total: int | None) -> list[dict[str, Any]]:
