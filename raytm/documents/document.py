@@ -50,7 +50,12 @@ class Document:
         if self._format.is_archive:
             return translate(self._content, job)
         text, encoding = decode(self._content, self.path, self._given, self._format.declaration)
-        if (new := translate(text, job)) == text:
+        if "\n" in text or "\r" not in text:
+            new = translate(text, job)
+        else:
+            # A format need not know that a lone CR may end lines too.
+            new = translate(text.replace("\r", "\n"), job).replace("\n", "\r")
+        if new == text:
             return self._content
         # A catalogue's new header says UTF-8, and gettext refuses a byte-order mark.
         encoding = Encoding("utf-8") if self._format is FORMATS["po"] else encoding

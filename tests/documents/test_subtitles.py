@@ -36,6 +36,11 @@ def test_a_pair_that_is_cut_closes_and_opens_again(translated):
         assert cue.count("<i>") == cue.count("</i>")
 
 
+def test_lines_may_end_in_a_lone_carriage_return(translated):
+    file = srt("one.", "two.").replace("\n", "")
+    assert translated("a.srt", file) == file.upper()
+
+
 def test_no_cue_is_left_empty(translated):
     assert translated("a.srt", srt("thank", "you."), change=lambda _: "Merci.") == srt(
         "Merci.", "Merci."
