@@ -62,8 +62,8 @@ def serve(
     encoding: Encoding = None,
 ) -> None:
     """Serve over HTTP, as DeepL, LibreTranslate and Apertium do."""
-    if not all(map(find_spec, ["fastapi", "uvicorn"])):
-        raise InputError("serving needs FastAPI and uvicorn.\nRun: pip install 'raytm[serve]'")
+    if not all(map(find_spec, ["fastapi", "uvicorn", "python_multipart", "prometheus_client"])):
+        raise InputError("the libraries for serving are missing.\nRun: pip install 'raytm[serve]'")
     from raytm.engines.spec import parse_engine
     from raytm.serving.access import is_loopback
     from raytm.serving.local import serve_here

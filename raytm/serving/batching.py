@@ -6,7 +6,7 @@ glossaries share a batch, and one that needs a repair keeps no other waiting for
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import islice
@@ -23,13 +23,31 @@ if TYPE_CHECKING:
 
     from raytm.checking.alignment import Words
 
-BATCH_SENTENCES, _SEARCH_SENTENCES = 32, 8
+# About what CTranslate2 gives to one core at a time.
+BATCH_CHARACTERS, _SEARCH_CHARACTERS = 3000, 750
+_LEAST_CHARACTERS, _ALIGNED_PAIRS = 50, 16
+
+
+def _size(segment: Segment) -> int:
+    return max(len(segment.text), _LEAST_CHARACTERS)
+
+
+def _slices(segments: Iterable[Segment], most: int) -> Iterator[list[Segment]]:
+    part, size = list[Segment](), 0
+    for segment in segments:
+        if part and size + _size(segment) > most:
+            yield part
+            part, size = [], 0
+        part.append(segment)
+        size += _size(segment)
+    yield part
 
 
 @dataclass(eq=False)
 class _Call:
     segments: Sequence[Segment]
     strategy: Strategy
+    size: int
     answer: Future[list[list[Candidate]]] = field(default_factory=Future)
 
 
@@ -42,25 +60,25 @@ class _Batcher:
         self._engine, self._size, self._observe = engine, size, observe
         self._pool, self._lock, self._waiting = ThreadPoolExecutor(workers), Lock(), list[_Call]()
         # Long calls, taken together, leave one worker to the short ones.
-        self._slices = Semaphore(max(1, workers - 1))
+        self._turns = Semaphore(max(1, workers - 1))
 
     def translate(self, segments: Sequence[Segment], strategy: Strategy) -> list[list[Candidate]]:
-        if len(segments) <= self._size:
+        if sum(map(_size, segments)) <= self._size:
             return self._submit(segments, strategy).result()
         # Sentences of like length need little padding.
         order = sorted(range(len(segments)), key=lambda at: len(segments[at].text))
-        rest, slices = iter(order), list[Future[list[list[Candidate]]]]()
-        while part := [segments[at] for at in islice(rest, self._size)]:
-            self._slices.acquire()
+        slices = []
+        for part in _slices((segments[at] for at in order), self._size):
+            self._turns.acquire()
             slices.append(self._submit(part, strategy))
-            slices[-1].add_done_callback(lambda _: self._slices.release())
+            slices[-1].add_done_callback(lambda _: self._turns.release())
         answers = (candidates for each in slices for candidates in each.result())
         return [candidates for _, candidates in sorted(zip(order, answers, strict=True))]
 
     def _submit(
         self, segments: Sequence[Segment], strategy: Strategy
     ) -> Future[list[list[Candidate]]]:
-        call = _Call(segments, strategy)
+        call = _Call(segments, strategy, min(sum(map(_size, segments)), self._size))
         with self._lock:
             self._waiting.append(call)
         self._pool.submit(self._work)
@@ -70,9 +88,9 @@ class _Batcher:
         batch, room = list[_Call](), self._size
         with self._lock:
             for call in self._waiting:
-                if call.strategy == self._waiting[0].strategy and len(call.segments) <= room:
+                if call.strategy == self._waiting[0].strategy and call.size <= room:
                     batch.append(call)
-                    room -= len(call.segments)
+                    room -= call.size
             self._waiting = [call for call in self._waiting if call not in batch]
         if batch:
             self._answer(batch)
@@ -100,9 +118,9 @@ class BatchingEngine(Engine):
 
     def __init__(self, engine: Engine, workers: int, observe: Callable[[int], None]) -> None:
         self._engine, self.abilities, self.choose = engine, engine.abilities, engine.choose
-        self._plain = _Batcher(engine, workers, BATCH_SENTENCES, observe)
+        self._plain = _Batcher(engine, workers, BATCH_CHARACTERS, observe)
         # Constrained search is slow, so it has a queue of its own.
-        self._forced = _Batcher(engine, 1, _SEARCH_SENTENCES, observe)
+        self._forced = _Batcher(engine, 1, _SEARCH_CHARACTERS, observe)
 
     def translate(self, segments: Sequence[Segment], strategy: Strategy) -> list[list[Candidate]]:
         return (self._forced if strategy.force else self._plain).translate(segments, strategy)
@@ -111,4 +129,6 @@ class BatchingEngine(Engine):
         return self._engine.fits(segment)
 
     def align(self, pairs: Sequence[tuple[Words, Words]]) -> list[np.ndarray]:
-        return self._engine.align(pairs)
+        # All at once, a document's pairs would take every core.
+        parts = (pairs[at : at + _ALIGNED_PAIRS] for at in range(0, len(pairs), _ALIGNED_PAIRS))
+        return [table for part in parts for table in self._engine.align(part)]

@@ -1,9 +1,13 @@
-"""Failures while translating, told without the text that was being translated."""
+"""Failures and warnings while translating, of which the log never gets the text."""
 
 import logging
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import get_ident
 
 from raytm.core.errors import InputError
+from raytm.documents import job
 from raytm.serving.limits import Refusal
 
 log = logging.getLogger(__name__)
@@ -21,3 +25,25 @@ def unexpected(error: Exception) -> Refusal:
     frames = "".join(traceback.format_tb(error.__traceback__))
     log.error("the server failed with %s in:\n%s", type(error).__name__, frames)
     return Refusal(500, "The server failed. Its log says where.")
+
+
+_withheld: dict[int, list[str]] = {}
+
+
+def _may_be_logged(record: logging.LogRecord) -> bool:
+    if (warnings := _withheld.get(get_ident())) is not None:
+        warnings.append(record.getMessage())
+    return warnings is None
+
+
+logging.getLogger(job.__name__).addFilter(_may_be_logged)
+
+
+@contextmanager
+def withholding_warnings() -> Iterator[list[str]]:
+    """A document's warnings quote it, so those of this thread are for the client alone."""
+    _withheld[get_ident()] = warnings = list[str]()
+    try:
+        yield warnings
+    finally:
+        del _withheld[get_ident()]

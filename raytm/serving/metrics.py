@@ -29,7 +29,7 @@ class Metrics:
         self.batches = Histogram(
             "raytm_batch_sentences",
             "The sentences that an engine is given at once.",
-            buckets=(1, 2, 4, 8, 16, 32),
+            buckets=(1, 2, 4, 8, 16, 32, 64),
             registry=registry,
         )
         self._terms = Counter(

@@ -1,7 +1,7 @@
 """From the settings to the pairs: each engine's languages, and the files that are for them."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from raytm.translation.memory import Memory
 
 log = logging.getLogger(__name__)
 
-_Sample = Callable[[Path, str, str], list[object]]
+_Sample = Callable[[Path, str, str], Sequence[object]]
 """Some of a file's translations from one language to another."""
 _SAMPLE_ROWS = 1000
 
@@ -40,7 +40,7 @@ def open_pairs(settings: ServerSettings, metrics: Metrics) -> list[Pair]:
             for step, exact in zip(steps, pinned, strict=True)
         ]
 
-    def terms(path: Path, source: str, target: str) -> list[object]:
+    def terms(path: Path, source: str, target: str) -> Sequence[object]:
         glossary = settings.read_glossary([path], source, target)
         return [entry for entry in glossary if not entry.verbatim][:_SAMPLE_ROWS]
 
@@ -62,7 +62,7 @@ def _with_languages(steps: list[EngineSpec], settings: ServerSettings) -> list[E
         return pin_engine(steps, None, None)
 
 
-def _units(path: Path, source: str, target: str) -> list[object]:
+def _units(path: Path, source: str, target: str) -> Sequence[object]:
     rows = islice(read_rows(BilingualFile(path, source, target)), _SAMPLE_ROWS)
     return [(row.source, row.target) for row in rows if row.target not in ("", row.source)]
 

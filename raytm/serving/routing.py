@@ -97,7 +97,9 @@ async def _admitting(
 
 
 def _key(request: Request, parameters: dict[str, Any]) -> str:
-    header = request.headers.get("authorization", "").partition(" ")[2].strip()
+    # Another scheme is meant for a proxy in front.
+    scheme, _, key = request.headers.get("authorization", "").partition(" ")
+    header = key.strip() if scheme.lower() in ("deepl-auth-key", "bearer") else ""
     return header or str(next(filter(None, map(parameters.get, _KEY_PARAMETERS)), ""))
 
 

@@ -142,8 +142,8 @@ def _tokens(text: str, format: TextFormat) -> Iterator[_Token]:
             tokens[token.closing].splits = token.splits
             untranslated = token.name in _HTML_IGNORED or _NOT_TRANSLATED.search(token.markup)
             if token.name in format.ignored or (is_html and untranslated):
-                markup = "".join(each.markup for each in tokens[at - 1 : token.closing + 1])
-                token, at = _Token(markup, splits=token.splits), token.closing + 1
+                whole, at = tokens[at - 1 : token.closing + 1], token.closing + 1
+                token = _Token("".join(each.markup for each in whole), splits=token.splits)
         yield token
 
 

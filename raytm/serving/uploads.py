@@ -23,7 +23,7 @@ from raytm.checking.results import Translation
 from raytm.core.errors import InputError
 from raytm.core.storage import write_bytes, write_json
 from raytm.documents.formats import FORMATS
-from raytm.serving.failures import unexpected
+from raytm.serving.failures import unexpected, withholding_warnings
 from raytm.serving.limits import DOCUMENT_SECONDS, MAX_STORED_DOCUMENTS, Refusal
 from raytm.serving.orders import Order
 
@@ -42,6 +42,7 @@ class Upload(BaseModel):
     status: Literal["queued", "translating", "done", "error"] = "queued"
     attempts: int = 0
     error: str | None = None
+    warnings: list[str] = []
     version: str = ""
     characters: int = 0
     flagged: int = 0
@@ -118,7 +119,9 @@ class Uploads:
         try:
             if upload.attempts > _ATTEMPTS:
                 raise Refusal(500, f"The server stopped {_ATTEMPTS} times while translating it.")
-            segments, upload.version = self._translate(upload.order, input, self.output(upload))
+            with withholding_warnings() as warnings:
+                segments, upload.version = self._translate(upload.order, input, self.output(upload))
+            upload.warnings = [each.replace(str(input), upload.name) for each in warnings]
             write_json(self.segments(upload), [asdict(each) for _, each in segments])
             upload.characters = sum(len(source) for source, _ in segments)
             upload.flagged = sum(bool(each.flags or each.error) for _, each in segments)

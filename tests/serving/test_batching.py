@@ -5,7 +5,7 @@ import pytest
 
 from raytm.checking.segments import Segment
 from raytm.engines.engine import Candidate, Engine, Strategy
-from raytm.serving.batching import BATCH_SENTENCES, BatchingEngine
+from raytm.serving.batching import BATCH_CHARACTERS, BatchingEngine
 
 
 class HeldEngine(Engine):
@@ -52,7 +52,7 @@ def test_calls_that_wait_share_a_batch_and_a_bad_one_fails_alone(held, ask, even
 
 def test_neither_a_long_call_nor_a_repair_holds_up_a_short_one(held, ask):
     engine = BatchingEngine(held, 2, print)
-    texts = ["a longer one", *["hold"] * 3 * BATCH_SENTENCES, "b"]
+    texts = ["a" * 2 * BATCH_CHARACTERS, *["hold"] * 200, "b"]
     long, repair = ask(engine, *texts), ask(engine, "hold", force=True)
     held.holding.wait()
     assert ask(engine, "a").result(60) == ["A"]

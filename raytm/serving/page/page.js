@@ -88,6 +88,7 @@ async function translateFile(isStale) {
   const download = name.replace(/(?=\.[^.]*$)/, `.${pair().to}`);
   const href = URL.createObjectURL(content);
   Object.assign($("download"), { href, download, textContent: `Save ${download}`, hidden: false });
+  $("problem").textContent = state.warnings.join("; ");
   return state.segments;
 }
 

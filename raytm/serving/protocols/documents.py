@@ -96,6 +96,7 @@ async def status(call: Call, id: str, request: StatusRequest, response: Response
     elif upload.is_finished:
         response.headers[VERSION_HEADER] = upload.version
         answer |= {"billed_characters": upload.characters, "flagged_segments": upload.flagged}
+        answer["warnings"] = upload.warnings
         if request.show_segments:
             path = call.service.uploads.segments(upload)
             answer["segments"] = await run_in_threadpool(lambda: json.loads(path.read_bytes()))
@@ -122,7 +123,8 @@ async def translate_file(
     url = f"{request.base_url}download_file/{upload.id}.{upload.key}{Path(upload.name).suffix}"
     # Clients fetch this address as it is, and every route needs a key.
     query = f"?{urlencode({'api_key': call.key})}" if call.service.keys else ""
-    return {"translatedFileUrl": url + query, "flaggedSegments": upload.flagged}
+    notes = {"flaggedSegments": upload.flagged, "warnings": upload.warnings}
+    return {"translatedFileUrl": url + query, **notes}
 
 
 @libre_results.get("/download_file/{name}")

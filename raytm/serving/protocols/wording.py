@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 import langcodes
 from fastapi import Response
@@ -15,7 +15,7 @@ from raytm.serving.service import TranslatedText
 
 
 def _split_at_commas(value: object) -> object:
-    parts = value if isinstance(value, list) else [value]
+    parts: list[Any] = value if isinstance(value, list) else [value]
     if not all(isinstance(part, str) for part in parts):
         return value
     return [name.strip() for part in parts for name in part.split(",") if name.strip()]

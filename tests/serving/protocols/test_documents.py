@@ -48,6 +48,14 @@ def test_libretranslates_file_route_gives_an_address_that_works_once(server, eve
     eventually(lambda: server.get(path).status_code == 404)
 
 
+def test_a_documents_warnings_go_to_the_client_and_not_to_the_log(start, caplog):
+    units = '<body><trans-unit id="1"><source>fever</source></trans-unit></body>'
+    xliff = f'<xliff version="1.2"><file source-language="it">{units}</file></xliff>'
+    answer = start().post("/translate_file?target=fr", files={"file": ("a.xlf", xliff)}).json()
+    assert answer["warnings"][0].startswith("a.xlf: its source language is it")
+    assert "source language" not in caplog.text
+
+
 def test_a_whole_page_in_a_text_is_translated_as_a_document(client):
     page = '<!doctype html><html lang="en"><img alt="fever"><p>é fever</p><script>fever</script>'
     assert client.translate_text(page, target_lang="DE", tag_handling="html").text == (
