@@ -1,3 +1,4 @@
+import io
 import signal
 import socket
 import subprocess
@@ -51,6 +52,10 @@ def test_replicas_share_their_state_and_outlast_the_loss_of_one(tmp_path, monkey
                     replicas[0].kill()
                 text = f"fever {number}"
                 assert client.translate_text_with_glossary(text, glossary).text == text
+            saved = io.BytesIO()
+            client.translate_document(b"A fever.", saved, target_lang="FR", filename="a.txt")
+            assert saved.getvalue() == b"A fever."
         finally:
             server.send_signal(signal.SIGTERM)
+    assert server.returncode == 128 + signal.SIGTERM
     assert psutil.wait_procs(started, timeout=30)[1] == []
