@@ -31,8 +31,6 @@ class Abilities:
     """
     tags: bool = False
     """It can be told each term's target."""
-    masks: bool = False
-    """A tag hides the source's own words from it, so that it translates better without."""
     copying: bool = False
     """It copies a target that stands in the source in its term's place, or a name for it."""
     continuing: bool = False

@@ -48,7 +48,6 @@ class ModelEngine(Engine):
         self._is_pretrained = description.network != "raytm"
         self.abilities = Abilities(
             tags=self._style != "none",
-            masks=self._style == "mask",
             copying=self._is_pretrained,
             continuing=True,
             forcing=True,

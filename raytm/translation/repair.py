@@ -56,8 +56,8 @@ class _Repairer:
 
     def translate_first(self, drafts: list[Draft], mode: Mode) -> None:
         """In `guarantee`, the beam's other hypotheses are the first repair, which costs nothing."""
-        abilities = self.engine.abilities
-        tags = abilities.tags and (mode == "tag" or (mode == "guarantee" and not abilities.masks))
+        # A model inflects a term best where it chooses it by itself, so tags come second.
+        tags = self.engine.abilities.tags and mode == "tag"
         shown = [as_given(each.source, terms=mode != "off") for each in drafts]
         strategy = Strategy(self.beam, tags, candidates=self.beam if mode == "guarantee" else 1)
         for draft, choice in zip(drafts, self._ask(drafts, shown, strategy), strict=True):
@@ -66,10 +66,11 @@ class _Repairer:
     def show_targets(self, drafts: list[Draft]) -> None:
         """Translate again with tags, then with targets in the source, and then with names."""
         abilities, narrow = self.engine.abilities, min(self.beam, _REPAIR_BEAM)
-        if abilities.masks:
+        if abilities.tags:
             faulty = [draft for draft in drafts if draft.is_faulty]
             shown = [as_given(draft.source) for draft in faulty]
-            self._ask(faulty, shown, Strategy(self.beam, tags=True, candidates=self.beam))
+            beam = narrow if abilities.copying else self.beam
+            self._ask(faulty, shown, Strategy(beam, tags=True, candidates=beam))
         # Rewriting one term may lose another, which the second round rewrites too.
         rounds = (narrow, False), (narrow, False), (narrow, True), (2 * self.beam, False)
         tried = set[tuple[Segment, int]]()
