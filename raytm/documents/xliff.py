@@ -1,5 +1,9 @@
 """XLIFF 1.2 and 2, with the dialects of Trados and memoQ. Only untranslated targets are filled."""
 
+import html
+import re
+
+from raytm.checking.patterns import BLOCK_TAGS
 from raytm.checking.results import Flag
 from raytm.checking.segments import Segment
 from raytm.core.errors import InputError
@@ -13,6 +17,7 @@ _SDL, _MEMOQ = "{http://sdl.com/FileTypes/SdlXliff/1.0}", "{MQXliff}"
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _UNTRANSLATED = {None, "new", "initial", "needs-translation", "needs-l10n"}
 _SETTLED = {"final", "signed-off", "reviewed"}
+_NATIVE_TAG = re.compile(r"<(?P<closes>/)?(?P<name>\w+)[^<>]*>")
 _OPENING, _CLOSING = {"bpt", "bx", "sc", "sm"}, {"ept", "ex", "ec", "em"}
 
 
@@ -213,8 +218,35 @@ def _read(xml: XmlEditor, source: Element) -> Segment:
                 builder.close(f"#{partner}", xml.whole(node))
             elif kind in ("lb", "xlf:lb"):
                 builder.line_break(xml.whole(node))
+            elif name == "it":
+                builder.edge(xml.whole(node))
             else:
-                (builder.edge if name == "it" else builder.point)(xml.whole(node))
+                _add_standalone(builder, xml.whole(node), _native_code(node))
 
     read(source)
     return builder.segment()
+
+
+def _native_code(code: Element) -> str:
+    """What the original document has where this code stands, if the file says."""
+    if reference := code.get("dataRef"):
+        units = code.iterancestors("{*}unit")
+        data = (each for unit in units for each in unit.iterfind("{*}originalData/{*}data"))
+        return next((each.text or "" for each in data if each.get("id") == reference), "")
+    return (code.text or code.get("equiv-text") or "") if name_of(code) in ("ph", "x") else ""
+
+
+def _add_standalone(builder: SegmentBuilder, written: str, native: str) -> None:
+    """Many tools write every tag of a page as a code that stands alone."""
+    # Some escape the tag twice.
+    tag = _NATIVE_TAG.fullmatch(html.unescape(native).strip().lower())
+    if "\n" in native.strip(" ")[:2] or (tag and tag["name"] == "br"):
+        builder.line_break(written)
+    elif tag and BLOCK_TAGS.fullmatch(tag["name"]):
+        builder.boundary(written)
+    elif tag and not tag[0].endswith("/>") and tag["name"] != "img":
+        (builder.close if tag["closes"] else builder.open)(f"<{tag['name']}", written)
+    elif re.match(r"%\S|[${]+\s*[A-Za-z_]", native):
+        builder.placeholder(written, native)
+    else:
+        builder.point(written)

@@ -66,6 +66,18 @@ def test_only_the_open_segments_of_a_trados_unit_are_filled(translated):
     assert written == file(filled, ' conf="Draft" origin="mt"')
 
 
+def test_a_code_behaves_like_the_markup_that_it_stands_for(translated, translator_with):
+    def codes(text):
+        return text.format(
+            *(f"<ph>{code}</ph>" for code in ("&lt;b>", "&lt;/b>", "%s", "&lt;br/>"))
+        )
+
+    translator, source = translator_with(), codes("<source>a {0}b{1} {2} c{3}Next</source>")
+    written = translated("a.xlf", version_1(unit(source)), translator)
+    assert translator._engine.asked == ["a b {x2} c", "Next"]
+    assert codes("A {0}B{1} {2} C{3}NEXT</target>") in written
+
+
 def test_a_flag_becomes_a_note(translated):
     written = translated(
         "a.xlf", version_1(unit("<source>a cough</source>")), glossary={"cough": "toux"}
