@@ -135,13 +135,19 @@ class Paragraph:
         return replace(translation, origin="memory") if is_recalled else translation
 
     def _absent(self) -> Iterator[Flag]:
-        """A flag for each of the line's own terms that its text does not hold."""
+        """A flag for each of the line's own terms that was not used, and is in no longer one."""
         source, language = self._source, self._context.languages[0]
         if self._context.is_own_glossary and not (self._offset or self._messages):
             used = {each.entry for each in source.constraints}
-            for entry in self._context.glossary:
-                if entry not in used and not find_forms([entry.source], source.text, language):
+            taken = {at for each in source.constraints for at in range(each.start, each.end)}
+            for entry in (each for each in self._context.glossary if each not in used):
+                places = find_forms([entry.source], source.text, language)
+                if not places:
                     yield Flag("glossary", f"the text does not have its term {entry.source}")
+                elif not any(taken.intersection(range(each.start, each.end)) for each in places):
+                    yield Flag(
+                        "glossary", f"its term {entry.source} is another part of speech here"
+                    )
 
     def _in_line(self, term: Term) -> Term:
         start, end = self._spans[term.start][0], self._spans[term.end - 1][1]

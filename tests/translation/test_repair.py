@@ -99,6 +99,8 @@ def test_capitals_are_translated_as_ordinary_text(french):
 def test_a_lines_term_that_its_text_lacks_is_a_warning(french):
     line = {"text": "Close the window.", "terms": [{"source": "pane", "targets": ["volet"]}]}
     assert kinds(french.translate(line)) == ["glossary"]
+    line = {"text": "The window is docked.", "terms": [{"source": "dock", "targets": ["quai"]}]}
+    assert kinds(french.translate(line)) == ["glossary"]
 
 
 def test_nonsense_has_a_lower_confidence_than_a_plain_sentence(french):

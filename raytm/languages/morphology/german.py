@@ -93,7 +93,8 @@ class German(Compounding):
             return False
         conjugates = super().is_verb(word)
         if word.islower():
-            return conjugates is not False
+            # The dictionary has few forms of a rare verb, such as andocken.
+            return conjugates is not False or (len(word) > 6 and word.startswith(tuple(_PARTICLES)))
         # A label capitalises its verb, which may then be a plural too: Drucken, Spritzen.
         return (
             None
