@@ -60,6 +60,7 @@ bench: install $(SEAWEEDFS)/bin/weed $(FAIRSEQ)/bin/fairseq-train $(EOLE)/bin/eo
 	$(BIN)/python benchmarks/training.py
 	$(BIN)/raytm run jobs/medical-fr.yaml --until model
 	$(BIN)/python benchmarks/translating.py
+	$(BIN)/python benchmarks/serving.py runs/medical-fr
 	$(BIN)/python benchmarks/documents.py
 
 bench-gpu: install

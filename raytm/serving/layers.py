@@ -18,13 +18,16 @@ class LayeredGlossary(Glossary):
         return tuple(entry for layer in self._layers for entry in layer)
 
     def match(self, text: str) -> list[Match]:
-        found = [match for layer in self._layers for match in layer.match(text)]
         kept, done = list[Match](), 0
-        for match in sorted(found, key=lambda match: (match.start, -match.end)):
-            if match.start >= done:
-                kept.append(match)
-                done = match.end
-            elif match.end > done:
-                # What lost may have hidden a shorter term of its own layer.
-                return kept + self.match("\ufffc" * done + text[done:])
-        return kept
+        while True:
+            rest = "\ufffc" * done + text[done:]
+            found = [match for layer in self._layers for match in layer.match(rest)]
+            for match in sorted(found, key=lambda match: (match.start, -match.end)):
+                if match.start >= done:
+                    kept.append(match)
+                    done = match.end
+                elif match.end > done and rest[done - 1] != "\ufffc":
+                    # What lost may have hidden a shorter term of its own layer.
+                    break
+            else:
+                return kept
