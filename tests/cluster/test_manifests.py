@@ -83,6 +83,7 @@ def test_no_file_holds_a_secret():
     assert not [path.name for path in files if assigned.search(path.read_text())]
 
 
+@pytest.mark.slow
 def test_the_service_holds_a_valid_cluster(shared_data):
     text = (FOLDER / "kuberay" / "rayservice.yaml").read_text()
     spec = load(text)["spec"]["rayClusterConfig"]
