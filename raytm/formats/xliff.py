@@ -7,6 +7,10 @@ from raytm.formats.elements import Element, name_of, read_elements, text_of
 from raytm.formats.rows import BilingualFile, Row, Status, weblate_status
 from raytm.languages.tags import closest_pair
 
+_UNTOUCHED = {"new", "needs-l10n", "initial"}
+# `raytm document` leaves the last two, and its own output must not come back unreviewed.
+_UNFINISHED = {"needs-translation", "needs-review-translation", "raytm:needs-review"}
+
 
 def xliff_rows(file: BilingualFile) -> Iterator[Row]:
     """A row for each segment. As a glossary, a file with a glossary module gives only that."""
@@ -44,9 +48,14 @@ def _languages(unit: Element, file: BilingualFile) -> tuple[str, str]:
 def _segments(unit: Element) -> Iterator[tuple[str, str]]:
     for segment in unit.iterchildren("{*}segment") if name_of(unit) == "unit" else [unit]:
         target = segment.find("{*}target")
+        source, text = text_of(segment.find("{*}source")), text_of(target)
+        marks = {state := segment.get("state")}
+        # A reviewer's tool may raise the state, and leave the sub-state.
+        marks |= set() if state in ("reviewed", "final") else {segment.get("subState")}
+        marks |= set() if target is None else {target.get("state")}
         # Tools fill an untranslated target with a copy of the source.
-        untranslated = target is not None and target.get("state") == "needs-translation"
-        yield text_of(segment.find("{*}source")), "" if untranslated else text_of(target)
+        is_copy = text == source and not marks.isdisjoint(_UNTOUCHED)
+        yield source, "" if is_copy or not marks.isdisjoint(_UNFINISHED) else text
 
 
 def _terms(unit: Element) -> Iterator[tuple[str, str]]:

@@ -31,7 +31,7 @@ _BREAKS = re.compile(r"[\t-\r\x1c-\x1e\x85\u2028\u2029]+ *")
 _Units = dict[str, str | tuple[str, str]]
 """By a source's plain text, its target. A source that has codes stands beside its target."""
 _CACHED_FROM_BYTES = 20_000_000
-_INDEX_FORMAT = 1
+_INDEX_FORMAT = 2
 """Raise this when a reader or `_index` gives other units for the same file."""
 
 

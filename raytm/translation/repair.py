@@ -7,6 +7,7 @@ from raytm.checking.capitals import in_ordinary_case
 from raytm.checking.check import check
 from raytm.checking.markup import read_markup
 from raytm.checking.reporting import grammar_flags
+from raytm.checking.results import Flag
 from raytm.checking.segments import Segment
 from raytm.checking.text_flags import text_flags
 from raytm.checking.typesetting import set_spaces
@@ -123,6 +124,7 @@ class _Repairer:
             result = check(text, draft.source, self.languages[1])
             if result.faults > attempt.result.faults:
                 return ""
+            result = replace(result, faults=attempt.result.faults)
             draft.best = replace(attempt, segment=Segment(text), result=result)
         return text[:settled] if settled else ""
 
@@ -138,6 +140,10 @@ class _Repairer:
         else:
             written = Segment(set_spaces(candidate.text, draft.source, self.languages[1]))
         result = check(written.text, draft.source, self.languages[1])
+        if shown and (copied := _newly_copied(draft, written.text)):
+            flag = Flag("untranslated", f"the repair left this untranslated: {copied}")
+            candidate = replace(candidate, flags=(*candidate.flags, flag))
+            result = replace(result, faults=result.faults + 1)
         return Attempt(written, result, candidate, candidate.flags, shown, forced)
 
     def _ask(
@@ -179,6 +185,18 @@ class _Repairer:
             *text_flags(source.text, text, (), self.languages),
         ]
         return len(doubts)
+
+
+def _newly_copied(draft: Draft, text: str) -> str | None:
+    """Three of the source's words in a row that the first translation did not have.
+
+    A model that reads a target in its source may take the whole sentence for translated.
+    """
+    first, words = draft.first.segment.text if draft.first else text, draft.source.text.split()
+    runs = (" ".join(words[at : at + 3]).rstrip(".,;:!?") for at in range(len(words) - 2))
+    kept = "\n".join(target for each in draft.source.constraints for target in each.spellings)
+    plain = (run for run in runs if run.islower() and run.replace(" ", "").isalpha())
+    return next((run for run in plain if run in text and run not in first + kept), None)
 
 
 def _without_engine(segment: Segment, mode: Mode) -> str | None:

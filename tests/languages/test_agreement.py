@@ -20,6 +20,7 @@ def usage(marked, listed=None, **known):
         ("Ce nouvel |procédure|", "Cette nouvelle procédure"),
         ("un risque de |infection|", "un risque d'infection"),
         ("un risque d'|contage|", "un risque de contage"),
+        ("Lisez le |notice|.", "Lisez la notice."),
         ("sa |équipe|", "son équipe"),
         ("l'|hernie|", "la hernie"),
         ("le |hôpital|", "l'hôpital"),
@@ -46,8 +47,8 @@ def test_french_that_is_right_or_in_doubt_is_left_alone(marked):
 
 
 def test_the_termbases_gender_outranks_the_ending():
-    fitted = french.fit(usage("le |clinique| est fermé", gender="feminine"))
-    assert (fitted.text, fitted.settled) == ("la clinique est fermé", len("la clinique"))
+    fitted = french.fit(usage("le |manche| est sale", gender="feminine"))
+    assert (fitted.text, fitted.settled) == ("la manche est sale", len("la manche"))
 
 
 @pytest.mark.parametrize(

@@ -113,3 +113,9 @@ def test_a_long_list_keeps_its_first_and_its_last_clause(french):
     text = f"The town opens a school in March: {'; '.join(items)}; and the doctor rests on Sunday."
     result = french.translate(text).text
     assert ("mars" in result, result.count("poids"), "dimanche" in result) == (True, 4, True)
+
+
+def test_a_repair_that_leaves_the_sentence_in_english_is_not_taken(french):
+    text = "Call your doctor if the pain comes back."
+    result = french.translate(text, glossary={"doctor": "praticien"})
+    assert ("votre praticien" in result.text, "douleur" in result.text) == (True, True)

@@ -3,39 +3,8 @@
 import re
 
 from raytm.languages.agreement import Fitted, Usage
-from raytm.languages.morphology.endings import words
+from raytm.languages.agreement.french_genders import is_feminine
 
-# Only the endings whose exceptions are few enough to list.
-_FEMININE = re.compile(
-    """.*(?: [tsx]ion | aison | sson | çon | té | tié | [ae]nce | ure | ie | ée | ette | elle | ille
-    | ine | ise | [aeio]u?sse | ose | ite | ade | ude | ière | [ae]nte | [eo]nne | [ou]che | rice
-    | use | èse | ase | ive | [aeo]nde | ffe | otte )""",
-    re.X,
-)
-_MASCULINE = re.compile(
-    """.*(?: age | [ai]sme | ème | [oô]me | amme | ège | acle | gène | scope | mètre | phone | cide
-    | [aei]u | ou | [^u]r | [^e]ur | [^o]n | [^is]on | [bcdfgklmpstz] )""",
-    re.X,
-)
-_FEMININE_WORDS = words("""
-    plage page image nage rage cage peau eau crème gamme flamme hygiène nuit part plupart mort dent
-    forêt dot fin main fois souris syphilis vis oasis brebis mer cour chair star cuiller clef nef
-    soif faim voix paix croix toux noix loi paroi foi vertu tribu clé prison guérison cloison
-    trahison garnison opinion région religion réunion union valeur erreur couleur douleur largeur
-    hauteur longueur faveur tumeur chaleur peur fleur rumeur odeur profondeur lueur épaisseur humeur
-    douceur rigueur vapeur rougeur lenteur vigueur raideur lourdeur sœur sueur teneur grandeur
-    ampleur pâleur grosseur saveur
-""")
-_MASCULINE_WORDS = words("""
-    côté comité été comté député traité pâté invité arrêté silence mercure murmure chlorure sulfure
-    fluorure bromure cyanure iodure parapluie foie génie incendie lycée musée périnée trophée apogée
-    squelette violoncelle portefeuille bacille domaine magazine capitaine patrimoine platine malaise
-    glucose lactose fructose saccharose site parasite composite mérite rite satellite métabolite
-    gîte graphite stade grade jade coude prélude cimetière arrière derrière dentifrice vase gymnase
-    détective monde poisson frisson buisson nourrisson garçon soupçon glaçon tronçon caleçon bastion
-    cation reproche
-""")
-_EITHER = words("tour enfant poste livre mode manche critique mémoire voile moule covid gens")
 _ASPIRATED = re.compile(
     """h(?:a(?:ch|i[en]|ll(?!u)|lte|m|n|ras|rcè|rdi|re|ri|rn|rp|s|ut|v)|â|erni|ér(?:iss|os$)|eurt
     |i(?:b|ér)|o(?:ck|ld|mard|nt|qu|rs|t|u)|u(?:b|it|rl|tt))|y(?!eux)|onz|oui|ouate""",
@@ -89,20 +58,6 @@ _PHRASE = re.compile(
     rf" ?(?P<adjectives>(?:(?:{'|'.join(_ADJECTIVES)}) )*)$",
     re.I,
 )
-
-
-def is_feminine(noun: str) -> bool | None:
-    """None where the noun's ending does not tell."""
-    if not noun.isalpha() or not noun[1:].islower() or (noun := noun.lower()) in _EITHER:
-        return None
-    if noun in _FEMININE_WORDS or noun in _MASCULINE_WORDS:
-        return noun in _FEMININE_WORDS
-    # The glossary may list a plural.
-    if noun.endswith("es"):
-        return is_feminine(noun[:-1]) if not noun.endswith("ies") else None
-    if noun.endswith("s") and not noun.endswith(("us", "is", "as", "ès", "os")):
-        return is_feminine(noun[:-1])
-    return True if _FEMININE.fullmatch(noun) else False if _MASCULINE.fullmatch(noun) else None
 
 
 def _starts_with_vowel(word: str) -> bool:
