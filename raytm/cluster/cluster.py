@@ -1,7 +1,9 @@
 """The one place that starts or joins Ray."""
 
 import logging
+import signal
 import socket
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -56,7 +58,11 @@ class Cluster:
 
         handler = self._exits.enter_context(logging_to(self._log))
         if not ray.is_initialized():
+            on_sigterm = signal.getsignal(signal.SIGTERM)
             self._exits.enter_context(_joined(self._address) if self._address else _private())
+            if callable(on_sigterm) and threading.current_thread() is threading.main_thread():
+                # Ray's own handler would end the process within seconds, and leave Ray's behind.
+                signal.signal(signal.SIGTERM, on_sigterm)
             # ray.init removes the handlers of this logger.
             logging.getLogger("ray").addHandler(handler)
         self._started = True

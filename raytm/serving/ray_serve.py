@@ -1,7 +1,6 @@
 """The same application on Ray Serve. Each replica has the engines, and all share the state."""
 
 import signal
-import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -67,8 +66,6 @@ def serve_on_ray(
     settings.state.mkdir(0o700, parents=True, exist_ok=True)
     with Cluster(address, settings.state, list(filter(None, inputs))) as cluster:
         cpus, gpus = _share(cluster.resources(), replicas, wants_gpu(steps))
-        # Ray's own handler, beneath Python's, would end this process three seconds after SIGTERM.
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         is_new = _start_proxies(host, port)
         try:
             try:
