@@ -74,3 +74,6 @@ def main() -> None:
             raise
         complain(storage_message(error))
         sys.exit(2)
+    finally:
+        # The interpreter would search all of them for cycles as it exits.
+        gc.freeze()

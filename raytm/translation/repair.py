@@ -153,7 +153,8 @@ class _Repairer:
         choices, answers = [], self.engine.translate(shown, strategy) if drafts else []
         for draft, segment, candidates in zip(drafts, shown, answers, strict=True):
             everything = range(len(draft.source.constraints))
-            forced = frozenset((draft.missed if draft.best else everything) if forcing else ())
+            pressed = draft.missed | draft.best.forced if draft.best else everything
+            forced = frozenset(pressed if forcing else ())
             told = segment if forcing or strategy.tags else None
             attempts = [self.attempt(draft, candidates[0], told, forced)]
             choices.append(attempts[0])

@@ -178,6 +178,6 @@ def test_a_term_in_another_number_than_the_sources_is_flagged(line, text, kinds)
 
 
 def test_without_morphology_a_near_match_is_flagged_and_is_nothing_to_repair():
-    terms = {"vaccine": "chanjo"}
-    assert flags_for("a dose of vaccine", "dozi ya machanjo", terms, "sw") == (["term"], 0)
-    assert flags_for("a dose of vaccine", "dozi ya dawa", terms, "sw") == (["term"], 1)
+    terms = {"vaccine": "umgomo"}
+    assert flags_for("a dose of vaccine", "umthamo womgomo", terms, "zu") == (["term"], 0)
+    assert flags_for("a dose of vaccine", "umthamo womuthi", terms, "zu") == (["term"], 1)

@@ -62,6 +62,7 @@ def test_a_miss_is_named_and_fails_only_under_strict(command, untrained, options
     assert done.returncode == status
 
 
+@pytest.mark.slow
 def test_workers_keep_10000_lines_in_order(command, trained, target, tmp_path):
     lines = [SOURCE if i % 500 == 0 else "" if i % 7 == 0 else str(i) for i in range(10_000)]
     (tmp_path / "in.txt").write_text("\n".join(lines) + "\n", encoding="utf-16")

@@ -9,6 +9,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 import ray
+import yaml
 from ruamel.yaml import YAML
 
 import raytm
@@ -33,7 +34,7 @@ def strict(schema):
 def test_a_kuberay_manifest_follows_its_schema(shared_data, name):
     manifest = load(FOLDER / "kuberay" / f"{name}.yaml")
     (path,) = (shared_data / "kuberay").glob(f"*_{manifest['kind'].lower()}s.yaml.gz")
-    versions = load(gzip.decompress(path.read_bytes()))["spec"]["versions"]
+    versions = yaml.load(gzip.decompress(path.read_bytes()), yaml.CSafeLoader)["spec"]["versions"]
     (served,) = (each for each in versions if manifest["apiVersion"] == f"ray.io/{each['name']}")
     validator = jsonschema.Draft4Validator(strict(served["schema"]["openAPIV3Schema"]))
     validator.validate(manifest)

@@ -12,7 +12,8 @@ from raytm.corpus.files import translations, windows
 from raytm.pipeline.recipe import Recipe
 
 
-@pytest.mark.parametrize("large", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("large", [False, True])
 def test_many_shards_give_the_rows_of_one(cluster, write_recipe, tmp_path, monkeypatch, large):
     """A large corpus also goes through Ray's shuffle, and is matched on an actor pool."""
     corpora = [

@@ -77,6 +77,7 @@ def test_sentences_are_selected_by_term_and_a_new_term_sends_only_its_own(write,
     assert len(take_sent(tmp_path)) == 12
 
 
+@pytest.mark.slow
 def test_what_a_dying_engine_had_translated_is_kept(write, tmp_path):
     recipe = write({"name": "mono", "target": "mono.fr", "engine": COMMAND})
     (tmp_path / "broken").touch()

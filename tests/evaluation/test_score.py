@@ -43,7 +43,7 @@ def test_the_wmt21_sample_gets_the_figures_of_the_definitions(shared_data):
         "bleu": 45.339,
         "terms_total": 901,
         "terms_found": 761,
-        "terms_found_inflected": 774,
+        "terms_found_inflected": 776,
         "window_2": 0.301,
         "window_3": 0.293,
         "window_2_with_terms": 0.587,

@@ -282,6 +282,5 @@ def test_a_model_that_cannot_be_had_says_what_to_do(command, monkeypatch):
         raytm.Translator(f"hf:{T5}")
 
 
-@pytest.mark.xfail(reason="T5's attention puts the `sur` of `Cliquez sur` inside the tag")
 def test_a_preposition_that_the_verb_brings_stays_outside_the_tag(t5):
     assert "<b>Enregistrer</b>" in t5.translate("Click <b>Save</b> now.").text

@@ -171,7 +171,7 @@ def test_the_exported_model_translates_without_raytm(command, trained, translato
         for side in ("source", "target")
     )
     text = "He is allergic to aspirin."
-    (result,) = ctranslate2.Translator(str(tmp_path)).translate_batch(
+    (result,) = ctranslate2.Translator(str(tmp_path), compute_type="int8").translate_batch(
         [source.encode(text, out_type=str)], beam_size=1
     )
     ours = translator.translate(text, terms="off", beam=1)
