@@ -14,7 +14,8 @@ def _data(language: Language) -> Mapping[str, Any]:
 
     names = language.tag.replace("-", "_"), language.code
     if name := next(filter(localedata.exists, names), None):
-        return localedata.LocaleDataDict(localedata.load(name))
+        data: Any = localedata.load(name)
+        return localedata.LocaleDataDict(data)
     return {}
 
 

@@ -76,7 +76,7 @@ class _Repairer:
         rounds = (narrow, False), (narrow, False), (narrow, True), (2 * self.beam, False)
         tried = set[tuple[Segment, int]]()
         for beam, names in rounds if abilities.copying else ():
-            faulty = (each for each in drafts if each.is_faulty and each.missed)
+            faulty = [each for each in drafts if each.is_faulty and each.missed]
             asked = [(each, with_targets(each, self.languages[1], names)) for each in faulty]
             asked = [(draft, shown) for draft, shown in asked if (shown, beam) not in tried]
             tried.update((shown, beam) for _, shown in asked)

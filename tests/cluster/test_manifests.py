@@ -89,7 +89,8 @@ def test_the_service_holds_a_valid_cluster(shared_data):
     text = (FOLDER / "kuberay" / "rayservice.yaml").read_text()
     spec = load(text)["spec"]["rayClusterConfig"]
     packed = (shared_data / "kuberay" / "ray.io_rayclusters.yaml.gz").read_bytes()
-    (served,) = (v for v in load(gzip.decompress(packed))["spec"]["versions"] if v["name"] == "v1")
+    versions = yaml.load(gzip.decompress(packed), yaml.CSafeLoader)["spec"]["versions"]
+    (served,) = (each for each in versions if each["name"] == "v1")
     schema = strict(served["schema"]["openAPIV3Schema"]["properties"]["spec"])
     jsonschema.Draft4Validator(schema).validate(spec)
     assert (spec["authOptions"], spec["rayVersion"]) == ({"mode": "token"}, version("ray"))
