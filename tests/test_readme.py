@@ -19,6 +19,11 @@ PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("jobs/*/*.md")]
 def test_its_commands_run(tmp_path):
     write_demo_data(tmp_path, pairs=60)
     (tmp_path / "leaflet.en").write_text("She has a fever.\n\nTake 5 mg of aspirin.\n")
+    (tmp_path / "leaflet.html").write_text("<p>Take <b>aspirin</b>.</p><p>Rest.</p>")
+    (tmp_path / "past.tmx").write_text(
+        '<tmx><body><tu><tuv xml:lang="en"><seg>Rest.</seg></tuv>'
+        '<tuv xml:lang="fr"><seg>Du repos.</seg></tuv></tu></body></tmx>'
+    )
     (tmp_path / ".venv").symlink_to(sys.prefix)
     (tmp_path / "glossary.csv").rename(tmp_path / "termbase.csv")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
@@ -30,13 +35,14 @@ def test_its_commands_run(tmp_path):
             continue
         for target in re.findall(r"^make ([\w-]+)", block, re.MULTILINE):
             assert f"\n{target}:" in (ROOT / "Makefile").read_text()
-        script = re.sub(r"(?m)^make .*", "", block)
+        script = re.sub(r"(?m)^make .*", "", block).replace(".docx", ".html")
         words = ["bash", "-ec", script] if kind == "sh" else [sys.executable, "-c", block]
         done = subprocess.run(words, cwd=tmp_path, env=environment, capture_output=True, text=True)
         assert done.returncode == 0, (block, done.stderr[-2000:])
         for shown in re.findall(r"^# (.*)", block, re.MULTILINE):
             assert shown in done.stdout
         printed += done.stdout
+    assert "Du repos." in (tmp_path / "notice.html").read_text(encoding="utf-8")
     assert "Version 2 is promoted" in printed
     assert "aspirine" in (tmp_path / "leaflet.fr").read_text(encoding="utf-8")
 

@@ -178,6 +178,6 @@ def test_a_term_in_another_number_than_the_sources_is_flagged(line, text, kinds)
 
 
 def test_without_morphology_a_near_match_is_flagged_and_is_nothing_to_repair():
-    terms = {"vaccine": "umgomo"}
-    assert flags_for("a dose of vaccine", "umthamo womgomo", terms, "zu") == (["term"], 0)
-    assert flags_for("a dose of vaccine", "umthamo womuthi", terms, "zu") == (["term"], 1)
+    terms = {"vaccine": "вакцина"}
+    assert flags_for("a dose of vaccine", "вакцинаның дозасы", terms, "kk") == (["term"], 0)
+    assert flags_for("a dose of vaccine", "екпенің дозасы", terms, "kk") == (["term"], 1)
