@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from raytm.checking.markup import read_markup
 from raytm.checking.results import Flag
-from raytm.checking.segments import Constraint, Segment
+from raytm.checking.segments import Constraint, Segment, Span
 from raytm.glossary.assignment import assign_places
 from raytm.glossary.entries import Found
 from raytm.glossary.matching import find_forms, find_targets
@@ -39,9 +39,8 @@ class CheckResult:
 def check(text: str, source: Segment, language: Language) -> CheckResult:
     """Check the plain text of a translation."""
     constraints, codes = source.constraints, _codes_in(text)
-    claims, rest = _claim_placeholders(text, source, codes), text
-    for place in claims.values():
-        rest = rest[: place.start] + _CLAIMED * (place.end - place.start) + rest[place.end :]
+    claims = _claim_placeholders(text, source, codes)
+    rest = _hidden(text, [(place.start, place.end) for place in claims.values()])
     terms = [index for index, each in enumerate(constraints) if each.kind == "term"]
     options = [_places(rest, constraints[index], language) for index in terms]
     assigned = zip(terms, assign_places(options, rearrange=True), strict=True)
@@ -70,6 +69,13 @@ def check(text: str, source: Segment, language: Language) -> CheckResult:
     return CheckResult(places, forbidden, stray, faults, near)
 
 
+def _hidden(text: str, spans: Sequence[Span]) -> str:
+    """The text with the same offsets, in which nothing else can claim these spans."""
+    for start, end in spans:
+        text = text[:start] + _CLAIMED * (end - start) + text[end:]
+    return text
+
+
 def _near(
     text: str,
     missed: Sequence[int],
@@ -81,8 +87,7 @@ def _near(
     for index in missed:
         entry, targets = constraints[index].entry, constraints[index].targets
         if constraints[index].kind == "term" and entry.match != "exact" and not entry.verbatim:
-            for start, end in spans:
-                text = text[:start] + _CLAIMED * (end - start) + text[end:]
+            text = _hidden(text, spans)
             spans = [*filter(None, (near_match(each, text, language) for each in targets))][:1]
             near.update((index, text[start:end]) for start, end in spans)
     return near

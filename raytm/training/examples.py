@@ -4,11 +4,11 @@ import random
 import string
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate, takewhile
-from operator import eq
+from itertools import accumulate
 
 import numpy as np
 import polars as pl
+from rapidfuzz.distance import Prefix
 
 from raytm.corpus.tag import Row, as_tags, choose_spans
 from raytm.model.network import Batch
@@ -18,10 +18,6 @@ from raytm.model.vocabulary import Vocabulary
 SWAPPED = 0.2
 """The share of tags whose target is replaced at random, so that only copying gets it right."""
 _PLACEHOLDERS = ("%{:.1}", "{{{}}}", "<{}>", "</{}>", "{}-19", "www.{}.org")
-
-
-def _shared_start(first: Sequence[object], second: Sequence[object]) -> int:
-    return sum(takewhile(bool, map(eq, first, second)))
 
 
 class Examples:
@@ -89,7 +85,7 @@ class Examples:
             count = 1 if self._keeps_endings and span["target"].isalpha() else count
             phrase = text[words[first][0] : words[first : first + count][-1][1]][:60].strip()
         written = reference[span["target_start"] : span["target_end"]]
-        shared = _shared_start(span["target"].lower(), written.lower()) - 1
+        shared = Prefix.similarity(span["target"].lower(), written.lower()) - 1
         if self._keeps_endings and shared > 1 and (phrase + span["target"]).isalpha():
             # A new stem with the term's own endings shows that any word is to be inflected.
             stem = phrase[: max(3, len(phrase) - 2)]
@@ -121,7 +117,7 @@ class Examples:
         parts = subwords.encode_around(text + reference[done:], places)
         target_ids, copies = parts[0], []
         for (span, start), term, after in zip(terms, parts[1::2], parts[2::2], strict=True):
-            copied = _shared_start(term, subwords.encode_term(span["target"]))
+            copied = Prefix.similarity(term, subwords.encode_term(span["target"]))
             copies += [(len(target_ids) + piece, start + piece) for piece in range(copied)]
             target_ids += term + after
         return source_ids, target_ids, copies

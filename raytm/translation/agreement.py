@@ -4,7 +4,7 @@ from importlib import import_module
 
 from raytm.checking.results import Flag
 from raytm.checking.segments import Segment
-from raytm.languages.agreement import Usage
+from raytm.languages.agreement import PlacedTerm
 from raytm.languages.forms import is_verb
 from raytm.languages.language import Language
 from raytm.languages.parts_of_speech import compound_sides
@@ -38,7 +38,7 @@ def fit_terms(
         if text[place.start : place.end] != attempt.segment.text[place.start : place.end]:
             continue
         joins = compound_sides(source.text, each.start, each.end, languages[0])
-        usage = Usage(text, place.start, place.end, place.form, verb, grammar.gender, joins)
+        usage = PlacedTerm(text, place.start, place.end, place.form, verb, grammar.gender, joins)
         if fitted := fit(usage):
             text = fitted.text
             flags += [Flag("grammar", fitted.doubt)] if fitted.doubt else []

@@ -55,6 +55,10 @@ class _Repairer:
     languages: tuple[Language, Language]
     beam: int
 
+    @property
+    def _narrow_beam(self) -> int:
+        return min(self.beam, _REPAIR_BEAM)
+
     def translate_first(self, drafts: list[Draft], mode: Mode) -> None:
         """In `guarantee`, the beam's other hypotheses are the first repair, which costs nothing."""
         # A model inflects a term best where it chooses it by itself, so tags come second.
@@ -66,7 +70,7 @@ class _Repairer:
 
     def show_targets(self, drafts: list[Draft]) -> None:
         """Translate again with tags, then with targets in the source, and then with names."""
-        abilities, narrow = self.engine.abilities, min(self.beam, _REPAIR_BEAM)
+        abilities, narrow = self.engine.abilities, self._narrow_beam
         if abilities.tags:
             faulty = [draft for draft in drafts if draft.is_faulty]
             shown = [as_given(draft.source) for draft in faulty]
@@ -104,7 +108,7 @@ class _Repairer:
             if draft.best and draft.best.shown and (prefix := self._fit(draft, draft.best)):
                 unsettled.append((draft, replace(draft.best.shown, prefix=prefix)))
         if unsettled and self.engine.abilities.continuing:
-            narrow = min(self.beam, _REPAIR_BEAM)
+            narrow = self._narrow_beam
             strategy = Strategy(narrow, self.engine.abilities.tags, candidates=narrow)
             answers = self.engine.translate([shown for _, shown in unsettled], strategy)
             for (draft, _), candidates in zip(unsettled, answers, strict=True):

@@ -1,11 +1,13 @@
 import pytest
 
-from raytm.languages.agreement import Usage, french, german
+from raytm.languages.agreement import PlacedTerm, french, german
 
 
 def usage(marked, listed=None, **known):
     before, term, after = marked.split("|")
-    return Usage(before + term + after, len(before), len(before + term), listed or term, **known)
+    return PlacedTerm(
+        before + term + after, len(before), len(before + term), listed or term, **known
+    )
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Usage(NamedTuple):
+class PlacedTerm(NamedTuple):
     """A term's place in a translation, and what is known of it."""
 
     text: str

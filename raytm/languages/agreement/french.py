@@ -2,7 +2,7 @@
 
 import re
 
-from raytm.languages.agreement import Fitted, Usage
+from raytm.languages.agreement import Fitted, PlacedTerm
 from raytm.languages.agreement.french_genders import is_feminine
 
 _ASPIRATED = re.compile(
@@ -66,7 +66,7 @@ def _starts_with_vowel(word: str) -> bool:
     return word[0].lower() in "aeiouyàâéèêîïôœh" and not _ASPIRATED.match(word.lower())
 
 
-def fit(usage: Usage) -> Fitted | None:
+def fit(usage: PlacedTerm) -> Fitted | None:
     text, start = usage.text, usage.start
     noun, phrase = usage.listed.split()[0], _PHRASE.search(text, max(0, start - 60), start)
     if usage.is_verb or noun in _ADJECTIVES:

@@ -2,7 +2,7 @@
 
 import re
 
-from raytm.languages.agreement import Fitted, Usage
+from raytm.languages.agreement import Fitted, PlacedTerm
 from raytm.languages.morphology import morphology_of
 from raytm.languages.morphology.dictionary import dictionary_of
 from raytm.languages.morphology.endings import words
@@ -67,7 +67,7 @@ def _compound(first: str, second: str) -> str:
     )
 
 
-def fit(usage: Usage) -> Fitted | None:
+def fit(usage: PlacedTerm) -> Fitted | None:
     text, start, end = usage.text, usage.start, usage.end
     term = text[start:end]
     if usage.is_verb and term == usage.listed and _BEFORE_A_GERUND.search(text, 0, start):
@@ -102,7 +102,7 @@ def _gender(noun: str) -> str | None:
     )
 
 
-def _fit_article(usage: Usage) -> Fitted | None:
+def _fit_article(usage: PlacedTerm) -> Fitted | None:
     text, start = usage.text, usage.start
     if not (article := _ARTICLE.search(text, max(0, start - 40), start)):
         return None
