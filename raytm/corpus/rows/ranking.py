@@ -62,7 +62,7 @@ def find_limits(
     sorting = [
         Task(stage, f"{n}-bins", _in_bins, p, bins) for n, p in zip(names, paths, strict=True)
     ]
-    found = run_tasks(cluster, purpose, sorting if bins else [])
+    found = run_tasks(cluster, "find the limit", sorting if bins else [])
     for name, index in bins.items():
         draws = np.array([value for each in found for value in each.get(name, ())], np.uint64)
         limits[name] = limit_for(draws, chosen[name] - int(totals[name][index]))
