@@ -3,6 +3,7 @@ MAMBA ?= micromamba
 FAIRSEQ ?= $(CURDIR)/.tools/fairseq
 SEAWEEDFS ?= $(CURDIR)/.tools/seaweedfs
 EOLE ?= $(CURDIR)/.tools/eole
+ROUNDS ?= 3
 BIN := .venv/bin
 
 .PHONY: install demo test test-long test-slow test-machines test-papers test-fairseq bench bench-gpu lint schemas
@@ -54,16 +55,16 @@ bench: export FAIRSEQ := $(FAIRSEQ)
 bench: export EOLE := $(EOLE)
 bench: export RAYTM_DATA ?= $(abspath ../shared/data)
 bench: install $(SEAWEEDFS)/bin/weed $(FAIRSEQ)/bin/fairseq-train $(EOLE)/bin/eole
-	$(BIN)/python benchmarks/preparing.py
+	$(BIN)/pip install --quiet --constraint constraints.txt accelerate
+	$(BIN)/python benchmarks/preparing.py --rounds $(ROUNDS)
 	$(BIN)/python benchmarks/scale.py
+	$(BIN)/python benchmarks/training.py --rounds $(ROUNDS)
+	$(BIN)/raytm run jobs/medical-fr.yaml --until model --set training.max_minutes=30
+	$(BIN)/python benchmarks/translating.py --rounds $(ROUNDS)
 	POLARS_MAX_THREADS=1 $(BIN)/python benchmarks/stages.py
 	SEAWEEDFS=$(SEAWEEDFS) $(BIN)/python benchmarks/bucket.py
-	$(BIN)/pip install --quiet --constraint constraints.txt accelerate
-	$(BIN)/python benchmarks/training.py
-	$(BIN)/raytm run jobs/medical-fr.yaml --until model
-	$(BIN)/python benchmarks/translating.py
-	$(BIN)/python benchmarks/serving.py runs/medical-fr
-	$(BIN)/python benchmarks/documents.py
+	$(BIN)/python benchmarks/serving.py runs/medical-fr --rounds $(ROUNDS)
+	$(BIN)/python benchmarks/documents.py --rounds $(ROUNDS)
 	$(BIN)/python benchmarks/extraction.py
 
 bench-gpu: install
