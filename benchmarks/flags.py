@@ -14,7 +14,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from raytm.checking.checker import Checker
+from raytm.checks.checker import Checker
 from raytm.formats.lines import read_lines
 from raytm.glossary.glossary import Glossary
 from raytm.languages.language import Language

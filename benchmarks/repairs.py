@@ -14,12 +14,12 @@ from unittest.mock import patch
 from sacrebleu import corpus_bleu
 
 from raytm import Translator
-from raytm.checking.results import Translation
 from raytm.cli.options import parse_columns
 from raytm.corpus.files.readers import CorpusFiles, read_pairs
 from raytm.decoding import automaton, beams
 from raytm.glossary.matching import find_forms
 from raytm.languages.language import Language
+from raytm.segments.results import Translation
 
 
 def faults(line: Translation, source: str, reference: str, language: Language) -> Counter[str]:

@@ -15,11 +15,11 @@ from sacrebleu import corpus_bleu
 from sacrebleu.metrics import CHRF
 
 from raytm import Translator
-from raytm.checking.check import compare_codes
-from raytm.checking.markup import read_markup
-from raytm.checking.segments import Segment
+from raytm.checks.codes import compare_codes
 from raytm.formats.lines import read_lines
 from raytm.languages.words import WORD
+from raytm.segments.markup import read_markup
+from raytm.segments.segment import Segment
 
 _CHRF, RIGHT = CHRF(lowercase=True), 50
 

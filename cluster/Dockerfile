@@ -1,5 +1,5 @@
 # An image for every node. From the repository's root:
-#   docker build -f cluster/Dockerfile -t raytm:0.2.0 .
+#   docker build -f cluster/Dockerfile -t raytm:0.3.0 .
 # The wheels bring the CUDA libraries, so a GPU node needs only a driver that supports CUDA 13.
 FROM python:3.11-slim
 

@@ -10,7 +10,7 @@ idle_timeout_minutes: 5
 provider: {type: aws, region: eu-west-1, cache_stopped_nodes: false}
 auth: {ssh_user: ubuntu}
 docker:
-  image: raytm:0.2.0
+  image: raytm:0.3.0
   container_name: raytm
   # Not in the image, where it would show Kubernetes's CPU pods the GPUs of their node.
   run_options: [--env=NVIDIA_VISIBLE_DEVICES=all]

@@ -4,19 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from raytm.checking.deliveries import check
+    from raytm.checks.deliveries import check
     from raytm.evaluation.score import score
     from raytm.glossary.glossary import Glossary
     from raytm.pipeline.run import run
     from raytm.translation.translator import Translator
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Glossary", "Translator", "check", "run", "score"]
 
 _MODULES = {
     "Glossary": "raytm.glossary.glossary",
     "Translator": "raytm.translation.translator",
-    "check": "raytm.checking.deliveries",
+    "check": "raytm.checks.deliveries",
     "run": "raytm.pipeline.run",
     "score": "raytm.evaluation.score",
 }

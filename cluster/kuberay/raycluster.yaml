@@ -17,7 +17,7 @@ spec:
         restartPolicy: Never
         containers:
           - name: ray
-            image: raytm:0.2.0
+            image: raytm:0.3.0
             envFrom: &storage [{secretRef: {name: raytm-storage, optional: true}}]
             resources:
               requests: &head {cpu: "2", memory: 8Gi}
@@ -36,7 +36,7 @@ spec:
           restartPolicy: Never
           containers:
             - name: ray
-              image: raytm:0.2.0
+              image: raytm:0.3.0
               envFrom: *storage
               resources:
                 requests: &cpu {cpu: "8", memory: 16Gi}
@@ -53,7 +53,7 @@ spec:
           tolerations: [{key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}]
           containers:
             - name: ray
-              image: raytm:0.2.0
+              image: raytm:0.3.0
               envFrom: *storage
               resources:
                 requests: &gpu {cpu: "6", memory: 32Gi, nvidia.com/gpu: "1"}

@@ -30,7 +30,7 @@ spec:
         spec:
           containers:
             - name: ray
-              image: raytm:0.2.0
+              image: raytm:0.3.0
               envFrom: &storage [{secretRef: {name: raytm-storage, optional: true}}]
               ports:
                 - {name: gcs-server, containerPort: 6379}
@@ -52,7 +52,7 @@ spec:
             tolerations: [{key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}]
             containers:
               - name: ray
-                image: raytm:0.2.0
+                image: raytm:0.3.0
                 envFrom: *storage
                 resources:
                   requests: &worker {cpu: "4", memory: 16Gi, nvidia.com/gpu: "1"}

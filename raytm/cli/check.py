@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from raytm.checking.results import Flag, Term
 from raytm.cli.options import (
     Columns,
     Encoding,
@@ -26,9 +25,10 @@ from raytm.cli.options import (
 from raytm.cli.tables import format_table, one_line
 from raytm.core.errors import InputError
 from raytm.core.storage import check_not_input
+from raytm.segments.results import Flag, Term
 
 if TYPE_CHECKING:
-    from raytm.checking.deliveries import CheckedSegment
+    from raytm.checks.deliveries import CheckedSegment
 
 _LISTED_TERMS = 30
 _MAX_WORKERS = 8
@@ -60,7 +60,7 @@ def check(
     encoding: Encoding = None,
 ) -> None:
     """Check anyone's translation, with no model. Exit with 3 if any flag is a fault."""
-    from raytm.checking import deliveries
+    from raytm.checks import deliveries
     from raytm.core.cores import usable_cores
     from raytm.formats.bilingual import counted_in
 
@@ -104,6 +104,7 @@ def _as_json(segment: "CheckedSegment") -> str:
 
     fields = {"line": segment.line, "source": segment.source, "text": segment.text}
     found = {"terms": [*map(vars, segment.terms)], "flags": [*map(vars, segment.flags)]}
+    found |= {"unapplied": [*map(vars, segment.unapplied)]} if segment.unapplied else {}
     return escape_breaks(json.dumps(fields | found, ensure_ascii=False))
 
 

@@ -11,8 +11,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-import raytm
-from raytm.checking.results import Translation
 from raytm.cli import translating as shared
 from raytm.cli.messages import complain
 from raytm.cli.options import (
@@ -27,11 +25,15 @@ from raytm.cli.options import (
 )
 from raytm.core.errors import InputError, storage_message
 from raytm.core.storage import check_not_input
+from raytm.segments.results import Translation
 
 if TYPE_CHECKING:
     from raytm.documents.document import Document
     from raytm.documents.folders import Mirror
     from raytm.documents.translating import TranslatedDocument
+
+_TRANSLATOR = "0.2.0"
+"""A folder's record holds a hash of this. Were it the version, an upgrade would undo every edit."""
 
 
 def document(
@@ -120,7 +122,7 @@ def _settings(setup: shared.TranslatorSetup, memory: list[str], output: Path) ->
     engine = fingerprint(setup.engine, Digests(output)), setup.languages, setup.terms, setup.beam
     files = (file_options(text, FileOptions) for text in memory)
     memories = [(digest(file.path), file.columns, file.encoding) for file in files]
-    return raytm.__version__, engine, setup.glossary.to_json(), memories
+    return _TRANSLATOR, engine, setup.glossary.to_json(), memories
 
 
 @dataclass

@@ -9,12 +9,12 @@ from typing import IO, TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from raytm.checking.results import Translation
 from raytm.cli import translating as shared
 from raytm.cli.messages import complain
 from raytm.cli.options import Columns, DeviceOption, Encoding, GlossaryPaths, paths_of
 from raytm.core.errors import InputError
 from raytm.core.storage import check_not_input
+from raytm.segments.results import Translation
 
 if TYPE_CHECKING:
     from raytm.translation.streams import Format, InputLine

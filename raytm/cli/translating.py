@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Self
 
 import typer
 
-from raytm.checking.results import TokenUsage, Translation
 from raytm.cli.options import file_options, load_glossary, read_engine
 from raytm.model.devices import Device
+from raytm.segments.results import TokenUsage, Translation
 from raytm.translation.modes import MAX_BEAM, Mode
 
 if TYPE_CHECKING:

@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable, Generator, Iterable, Sequence
 from typing import NamedTuple
 
-from raytm.checking.results import Translation
 from raytm.cluster.cluster import Cluster
 from raytm.cluster.pool import fitting_workers, run_on_actors
 from raytm.engines.spec import EngineSpec, is_remote, wants_gpu
 from raytm.glossary.glossary import Glossary
+from raytm.segments.results import Translation
 from raytm.translation.memory import Memory
 from raytm.translation.modes import Mode
 from raytm.translation.translator import Input, Translator, warm_up

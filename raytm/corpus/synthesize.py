@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 import polars as pl
 import pyarrow
 
-from raytm.checking.results import TokenUsage
 from raytm.cluster.cluster import Cluster
 from raytm.cluster.datasets import collect, map_groups
 from raytm.cluster.translating import engine_workers
@@ -28,6 +27,7 @@ from raytm.corpus.stream import Actors, Step, Work, matcher_pool, stream_shards
 from raytm.corpus.synthetic_shards import VERSION_MARK, SynthesisTasks
 from raytm.engines.spec import languages_of, wants_gpu
 from raytm.glossary.glossary import Glossary
+from raytm.segments.results import TokenUsage
 from raytm.translation.modes import Mode
 from raytm.translation.translator import Translator
 

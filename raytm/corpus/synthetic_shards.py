@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from raytm.checking.markup import read_markup
 from raytm.core.stages import fingerprint_of
 from raytm.corpus.clean import hash_texts, is_too_long
 from raytm.corpus.files.shards import read_frame, read_frames, shard_path, write_frame
@@ -20,6 +19,7 @@ from raytm.glossary.entries import Entry
 from raytm.glossary.glossary import Glossary
 from raytm.languages.columns import tidy_column
 from raytm.languages.language import Language
+from raytm.segments.markup import read_markup
 
 if TYPE_CHECKING:
     pass

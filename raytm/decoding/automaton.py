@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from raytm.checking.segments import Constraint
+from raytm.checks.source import Constraint
 from raytm.languages.capitals import capitalise
 from raytm.languages.words import is_word_character
 from raytm.model.subwords import SPACE, Subwords

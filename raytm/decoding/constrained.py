@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from raytm.checking.segments import Segment
+from raytm.checks.source import Source
 from raytm.decoding.automaton import Alphabet, Automaton
 from raytm.decoding.beams import ConstrainedBeam, Decoded
 from raytm.decoding.search import search
@@ -23,7 +23,7 @@ class ConstrainedDecoder:
         )
 
     def decode(
-        self, sources: Sequence[Sequence[int]], segments: Sequence[Segment], beam: int
+        self, sources: Sequence[Sequence[int]], segments: Sequence[Source], beam: int
     ) -> list[Decoded]:
         """For each source, the best translation that meets its segment's constraints."""
         beams = []

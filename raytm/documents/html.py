@@ -4,13 +4,13 @@ import html
 import re
 from collections.abc import Iterator
 
-from raytm.checking.segments import Segment
 from raytm.core.errors import InputError
 from raytm.documents.editing import Editor
 from raytm.documents.html_tokens import Token, tokenise
 from raytm.documents.job import Job, is_language
 from raytm.documents.pieces import WHITE_SPACE, SegmentBuilder, is_script
 from raytm.documents.tags import with_attribute
+from raytm.segments.segment import Segment
 
 TEMPLATE_TAG = re.compile(r"(\{\{[^{}]{1,500}+\}\}|\{%(?:(?!%\}|\{%).){1,500}+%\})", re.DOTALL)
 _KEPT = {"script", "style", "pre", "code", "kbd", "samp", "var", "tt", "math", "textarea"}

@@ -11,13 +11,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from raytm.checking.results import Flag, Translation
-from raytm.checking.segments import Segment
 from raytm.core.errors import InputError
 from raytm.documents.neutral import NeutralSegment
 from raytm.documents.pieces import write
 from raytm.engines.spec import UNKNOWN_LANGUAGE
 from raytm.languages.tags import distance, parse_code
+from raytm.segments.results import Flag, Translation
+from raytm.segments.segment import Segment
 
 Request = str | Segment
 """What the translator is asked: a line with markup, or a segment."""

@@ -11,12 +11,12 @@ from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from raytm.checking.segments import Segment
 from raytm.documents import html
 from raytm.documents.editing import Editor
 from raytm.documents.html_tokens import tokenise
 from raytm.documents.job import Job
 from raytm.documents.pieces import LINK, SegmentBuilder, is_script, pieces_of
+from raytm.segments.segment import Segment
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\r?\n(?!\s).*?\n\1[ \t]*(?=\r?\n|\Z)", re.DOTALL)
 _FIELD = re.compile(

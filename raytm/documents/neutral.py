@@ -10,11 +10,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 
-from raytm.checking.markup import read_markup
-from raytm.checking.results import Flag, Term, Translation
-from raytm.checking.segments import Code, CodeKind, Segment
 from raytm.documents.pieces import Piece, pieces_of, segment_of
 from raytm.formats.inline import LINE_BREAK, TAG
+from raytm.segments.markup import read_markup
+from raytm.segments.results import Flag, Move, Translation
+from raytm.segments.segment import Code, CodeKind, Segment
 
 _ICU = re.compile(r",\s*(?:plural|select|selectordinal)\s*,")
 # What touches a placeholder in a formula, as H and O do in H₂O.
@@ -60,11 +60,11 @@ class NeutralSegment:
     def restore(self, translation: Translation) -> tuple[Segment, Translation]:
         """The translation with all the document's codes, and as a reviewer reads it."""
         line, flags = _CONTROLS.sub("", translation.text), list(translation.flags)
-        terms = self._shown_terms(translation.terms)
         if translation.error:
             flags.append(Flag("untranslated", translation.error.partition(".\n")[0]))
         if line == self._line or not TAG.sub("", line).strip():
-            return self._segment, replace(translation, text=self.shown, terms=terms, flags=flags)
+            translation = translation.moved(_shown(self._slots), _shown(self._slots))
+            return self._segment, replace(translation, text=self.shown, flags=flags)
         is_flagged = any(flag.kind == "placeholder" for flag in flags)
         slots, lost = self._read(line + self._lost_placeholders(line) if is_flagged else line)
         if lost and not is_flagged:
@@ -73,7 +73,10 @@ class NeutralSegment:
             slots += [_text(" "), slot] if slot.is_word else [slot]
         shown = "".join(slot.text for slot in slots)
         pieces = (p for slot in (*self._before, *slots, *self._after) for p in slot.pieces)
-        return segment_of(pieces), replace(translation, text=shown, terms=terms, flags=flags)
+        translation = translation.moved(
+            _shown(self._slots), self._in_shown(translation.text, slots)
+        )
+        return segment_of(pieces), replace(translation, text=shown, flags=flags)
 
     def _read(self, line: str) -> tuple[list[_Slot], list[_Slot]]:
         """The slots of a translated line, well nested, and those that it has no place for."""
@@ -105,17 +108,30 @@ class NeutralSegment:
                 lost += f" {code.original}" if theirs[text] < 0 else ""
         return lost
 
-    def _shown_terms(self, terms: list[Term]) -> list[Term]:
-        starts, shifts = [0], [0]
-        for slot in self._slots:
-            width = len(slot.tag or slot.text)
-            starts.append(starts[-1] + width)
-            shifts.append(shifts[-1] + len(slot.text) - width)
+    def _in_shown(self, line: str, kept: list[_Slot]) -> Move:
+        """From offsets into a translated line to those into the text of the slots that it kept."""
+        tags, waiting, parts = {slot.tag for slot in self._slots if slot.tag}, deque(kept), []
+        for part in TAG.split(line):
+            is_kept = waiting and waiting[0].tag == (part if part in tags else "")
+            parts.append((part, waiting.popleft().text if is_kept else ""))
+        return _mapping(parts)
 
-        def shown(offset: int) -> int:
-            return offset + shifts[bisect_right(starts, offset) - 1]
 
-        return [replace(term, start=shown(term.start), end=shown(term.end)) for term in terms]
+def _shown(slots: list[_Slot]) -> Move:
+    return _mapping([(slot.tag or slot.text, slot.text) for slot in slots])
+
+
+def _mapping(parts: list[tuple[str, str]]) -> Move:
+    """Each part is given as the line has it, and as a reviewer reads it."""
+    starts, shifts = [0], [0]
+    for written, shown in parts:
+        starts.append(starts[-1] + len(written))
+        shifts.append(shifts[-1] + len(shown) - len(written))
+
+    def moved(offset: int) -> int:
+        return offset + shifts[bisect_right(starts, offset) - 1]
+
+    return lambda start, end: (moved(start), moved(end))
 
 
 def _text(text: str) -> _Slot:

@@ -9,7 +9,6 @@ from zipfile import BadZipFile, ZipFile
 
 from lxml import etree
 
-from raytm.checking.segments import Segment
 from raytm.core.errors import InputError
 from raytm.documents.encodings import decode
 from raytm.documents.job import Job, is_language
@@ -17,6 +16,7 @@ from raytm.documents.runs import translate_paragraph
 from raytm.documents.workbook import Dependencies
 from raytm.documents.xml import XmlEditor, escape_text
 from raytm.formats.elements import Element, name_of
+from raytm.segments.segment import Segment
 
 MAX_UNPACKED_BYTES, MAX_XML_BYTES, MAX_PARTS = 2_000_000_000, 500_000_000, 50_000
 _PART = re.compile(r"(?:word|ppt|xl)/(?!theme/).*\.xml", re.IGNORECASE)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from raytm.checking.segments import Code, CodeKind, Segment
+from raytm.segments.segment import Code, CodeKind, Segment
 
 WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
 """What HTML and its relatives show as one space. A no-break space is not among it."""

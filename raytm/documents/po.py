@@ -4,13 +4,13 @@ import re
 
 import polib
 
-from raytm.checking.markup import read_markup
-from raytm.checking.results import Flag
-from raytm.checking.segments import Segment
 from raytm.core.errors import InputError
 from raytm.documents.editing import Editor, line_end
 from raytm.documents.job import Job, is_language
 from raytm.formats.po import plural_forms
+from raytm.segments.markup import read_markup
+from raytm.segments.results import Flag
+from raytm.segments.segment import Segment
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _STRINGS = rf"(?:\s*+{_STRING})++"

@@ -1,6 +1,5 @@
 """The review page: sources and translations side by side, with the doubtful ones first."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,8 +8,8 @@ from pathlib import Path
 
 import jinja2
 
-from raytm.checking.results import Term, Translation
 from raytm.core.storage import write_bytes
+from raytm.segments.results import Term, Translation
 
 Marked = list[tuple[str, Term | None]]
 """A text in parts, of which some are terms."""
@@ -67,17 +66,8 @@ def _in_source(text: str, terms: Sequence[Term]) -> Marked:
 
 
 def _in_target(translation: Translation) -> Marked:
-    """A term has its words in the translation but not their place, so it takes the first free."""
-    text, places = translation.text, list[tuple[int, int, Term]]()
-    for term in sorted(translation.terms, key=lambda term: -len(term.translation or "")):
-        found = re.finditer(re.escape(term.translation), text) if term.translation else ()
-        spans = (each.span() for each in found)
-        free = [(a, b) for a, b in spans if all(b <= x or y <= a for x, y, _ in places)]
-        if free:
-            # A whole word is better than a part of one.
-            start, end = min(free, key=lambda span: text[span[0] - 1 : span[0]].isalpha())
-            places.append((start, end, term))
-    return list(_marked(text, places))
+    places = [(*term.place, term) for term in translation.terms if term.place]
+    return list(_marked(translation.text, places))
 
 
 def _marked(text: str, places: list[tuple[int, int, Term]]) -> Iterator[tuple[str, Term | None]]:

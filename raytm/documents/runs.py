@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from raytm.checking.segments import Segment
 from raytm.documents.job import Job
 from raytm.documents.pieces import SegmentBuilder, is_script, pieces_of
 from raytm.documents.xml import XmlEditor, escape_text
 from raytm.formats.elements import Element, name_of
+from raytm.segments.segment import Segment
 
 # What an editor notes about a run, and no reader sees.
 _UNSEEN = re.compile(

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from raytm.checking.segments import Code, Segment
 from raytm.core.errors import InputError
 from raytm.documents.editing import Editor, line_end
 from raytm.documents.job import Job
 from raytm.documents.pieces import SegmentBuilder, pieces_of
+from raytm.segments.segment import Code, Segment
 
 _TIME = r"(?:\d+:)?\d+:\d+[.,]\d+"
 _CUE = re.compile(

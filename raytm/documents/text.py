@@ -4,9 +4,9 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from raytm.checking.segments import Segment
 from raytm.documents.editing import Editor
 from raytm.documents.job import Job
+from raytm.segments.segment import Segment
 
 _LINE = re.compile(
     r"(?P<indent>[ \t>]*+)(?P<bullet>(?:[-*+•#]++|\(?(?:\d{1,3}|[a-z])[.)])[ \t]++)?"

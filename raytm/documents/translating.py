@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from raytm.checking.results import Translation
 from raytm.core.storage import check_not_input, write_bytes
 from raytm.documents.document import Document
 from raytm.documents.job import Request
+from raytm.segments.results import Translation
 
 TranslateBatches = Callable[[Iterable[list[Request]]], Iterable[list[Translation]]]
 """Answers each batch in turn. It may read a few batches ahead."""

@@ -3,9 +3,9 @@
 import html
 import re
 
-from raytm.checking.segments import Segment
 from raytm.documents.job import Job
 from raytm.documents.xml import XmlEditor
+from raytm.segments.segment import Segment
 
 _FORMULA = re.compile(
     r"<(?:\w+:)?(f|formula[12]?|definedName|\w+Formula)(?:\s[^<>]*)?(?<!/)>([^<]+)"

@@ -3,9 +3,6 @@
 import html
 import re
 
-from raytm.checking.patterns import BLOCK_TAGS
-from raytm.checking.results import Flag
-from raytm.checking.segments import Segment
 from raytm.core.errors import InputError
 from raytm.documents.job import Job, is_language
 from raytm.documents.pieces import SegmentBuilder, write
@@ -14,6 +11,9 @@ from raytm.documents.xml import XmlEditor, escape_text, nodes_of
 from raytm.formats.elements import Element, language_of, name_of, text_of
 from raytm.formats.inline import FIELD
 from raytm.formats.xliff import MEMOQ, SDL, segment_marks
+from raytm.segments.patterns import BLOCK_TAGS
+from raytm.segments.results import Flag
+from raytm.segments.segment import Segment
 
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _UNTRANSLATED = {None, "new", "initial", "needs-translation", "needs-l10n"}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, ValidationError, field_validator
 
-from raytm.checking.segments import Segment
+from raytm.checks.source import Source
 from raytm.core.errors import InputError
 from raytm.core.settings import Location
 from raytm.core.stages import Digests
@@ -44,7 +44,7 @@ class CommandKeys(EngineKeys):
 class CommandEngine(Engine):
     abilities = Abilities(markup=True)
 
-    def translate(self, segments: Sequence[Segment], strategy: Strategy) -> list[list[Candidate]]:
+    def translate(self, segments: Sequence[Source], strategy: Strategy) -> list[list[Candidate]]:
         lines, size = [_request(self._spec, each) for each in segments], self._spec.batch_lines
         batches = (lines[at : at + size] for at in range(0, len(lines), size))
         return [[Candidate(line)] for batch in batches for line in _answer(self._spec, batch)]
@@ -63,11 +63,11 @@ class _Answer(BaseModel, defer_build=True):
     text: str
 
 
-def _request(spec: CommandKeys, segment: Segment) -> str:
+def _request(spec: CommandKeys, segment: Source) -> str:
     """In jsonl, a line as `raytm translate --format jsonl` reads it."""
     if spec.format == "text":
         return on_one_line(segment.markup())
-    spans = segment.markup_spans()
+    spans = segment.markup_spans
     terms = [
         {"source": each.entry.source, "targets": each.targets, "forbidden": each.entry.forbidden}
         # After a pivot, a term has no place.

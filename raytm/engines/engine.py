@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from raytm.checking.results import Flag, TokenUsage
-from raytm.checking.segments import Segment
+from raytm.checks.source import Source
 from raytm.core.stages import Digests
 from raytm.glossary.entries import Choice
 from raytm.model.devices import Device
 from raytm.model.spec import ModelSpec
+from raytm.segments.results import Flag, TokenUsage
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from raytm.checking.alignment import Words
+    from raytm.segments.alignment import Words
 
 
 @dataclass(frozen=True)
@@ -79,24 +79,24 @@ class Engine(ABC):
         self._spec = spec
 
     @abstractmethod
-    def translate(self, segments: Sequence[Segment], strategy: Strategy) -> list[list[Candidate]]:
+    def translate(self, segments: Sequence[Source], strategy: Strategy) -> list[list[Candidate]]:
         """One or more translations of each segment, best first."""
 
-    def estimate(self, segments: Sequence[Segment]) -> TokenUsage:
+    def estimate(self, segments: Sequence[Source]) -> TokenUsage:
         """About what one translation of each would cost."""
         return TokenUsage()
 
-    def fits(self, segment: Segment) -> bool:
+    def fits(self, segment: Source) -> bool:
         """Whether the segment is short enough."""
         return True
 
-    def length_class(self, segment: Segment) -> int:
+    def length_class(self, segment: Source) -> int:
         """Segments of one class are translated together, at less cost than apart."""
         return 0
 
     def align(self, pairs: Sequence[tuple[Words, Words]]) -> list[np.ndarray]:
         """For each source and its translation, a table of target words by source words."""
-        from raytm.checking.alignment import by_position
+        from raytm.segments.alignment import by_position
 
         return [by_position(*pair) for pair in pairs]
 

@@ -9,8 +9,7 @@ from functools import cached_property
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from raytm.checking.results import Flag
-from raytm.checking.segments import Segment
+from raytm.checks.source import Source
 from raytm.core.stages import Digests
 from raytm.decoding.decoded import Decoded, length_limit
 from raytm.engines.engine import Abilities, Candidate, Engine, EngineKeys, Strategy
@@ -20,12 +19,13 @@ from raytm.model import loading
 from raytm.model.spec import ModelSpec
 from raytm.model.subwords import UNKNOWN_MARK
 from raytm.model.vocabulary import Tag
+from raytm.segments.results import Flag
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from raytm.checking.alignment import Words
     from raytm.decoding.constrained import ConstrainedDecoder
+    from raytm.segments.alignment import Words
 
 MAX_SOURCE_IDS, _MOST_WORDS = 256, 60
 _CLAUSE_END = re.compile(r"[;:]\s")
@@ -68,17 +68,17 @@ class ModelEngine(Engine):
 
         return ConstrainedDecoder(self._model, self._decoder.device)
 
-    def fits(self, segment: Segment) -> bool:
+    def fits(self, segment: Source) -> bool:
         text, margin = segment.text, len(segment.text) // 8
         # A model tends to drop whole clauses of a long sentence.
         if _CLAUSE_END.search(text, margin, len(text) - margin) and len(text.split()) > _MOST_WORDS:
             return False
         return len(self._encode(segment, tagged=True)) <= MAX_SOURCE_IDS
 
-    def length_class(self, segment: Segment) -> int:
+    def length_class(self, segment: Source) -> int:
         return length_limit(self._encode(segment, tagged=False))
 
-    def translate(self, segments: Sequence[Segment], strategy: Strategy) -> list[list[Candidate]]:
+    def translate(self, segments: Sequence[Source], strategy: Strategy) -> list[list[Candidate]]:
         masks = [UnknownWordMask(segment, self._vocabulary, strategy) for segment in segments]
         if strategy.force:
             shown = [mask.segment for mask in masks]
@@ -115,7 +115,7 @@ class ModelEngine(Engine):
             for hypotheses, mask in zip(decoded, masks, strict=True)
         ]
 
-    def _encode(self, segment: Segment, tagged: bool) -> list[int]:
+    def _encode(self, segment: Source, tagged: bool) -> list[int]:
         tags = [
             # Where the model sees the source's own word, it knows the number from that.
             Tag(
@@ -137,7 +137,7 @@ class ModelEngine(Engine):
 
     def align(self, pairs: Sequence[tuple[Words, Words]]) -> list[np.ndarray]:
         """By the model's attention while it is made to write the translation."""
-        from raytm.checking.alignment import from_subwords
+        from raytm.segments.alignment import from_subwords
 
         source, target = self._vocabulary.source, self._vocabulary.target
         prefix, end = self._vocabulary.controls.prefix, self._vocabulary.controls.end

@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from raytm.checking.check import check
-from raytm.checking.results import TokenUsage
-from raytm.checking.segments import Segment
+from raytm.checks.places import find_places
+from raytm.checks.source import Source
 from raytm.engines.engine import Abilities, Candidate, Engine, Strategy
 from raytm.languages.language import Language
+from raytm.segments.results import TokenUsage
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from raytm.checking.alignment import Words
+    from raytm.segments.alignment import Words
 
 
 class PivotEngine(Engine):
@@ -31,10 +31,10 @@ class PivotEngine(Engine):
         )
         self.choose = second.choose
 
-    def fits(self, segment: Segment) -> bool:
+    def fits(self, segment: Source) -> bool:
         return self._first.fits(segment) and self._second.fits(segment)
 
-    def translate(self, segments: Sequence[Segment], strategy: Strategy) -> list[list[Candidate]]:
+    def translate(self, segments: Sequence[Source], strategy: Strategy) -> list[list[Candidate]]:
         sources = [
             replace(
                 segment,
@@ -59,24 +59,24 @@ class PivotEngine(Engine):
             for pivot, candidates in zip(pivots, results, strict=True)
         ]
 
-    def _carry(self, source: Segment, text: str) -> Segment:
+    def _carry(self, source: Source, text: str) -> Source:
         """The pivot text, with the source's constraints. Only placeholders have places in it."""
-        places, end = check(text, source, self._pivot).places, len(text)
+        places, end = find_places(text, source, self._pivot).places, len(text)
         constraints = [
             each.at(place.start, place.end) if place and each.kind != "term" else each.at(end, end)
             for each, place in zip(source.constraints, places, strict=True)
         ]
         constraints.sort(key=lambda each: each.start)
-        return Segment(text, (), tuple(constraints), source.banned, feedback=source.feedback)
+        return Source(text, (), tuple(constraints), banned=source.banned, feedback=source.feedback)
 
-    def estimate(self, segments: Sequence[Segment]) -> TokenUsage:
+    def estimate(self, segments: Sequence[Source]) -> TokenUsage:
         return self._first.estimate(segments) + self._second.estimate(segments)
 
     def align(self, pairs: Sequence[tuple[Words, Words]]) -> list[np.ndarray]:
-        from raytm.checking.alignment import Words
+        from raytm.segments.alignment import Words
 
         sources, targets = [source for source, _ in pairs], [target for _, target in pairs]
-        results = self._first.translate([Segment(source.text) for source in sources], Strategy())
+        results = self._first.translate([Source(source.text) for source in sources], Strategy())
         pivots = [
             Words.of(best.text.strip() or source.text)
             for (best, *_), source in zip(results, sources, strict=True)

@@ -9,13 +9,13 @@ from itertools import product
 
 import regex
 
-from raytm.checking.results import Flag
-from raytm.checking.segments import Constraint, Segment
+from raytm.checks.source import Constraint, Source
 from raytm.engines.engine import Strategy
 from raytm.engines.lost_letters import missing_letters
 from raytm.glossary.entries import Entry
 from raytm.model.subwords import Subwords
 from raytm.model.vocabulary import Vocabulary
+from raytm.segments.results import Flag
 
 # Capitals that form no word, which models copy as they would an acronym.
 _NAMES = ["".join(letters) for letters in product("XQZKBDPT", "BDFGHJMNPRSTVW", "XQZKBDFG")]
@@ -39,7 +39,7 @@ def _is_fragile(character: str, subwords: Subwords) -> bool:
 class UnknownWordMask:
     """A segment as the model is shown it."""
 
-    def __init__(self, segment: Segment, vocabulary: Vocabulary, strategy: Strategy) -> None:
+    def __init__(self, segment: Source, vocabulary: Vocabulary, strategy: Strategy) -> None:
         self._strategy = strategy
         self.segment = segment
         """It has the same constraints, in the same order."""
@@ -80,7 +80,7 @@ class UnknownWordMask:
         lost = dict.fromkeys(map(ord, missing_letters(subwords)), "a")
         return told and not subwords.can_spell(wanted.translate(lost))
 
-    def _hide(self, segment: Segment) -> Segment:
+    def _hide(self, segment: Source) -> Source:
         text, done, constraints = "", 0, []
         for each in segment.constraints:
             text += _WORD_OR_SIGN.sub(self._hide_word, segment.text[done : each.start])
@@ -104,7 +104,7 @@ class UnknownWordMask:
         prefix = segment.prefix
         for name, meaning in self.meanings.items():
             prefix = prefix.replace(meaning, name, 1)
-        return Segment(text, (), tuple(constraints), segment.banned, prefix)
+        return Source(text, (), tuple(constraints), banned=segment.banned, prefix=prefix)
 
     def remove(self, text: str) -> str:
         if not self.meanings:

@@ -6,7 +6,6 @@ from typing import Literal, NotRequired
 
 from pydantic import BaseModel
 
-from raytm.checking.results import TokenUsage
 from raytm.core.errors import InputError
 from raytm.core.records import read_note, read_record
 from raytm.core.stages import Stage
@@ -14,6 +13,7 @@ from raytm.corpus.files.shards import read_frame
 from raytm.corpus.folder import DataManifest
 from raytm.evaluation.score import Scores
 from raytm.evaluation.settings import MODEL_SYSTEM
+from raytm.segments.results import TokenUsage
 from raytm.translation.modes import Mode
 
 SCORES_FILE, COSTS_FILE = "scores.json", "costs.json"

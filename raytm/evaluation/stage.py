@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from raytm.checking.results import TokenUsage, Translation
 from raytm.cluster.cluster import Cluster
 from raytm.cluster.translating import engine_workers, translate_on_actors
 from raytm.core.progress import progress_bar
@@ -29,6 +28,7 @@ from raytm.evaluation.score import count_terms, score
 from raytm.evaluation.settings import EvaluationSettings, System
 from raytm.glossary.glossary import Glossary
 from raytm.languages.language import Language
+from raytm.segments.results import TokenUsage, Translation
 from raytm.translation.modes import Mode
 
 

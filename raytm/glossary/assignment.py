@@ -1,12 +1,15 @@
 """Giving each term a place of its own in a translation."""
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from raytm.glossary.entries import Found
 
 _MOST_MOVES = 16
 """The longest chain of terms that may move to make room for another."""
 _NO_TERM = -1
+_NEIGHBOURS = 8
+"""How many places on either side of its own an occurrence may move to."""
 
 
 def assign_places(
@@ -34,6 +37,36 @@ def assign_places(
         if assignment.settle(term, _MOST_MOVES * rearrange):
             assignment.contested.clear()
     return assignment.chosen
+
+
+def nearest_first(
+    expected: Mapping[int, float], places: Sequence[Found]
+) -> Iterator[tuple[int, list[Found]]]:
+    """For each occurrence of one term, the places that it may take, with its likeliest first.
+
+    `expected` has the offset at which each would stand if no word moved. Both are in the order of
+    their texts. Where there are too few places, the occurrences that are nearest to one come first.
+    """
+    offsets, starts = [*expected.values()], [float(place.start) for place in places]
+    if len(offsets) <= len(starts):
+        homes = dict(zip(expected, _pair_in_order(offsets, starts), strict=True))
+    else:
+        keys = [*expected]
+        homes = {keys[at]: home for home, at in enumerate(_pair_in_order(starts, offsets))}
+    for key, home in homes.items():
+        near = range(max(0, home - _NEIGHBOURS), min(len(places), home + _NEIGHBOURS + 1))
+        yield key, [places[at] for at in sorted(near, key=lambda at: abs(at - home))]
+
+
+def _pair_in_order(few: Sequence[float], many: Sequence[float]) -> Iterator[int]:
+    """For each of the few, the index of the nearest of the many that leaves room for the rest."""
+    first = 0
+    for done, offset in enumerate(few):
+        last = len(many) - len(few) + done
+        after = bisect_left(many, offset, first, last)
+        first = min(max(first, after - 1), after, key=lambda at: abs(many[at] - offset))
+        yield first
+        first += 1
 
 
 class _Assignment:

@@ -29,6 +29,21 @@ _INITIALS = regex.compile(r"(?r)(?<![^\s\"'‘“„«(\[])(?:\p{Lu}|(?:\p{L}{1,
 _BEFORE_NUMBERS = regex.compile(r"(?ri)\b(?:approx|ca|eq|figs?|max|min|no|p|ref|tab|vol)")
 
 
+def find_sentences(text: str, language: Language) -> list[tuple[int, int]]:
+    """The spans of sentences. A tab ends one, and so does a line break before a new start."""
+    ends = [
+        end.span()
+        for end in regex.finditer(r"\t|\n\s*", text)
+        if "\t" in end[0] or end[0].count("\n") > 1 or not text[end.end() :][:1].islower()
+    ]
+    fields = zip([0, *(b for _, b in ends)], [*(a for a, _ in ends), len(text)], strict=True)
+    return [
+        (first + start, first + end)
+        for first, last in fields
+        for start, end in split_sentences(text[first:last].replace("\n", " "), language)
+    ]
+
+
 def split_sentences(text: str, language: Language) -> list[tuple[int, int]]:
     """Half-open spans of the sentences, which cover all but the whitespace between them."""
     found = sentencex.get_sentence_boundaries(language.code, text.translate(_QUOTES_AS_SPACES))

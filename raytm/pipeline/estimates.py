@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 from itertools import islice
 
-from raytm.checking.results import TokenUsage
 from raytm.corpus.files.readers import read_pairs
 from raytm.corpus.settings import NamedFiles
 from raytm.engines.spec import EngineSpec, is_remote, languages_of
 from raytm.glossary.glossary import Glossary
 from raytm.pipeline.plan import Plan
+from raytm.segments.results import TokenUsage
 from raytm.translation.modes import Mode
 from raytm.translation.translator import Translator
 

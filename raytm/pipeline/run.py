@@ -10,7 +10,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
-from raytm.checking.results import TokenUsage
 from raytm.cluster.cluster import Cluster
 from raytm.core.digests import check_unchanged
 from raytm.core.errors import Damaged, InputError
@@ -27,6 +26,7 @@ from raytm.pipeline.recipe_file import load_recipes
 from raytm.release.lease import Lease
 from raytm.release.registry import Registry, check_model
 from raytm.report.page import write_report
+from raytm.segments.results import TokenUsage
 from raytm.training.history import History
 from raytm.training.launcher import launch
 from raytm.training.placement import place

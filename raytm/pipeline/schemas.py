@@ -7,7 +7,6 @@ from typing import Any
 import polars as pl
 from pydantic import TypeAdapter
 
-from raytm.checking.results import Translation
 from raytm.core.storage import write_json
 from raytm.corpus.coverage import Coverage
 from raytm.corpus.folder import REJECTED, ROWS, DataManifest
@@ -16,6 +15,7 @@ from raytm.model.description import Description
 from raytm.model.pretrained_vocabulary import PieceTable
 from raytm.model.versions import Record, RunRecord
 from raytm.pipeline.recipe import Recipe
+from raytm.segments.results import Translation
 from raytm.translation.lines import Line
 
 

@@ -13,7 +13,7 @@ from itertools import islice
 from threading import Lock, Semaphore
 from typing import TYPE_CHECKING
 
-from raytm.checking.segments import Segment
+from raytm.checks.source import Source
 from raytm.core.errors import InputError
 from raytm.engines.engine import Candidate, Engine, Strategy
 from raytm.serving.failures import engine_failure
@@ -21,19 +21,19 @@ from raytm.serving.failures import engine_failure
 if TYPE_CHECKING:
     import numpy as np
 
-    from raytm.checking.alignment import Words
+    from raytm.segments.alignment import Words
 
 # About what CTranslate2 gives to one core at a time.
 BATCH_CHARACTERS, _SEARCH_CHARACTERS = 3000, 750
 _LEAST_CHARACTERS, _ALIGNED_PAIRS = 50, 16
 
 
-def _size(segment: Segment) -> int:
+def _size(segment: Source) -> int:
     return max(len(segment.text), _LEAST_CHARACTERS)
 
 
-def _slices(segments: Iterable[Segment], most: int) -> Iterator[list[Segment]]:
-    part, size = list[Segment](), 0
+def _slices(segments: Iterable[Source], most: int) -> Iterator[list[Source]]:
+    part, size = list[Source](), 0
     for segment in segments:
         if part and size + _size(segment) > most:
             yield part
@@ -45,7 +45,7 @@ def _slices(segments: Iterable[Segment], most: int) -> Iterator[list[Segment]]:
 
 @dataclass(eq=False)
 class _Call:
-    segments: Sequence[Segment]
+    segments: Sequence[Source]
     strategy: Strategy
     size: int
     length_class: int
@@ -68,7 +68,7 @@ class _Batcher:
         # Long calls, taken together, leave one worker to the short ones.
         self._turns = Semaphore(max(1, workers - 1))
 
-    def translate(self, segments: Sequence[Segment], strategy: Strategy) -> list[list[Candidate]]:
+    def translate(self, segments: Sequence[Source], strategy: Strategy) -> list[list[Candidate]]:
         if sum(map(_size, segments)) <= self._size:
             return self._submit(segments, strategy).result()
         # Sentences of like length need little padding.
@@ -82,7 +82,7 @@ class _Batcher:
         return [candidates for _, candidates in sorted(zip(order, answers, strict=True))]
 
     def _submit(
-        self, segments: Sequence[Segment], strategy: Strategy
+        self, segments: Sequence[Source], strategy: Strategy
     ) -> Future[list[list[Candidate]]]:
         size = min(sum(map(_size, segments)), self._size)
         longest = max(map(self._engine.length_class, segments), default=0)
@@ -130,10 +130,10 @@ class BatchingEngine(Engine):
         # Constrained search is slow, so it has a queue of its own.
         self._forced = _Batcher(engine, 1, _SEARCH_CHARACTERS, observe)
 
-    def translate(self, segments: Sequence[Segment], strategy: Strategy) -> list[list[Candidate]]:
+    def translate(self, segments: Sequence[Source], strategy: Strategy) -> list[list[Candidate]]:
         return (self._forced if strategy.force else self._plain).translate(segments, strategy)
 
-    def fits(self, segment: Segment) -> bool:
+    def fits(self, segment: Source) -> bool:
         return self._engine.fits(segment)
 
     def align(self, pairs: Sequence[tuple[Words, Words]]) -> list[np.ndarray]:

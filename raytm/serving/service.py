@@ -12,11 +12,11 @@ from typing import BinaryIO, Self, TypeVar
 
 from anyio import CapacityLimiter, to_thread
 
-from raytm.checking.results import Flag, Translation
 from raytm.core.errors import InputError
 from raytm.documents.document import Document
 from raytm.engines.spec import UNKNOWN_LANGUAGE
 from raytm.languages.tags import OTHER_SCRIPT, distance, parse_code
+from raytm.segments.results import Flag, Translation
 from raytm.serving.access import Keys
 from raytm.serving.detection import rank_languages
 from raytm.serving.failures import unexpected

@@ -7,7 +7,7 @@ from typing import Literal
 
 import regex
 
-from raytm.checking.patterns import BLOCK_TAGS, CODE
+from raytm.segments.patterns import BLOCK_TAGS, CODE
 
 _TAG = regex.compile(
     r"""<!--.*?(?:-->|\Z) | <!\[CDATA\[.*?(?:\]\]>|\Z) | <[!?][^<>]*+>

@@ -19,10 +19,10 @@ from typing import BinaryIO, Literal
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
-from raytm.checking.results import Translation
 from raytm.core.errors import InputError
 from raytm.core.storage import write_bytes, write_json
 from raytm.documents.formats import FORMATS
+from raytm.segments.results import Translation
 from raytm.serving.failures import unexpected, withholding_warnings
 from raytm.serving.limits import DOCUMENT_SECONDS, MAX_STORED_DOCUMENTS, Refusal
 from raytm.serving.orders import Order

@@ -2,26 +2,26 @@
 
 from importlib import import_module
 
-from raytm.checking.results import Flag
-from raytm.checking.segments import Segment
+from raytm.checks.source import Source
 from raytm.languages.agreement import PlacedTerm
 from raytm.languages.forms import is_verb
 from raytm.languages.language import Language
 from raytm.languages.parts_of_speech import compound_sides
+from raytm.segments.results import Flag
 from raytm.translation.drafts import Attempt
 
 _RULES = {"fr": "french", "de": "german"}
 
 
 def fit_terms(
-    source: Segment, attempt: Attempt, languages: tuple[Language, Language], tagged: bool
+    source: Source, attempt: Attempt, languages: tuple[Language, Language], tagged: bool
 ) -> tuple[str, int | None, tuple[Flag, ...]]:
     """The text, the place after which it may still agree with a wrong gender, and any flags."""
     text, unsettled, flags = attempt.segment.text, None, []
     if not (name := _RULES.get(languages[1].code)):
         return text, None, ()
     fit = import_module(f"raytm.languages.agreement.{name}").fit
-    pairs = enumerate(zip(source.constraints, attempt.result.places, strict=True))
+    pairs = enumerate(zip(source.constraints, attempt.placing.places, strict=True))
     # An untagged model chose its other terms by itself, with the words around them.
     met = [
         (place, each)

@@ -3,22 +3,38 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import exp
+from typing import NamedTuple
 
-from raytm.checking.capitals import in_capitals
-from raytm.checking.check import compare_codes
-from raytm.checking.reporting import constraint_flags, grammar_flags, report_terms
-from raytm.checking.results import Flag, Term, TokenUsage
-from raytm.checking.segments import Segment
-from raytm.checking.typesetting import set_capitals
+from raytm.checks.assess import assess
+from raytm.checks.source import Source
 from raytm.engines.engine import Engine
+from raytm.glossary.entries import Found
 from raytm.glossary.matching import find_forms
 from raytm.languages.forms import is_verb
 from raytm.languages.language import Language
+from raytm.segments.results import Flag, Term, TokenUsage
+from raytm.segments.segment import Segment
+from raytm.translation.capitals import in_capitals
 from raytm.translation.drafts import Attempt, Draft
+from raytm.translation.typesetting import set_capitals
 
 _CLAUSE_WORDS = 12
 _UNLIKELY_COST = 15.0
 """The log-probability that a sentence may lose for each term that is forced into it."""
+
+
+class Plain(NamedTuple):
+    """A translation without its codes, and each constraint's place in it."""
+
+    text: str
+    places: Sequence[Found | None]
+
+
+class Placed(NamedTuple):
+    """A translation with its codes, and a flag for each code whose place is in doubt."""
+
+    segment: Segment
+    doubts: list[Flag]
 
 
 @dataclass(frozen=True)
@@ -32,31 +48,33 @@ class Finished:
     usage: TokenUsage | None = None
 
 
-def finish(engine: Engine, drafts: Sequence[Draft], language: Language) -> list[Finished]:
-    sources, attempts = [d.source for d in drafts], [d.best for d in drafts if d.best]
-    if engine.abilities.markup:
-        attempts = [
-            replace(best, flags=(*compare_codes(source, best.segment), *best.flags))
-            for source, best in zip(sources, attempts, strict=True)
-        ]
-    else:
-        cased = [_with_capitals(*each, language) for each in zip(drafts, attempts, strict=True)]
-        attempts = with_codes(engine, sources, cased)
+def finish(
+    engine: Engine, drafts: Sequence[Draft], languages: tuple[Language, Language]
+) -> list[Finished]:
+    """The flags are those of the text as it is delivered, against the source as it was given."""
+    attempts, abilities = [draft.best for draft in drafts if draft.best], engine.abilities
+    written = [Placed(best.segment, []) for best in attempts]
+    if not abilities.markup:
+        cased = [_with_capitals(*each, languages[1]) for each in zip(drafts, attempts, strict=True)]
+        written = with_codes(engine, [draft.source for draft in drafts], cased)
     finished = []
-    for draft, best in zip(drafts, attempts, strict=True):
-        source, text, candidate = draft.source, best.segment.text, best.candidate
-        flags = [*constraint_flags(source, best.result), *best.flags]
-        if engine.abilities.translating:
-            flags += grammar_flags(source, text, best.result, language)
-            flags += _unlikely(draft, best, language)
-        terms = report_terms(source, text, best.result, best.forced)
+    for draft, best, (segment, doubts) in zip(drafts, attempts, written, strict=True):
+        verdict = assess(
+            draft.given,
+            segment,
+            languages,
+            forced=best.forced,
+            is_translation=abilities.translating,
+        )
+        notes = *best.notes, *doubts, *_unlikely(draft, best, languages[1])
+        flags, candidate = replace(best, verdict=verdict, notes=notes).flags, best.candidate
         confidence = None if candidate.score is None else exp(candidate.score / candidate.subwords)
-        finished.append(Finished(best.segment, terms, flags, confidence, usage=draft.usage))
+        finished.append(Finished(segment, verdict.terms, flags, confidence, usage=draft.usage))
     return finished
 
 
 def _unlikely(draft: Draft, best: Attempt, language: Language) -> Iterator[Flag]:
-    forced = [draft.source.constraints[at] for at in sorted(best.forced) if best.result.places[at]]
+    forced = [draft.source.constraints[at] for at in sorted(best.forced) if best.placing.places[at]]
     forced = [each for each in forced if each.kind == "term"]
     for each in forced:
         # A model copies such a word without a doubt, so its score would not tell.
@@ -65,12 +83,12 @@ def _unlikely(draft: Draft, best: Attempt, language: Language) -> Iterator[Flag]
             yield Flag("unlikely", f"{written} is a verb here, and {each.targets[0]} is none")
     # With no target to put in its place, a model avoids a word by writing any other.
     replaced = [each.entry.forbidden for each in draft.source.constraints if each.targets]
-    for word in draft.first.result.forbidden if draft.first else ():
+    for word in draft.first.placing.forbidden if draft.first else ():
         is_replaced = any(find_forms(forms, word, language) for forms in replaced if forms)
-        if not is_replaced and word not in best.result.forbidden:
+        if not is_replaced and word not in best.placing.forbidden:
             yield Flag("unlikely", f"the model chose its own way around the forbidden {word}")
     for index in best.forced:
-        each, place = draft.source.constraints[index], best.result.places[index]
+        each, place = draft.source.constraints[index], best.placing.places[index]
         ends = place and not language.words(best.segment.text[place.end :])
         follow = len(draft.source.text[each.end :].split())
         if (
@@ -86,31 +104,32 @@ def _unlikely(draft: Draft, best: Attempt, language: Language) -> Iterator[Flag]
         yield Flag("unlikely", f"the model finds the sentence very unlikely with {targets} in it")
 
 
-def _with_capitals(draft: Draft, attempt: Attempt, language: Language) -> Attempt:
-    text, places = set_capitals(attempt.segment.text, draft.source, attempt.result.places, language)
-    if draft.capitals:
-        text, places = in_capitals(text, draft.source, places, draft.capitals)
-    return replace(attempt, segment=Segment(text), result=replace(attempt.result, places=places))
+def _with_capitals(draft: Draft, attempt: Attempt, language: Language) -> Plain:
+    text, places = set_capitals(
+        attempt.segment.text, draft.source, attempt.placing.places, language
+    )
+    if draft.source.text != draft.given.text:
+        text, places = in_capitals(text, draft.source, places, draft.given.text)
+    return Plain(text, places)
 
 
-def with_codes(engine: Engine, sources: list[Segment], attempts: list[Attempt]) -> list[Attempt]:
+def with_codes(engine: Engine, sources: Sequence[Source], texts: Sequence[Plain]) -> list[Placed]:
     if not any(source.codes for source in sources):
-        return attempts
+        return [Placed(Segment(text), []) for text, _ in texts]
     # These import NumPy, which plain text can start without.
-    from raytm.checking.alignment import sharpen, split_words
-    from raytm.checking.placement import needs_alignment, place_codes
+    from raytm.translation.alignment import sharpen, split_words
+    from raytm.translation.placement import needs_alignment, place_codes
 
     words = {
-        at: split_words(source, best.segment.text, best.result.places)
-        for at, (source, best) in enumerate(zip(sources, attempts, strict=True))
-        if needs_alignment(source) and best.segment.text.strip() not in ("", source.text)
+        at: split_words(source, text, places)
+        for at, (source, (text, places)) in enumerate(zip(sources, texts, strict=True))
+        if needs_alignment(source) and text.strip() not in ("", source.text)
     }
     weights = dict(zip(words, engine.align([*words.values()]) if words else [], strict=True))
     placed = []
-    for at, (source, best) in enumerate(zip(sources, attempts, strict=True)):
-        places, alignment = best.result.places, None
+    for at, (source, (text, places)) in enumerate(zip(sources, texts, strict=True)):
+        alignment = None
         if at in words:
             alignment = *words[at], sharpen(weights[at], words[at], source, places)
-        segment, flags = place_codes(source, best.segment.text, places, alignment)
-        placed.append(replace(best, segment=segment, flags=(*best.flags, *flags)))
+        placed.append(Placed(*place_codes(source, text, places, alignment)))
     return placed

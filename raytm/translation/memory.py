@@ -12,10 +12,9 @@ from typing import Self
 
 from pydantic_core import to_json
 
-from raytm.checking.check import check, compare_codes
-from raytm.checking.markup import read_markup
-from raytm.checking.reporting import report_terms
-from raytm.checking.segments import Segment
+from raytm.checks.assess import assess
+from raytm.checks.codes import compare_codes
+from raytm.checks.source import Source
 from raytm.core.errors import InputError
 from raytm.core.records import read_note
 from raytm.core.stages import fingerprint_of
@@ -25,8 +24,10 @@ from raytm.formats.bilingual import FileOptions, read_rows
 from raytm.formats.rows import BilingualFile, Row
 from raytm.languages.language import Language
 from raytm.model.cache import user_cache
+from raytm.segments.markup import read_markup
+from raytm.segments.segment import Segment
 from raytm.translation.drafts import Attempt
-from raytm.translation.finishing import Finished, with_codes
+from raytm.translation.finishing import Finished, Placed, Plain, with_codes
 from raytm.translation.retagging import bare, retag, with_breaks_tagged
 
 MemoryFiles = str | PathLike[str] | Iterable[str | PathLike[str] | FileOptions]
@@ -65,14 +66,14 @@ class Memory:
     def __len__(self) -> int:
         return len(self._units)
 
-    def find(self, source: Segment, language: Language) -> Attempt | None:
+    def find(self, source: Source, languages: tuple[Language, Language]) -> Attempt | None:
         """The source's translation, if it has one with every term and placeholder.
 
         It keeps its own codes if they are the source's. Otherwise it comes without any.
         """
         if not self._units or any(code.branches for code in source.codes):
             return None
-        if source.codes and (attempt := self._find_tagged(source, language)):
+        if source.codes and (attempt := self._find_tagged(source, languages)):
             return attempt
         if not (unit := self._units.get(_key(source.text))):
             return None
@@ -85,20 +86,20 @@ class Memory:
         # A boundary cannot be put back into a translation.
         if "\t" in source.text.strip() and not segment.codes:
             return None
-        result = check(segment.text, source, language)
-        return None if result.faults else Attempt(segment, result, Candidate(target), ())
+        verdict = assess(source, segment.text, languages)
+        return None if verdict.placing.violations else Attempt(segment, verdict, Candidate(target))
 
-    def _find_tagged(self, source: Segment, language: Language) -> Attempt | None:
+    def _find_tagged(self, source: Source, languages: tuple[Language, Language]) -> Attempt | None:
         key = self._units.get(_tagged_key(markup := source.markup()))
         match self._units.get(key) if isinstance(key, str) else None:
             case (_, _, str(marked), str(target)) if bare(marked) == bare(markup):
                 segment = read_markup(target := retag(marked, target, markup), like=source)
-                result = check(segment.text, source, language)
-                if not (result.faults or any(compare_codes(source, segment))):
-                    return Attempt(segment, result, Candidate(target), ())
+                verdict = assess(source, segment.text, languages)
+                if not (verdict.placing.violations or any(compare_codes(source, segment))):
+                    return Attempt(segment, verdict, Candidate(target))
         return None
 
-    def with_examples(self, source: Segment) -> Segment:
+    def with_examples(self, source: Source) -> Source:
         """The segment with the units whose sources are the closest to it."""
         if not self._units:
             return source
@@ -123,19 +124,20 @@ class Memory:
         return [key for key in self._units if not key.startswith(" ")]
 
     def recall(
-        self, sentences: Sequence[Segment], engine: Engine, language: Language
+        self, sentences: Sequence[Source], engine: Engine, languages: tuple[Language, Language]
     ) -> dict[int, Finished]:
         """The sentences that it has, by their numbers. The engine only aligns words for codes."""
-        attempts = (self.find(sentence, language) for sentence in sentences)
+        attempts = (self.find(sentence, languages) for sentence in sentences)
         found = {at: attempt for at, attempt in enumerate(attempts) if attempt}
         untagged = [at for at, attempt in found.items() if not attempt.segment.codes]
-        placed = with_codes(
-            engine, [sentences[at] for at in untagged], [found[at] for at in untagged]
-        )
+        texts = [Plain(found[at].segment.text, found[at].placing.places) for at in untagged]
+        placed = with_codes(engine, [sentences[at] for at in untagged], texts)
+        written = {at: Placed(attempt.segment, []) for at, attempt in found.items()}
         finished = {}
-        for at, each in (found | dict(zip(untagged, placed, strict=True))).items():
-            terms = report_terms(sentences[at], each.segment.text, each.result, each.forced)
-            finished[at] = Finished(each.segment, terms, [*each.flags], None, from_memory=True)
+        for at, (segment, doubts) in (written | dict(zip(untagged, placed, strict=True))).items():
+            verdict = assess(sentences[at], segment, languages)
+            flags = verdict.flags + doubts
+            finished[at] = Finished(segment, verdict.terms, flags, None, from_memory=True)
         return finished
 
 

@@ -4,18 +4,18 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from raytm.checking.constraints import constrain
-from raytm.checking.cutting import CutParagraph, cut_paragraph, find_sentences, keep_whole
-from raytm.checking.icu import is_counted, without_quoting
-from raytm.checking.markup import read_source
-from raytm.checking.results import Flag, Term, TokenUsage, Translation
-from raytm.checking.segments import Code, Segment, Span
-from raytm.checking.text_flags import text_flags
+from raytm.checks.constraints import constrain, read_source
+from raytm.checks.source import Source
 from raytm.engines.engine import Engine
 from raytm.glossary.entries import Match
 from raytm.glossary.glossary import Glossary
 from raytm.glossary.matching import find_forms
 from raytm.languages.language import Language
+from raytm.languages.sentences import find_sentences
+from raytm.segments.icu import is_counted, without_quoting
+from raytm.segments.results import Flag, TokenUsage, Translation, shift, with_branches
+from raytm.segments.segment import Code, Segment, Span
+from raytm.translation.cutting import CutParagraph, cut_paragraph, keep_whole
 from raytm.translation.finishing import Finished
 from raytm.translation.memory import Memory
 
@@ -42,7 +42,7 @@ class Paragraph:
     ) -> None:
         self._context, self._offset = context, offset
         source = _read(given, context, counted)
-        self._spans, engine = source.markup_spans(), context.engine
+        engine = context.engine
         sentences = find_sentences(source.text, context.languages[0])
         matches = self._matches(source)
         self._source = constrain(source, matches, sentences, context.languages, engine.choose)
@@ -66,12 +66,15 @@ class Paragraph:
             cuts.append([*sentences])
         for spans in cuts:
             cut = cut_paragraph(source, spans, lambda _: True)
-            if any(memory.find(each, self._context.languages[1]) for each in cut.sentences):
+            if any(memory.find(each, self._context.languages) for each in cut.sentences):
                 return cut
         return None
 
     def _branches(self, code: Code) -> list["Paragraph"]:
-        offset, counted = self._offset + self._spans[code.start][0], is_counted(code.original)
+        offset, counted = (
+            self._offset + self._source.markup_spans[code.start][0],
+            is_counted(code.original),
+        )
         return [
             Paragraph(code.original[start:end], self._context, offset + start, counted)
             for start, end in code.branches
@@ -82,8 +85,8 @@ class Paragraph:
         placed = []
         for match in self._context.placed:
             start, end = match.start - self._offset, match.end - self._offset
-            first = bisect_left(self._spans, start, key=lambda span: span[0])
-            last = bisect_right(self._spans, end, key=lambda span: span[1])
+            first = bisect_left(source.markup_spans, start, key=lambda span: span[0])
+            last = bisect_right(source.markup_spans, end, key=lambda span: span[1])
             if first < last and start >= 0 and end <= len(source.markup()):
                 placed.append(Match(match.entry, first, last))
         # A tab is a boundary, which no term crosses.
@@ -94,7 +97,7 @@ class Paragraph:
         ]
         return sorted(placed + free, key=lambda match: match.start)
 
-    def sentences(self) -> Iterator[Segment]:
+    def sentences(self) -> Iterator[Source]:
         blacklist = self._context.glossary.blacklist
         for sentence in self._cut.sentences:
             yield replace(sentence, blacklist=blacklist) if blacklist else sentence
@@ -105,40 +108,60 @@ class Paragraph:
     def assemble(self, finished: Iterator[Finished]) -> Translation:
         """The translation, from those of `sentences` in their order."""
         parts = [next(finished) for _ in self._cut.sentences]
-        whole = self._cut.join([part.segment for part in parts], *self._context.languages)
+        whole, starts = self._cut.join([part.segment for part in parts], *self._context.languages)
         terms = [
-            replace(term, start=start + term.start, end=start + term.end)
-            for start, part in zip(self._cut.starts, parts, strict=True)
+            term.moved(shift(ours), shift(theirs))
+            for ours, theirs, part in zip(self._cut.starts, starts, parts, strict=True)
             for term in part.terms
         ]
-        flags = [flag for part in parts for flag in part.flags]
-        # An engine that threw its answer away has said why.
-        if self._context.engine.abilities.translating and all(f.kind != "empty" for f in flags):
-            flags += text_flags(self._source.text, whole.text, terms, self._context.languages)
-        terms = [self._in_line(term) for term in terms]
-        filled, scores = {}, [part.confidence for part in parts]
-        usages = [part.usage for part in parts if part.usage]
-        is_recalled = parts and all(part.from_memory for part in parts) and not self._messages
-        for code, branches in self._messages:
-            translations = [branch.assemble(finished) for branch in branches]
-            terms += (term for each in translations for term in each.terms)
-            flags += (flag for each in translations for flag in each.flags)
-            scores += (each.confidence for each in translations)
-            usages += (each.usage for each in translations if each.usage)
-            filled[self._source.text[code.start : code.end]] = _fill(code, translations)
-        if filled:
-            codes = (
-                replace(code, original=filled.get(whole.text[code.start : code.end], code.original))
-                for code in whole.codes
-            )
-            whole = Segment(without_quoting(whole.text, self._source.text), tuple(codes))
-        terms.sort(key=lambda term: term.start)
+        flags = [*(flag for part in parts for flag in part.flags), *self._absent()]
+        translated = [[each.assemble(finished) for each in own] for _, own in self._messages]
+        whole, branches = self._fill(whole, translated)
         # A line is as doubtful as its worst sentence.
-        confidence = min((round(each, 3) for each in scores if each is not None), default=None)
-        flags += self._absent()
-        usage = sum(usages, TokenUsage()) if usages else None
-        translation = Translation(whole.markup(), terms, flags, None, confidence, usage=usage)
-        return replace(translation, origin="memory") if is_recalled else translation
+        judged: list[Finished | Translation] = [*parts, *branches]
+        scores = (round(each.confidence, 3) for each in judged if each.confidence is not None)
+        usages = [each.usage for each in judged if each.usage]
+        is_recalled = parts and all(part.from_memory for part in parts) and not self._messages
+        line = Translation(
+            whole.markup(),
+            terms,
+            flags,
+            confidence=min(scores, default=None),
+            origin="memory" if is_recalled else None,
+            usage=sum(usages, TokenUsage()) if usages else None,
+            unapplied=[*self._source.unapplied],
+        )
+        line = line.moved(self._source.markup_span, whole.markup_span)
+        return with_branches(line.moved(shift(self._offset), shift(0)), branches)
+
+    def _fill(
+        self, whole: Segment, translated: Sequence[Sequence[Translation]]
+    ) -> tuple[Segment, list[Translation]]:
+        """The translation with its messages filled in, and their branches with offsets into it."""
+        if not translated:
+            return whole, []
+        filled = {
+            self._source.text[code.start : code.end]: _fill(code, branches)
+            for (code, _), branches in zip(self._messages, translated, strict=True)
+        }
+        names = [whole.text[code.start : code.end] for code in whole.codes]
+        codes = (
+            replace(code, original=filled[name][0]) if name in filled else code
+            for code, name in zip(whole.codes, names, strict=True)
+        )
+        whole = Segment(without_quoting(whole.text, self._source.text), tuple(codes))
+        starts = {
+            name: whole.markup_span(code.start, code.end)[0]
+            for code, name in zip(whole.codes, names, strict=True)
+            if name in filled
+        }
+        # The branches of a message that was lost are not in the line.
+        return whole, [
+            branch.moved(shift(0), shift(starts[name]))
+            for name, (_, branches) in filled.items()
+            if name in starts
+            for branch in branches
+        ]
 
     def _absent(self) -> Iterator[Flag]:
         """A flag for each of the line's own terms that was not used, and is in no longer one."""
@@ -155,10 +178,6 @@ class Paragraph:
                         "glossary", f"its term {entry.source} is another part of speech here"
                     )
 
-    def _in_line(self, term: Term) -> Term:
-        start, end = self._spans[term.start][0], self._spans[term.end - 1][1]
-        return replace(term, start=self._offset + start, end=self._offset + end)
-
 
 def _read(given: str | Segment, context: Context, counted: bool) -> Segment:
     if isinstance(given, Segment) and not context.engine.abilities.markup:
@@ -168,9 +187,11 @@ def _read(given: str | Segment, context: Context, counted: bool) -> Segment:
     return read_source(markup, context.glossary, counted)
 
 
-def _fill(message: Code, branches: Sequence[Translation]) -> str:
-    text, done = "", 0
+def _fill(message: Code, branches: Sequence[Translation]) -> tuple[str, list[Translation]]:
+    """The translated message, and its branches with offsets into it."""
+    text, done, moved = "", 0, []
     for (start, end), branch in zip(message.branches, branches, strict=True):
-        written = without_quoting(branch.text, message.original[start:end])
-        text, done = text + message.original[done:start] + written, end
-    return text + message.original[done:]
+        text += message.original[done:start]
+        moved.append(branch.moved(shift(0), shift(len(text))))
+        text, done = text + without_quoting(branch.text, message.original[start:end]), end
+    return text + message.original[done:], moved

@@ -3,32 +3,30 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from raytm.checking.capitals import in_ordinary_case
-from raytm.checking.check import check
-from raytm.checking.markup import read_markup
-from raytm.checking.reporting import grammar_flags, report_terms
-from raytm.checking.results import Flag
-from raytm.checking.segments import Feedback, Segment
-from raytm.checking.text_flags import text_flags
-from raytm.checking.typesetting import set_spaces
-from raytm.checking.wording import untranslated_flags
+from raytm.checks.assess import assess
+from raytm.checks.source import Feedback, Source
 from raytm.engines.engine import Candidate, Engine, Strategy
 from raytm.languages.language import Language
-from raytm.languages.words import WORD
+from raytm.segments.markup import read_markup
+from raytm.segments.results import Flag
+from raytm.segments.segment import Segment
 from raytm.translation.agreement import fit_terms
+from raytm.translation.capitals import in_ordinary_case
 from raytm.translation.drafts import Attempt, Draft
-from raytm.translation.feedback import name_faults
 from raytm.translation.modes import Mode
 from raytm.translation.rewriting import as_given, for_search, with_targets
+from raytm.translation.typesetting import set_spaces
 
 _SEARCHES, _FEEDBACK_ROUNDS = 3, 2
+_WORTH_ASKING_AGAIN = "omission", "repetition"
+"""The warnings that a second answer may mend, beside the faults."""
 _REPAIR_BEAM = 3
 """A model that has the target before it has less to choose. This costs 0.6 of a beam of 5."""
 
 
 def translate_and_repair(
     engine: Engine,
-    segments: Sequence[Segment],
+    segments: Sequence[Source],
     mode: Mode,
     beam: int,
     languages: tuple[Language, Language],
@@ -37,7 +35,7 @@ def translate_and_repair(
     drafts, waiting = [], []
     for segment in segments:
         ordinary = None if abilities.markup else in_ordinary_case(segment, languages[0])
-        drafts.append(draft := Draft(ordinary or segment, segment.text if ordinary else ""))
+        drafts.append(draft := Draft(segment, ordinary or segment))
         if not abilities.markup and (text := _without_engine(draft.source, mode)):
             draft.first = draft.best = repairer.attempt(draft, Candidate(text))
         elif not (mode == "force" and abilities.forcing and as_given(segment).constraints):
@@ -78,7 +76,8 @@ class _Repairer:
         obeys, strategy = mode in ("force", "guarantee"), Strategy(self.beam)
 
         def faults(draft: Draft, attempt: Attempt) -> tuple[str, ...]:
-            return name_faults(draft.source, attempt, self.engine.abilities, self.languages, obeys)
+            wanted = (f for f in attempt.flags if f.is_fault or f.kind in _WORTH_ASKING_AGAIN)
+            return tuple(f.message for f in wanted if obeys or f.kind not in ("term", "forbidden"))
 
         asked = [(d, as_given(d.source, mode != "off"), d.best) for d in drafts if d.best]
         for _ in range(_FEEDBACK_ROUNDS):
@@ -113,7 +112,7 @@ class _Repairer:
             self._ask(faulty, shown, Strategy(beam, tags=True, candidates=beam))
         # Rewriting one term may lose another, which the second round rewrites too.
         rounds = (narrow, False), (narrow, False), (narrow, True), (2 * self.beam, False)
-        tried = set[tuple[Segment, int]]()
+        tried = set[tuple[Source, int]]()
         for beam, names in rounds if abilities.copying else ():
             faulty = [each for each in drafts if each.is_faulty and each.missed]
             asked = [(each, with_targets(each, self.languages[1], names)) for each in faulty]
@@ -130,9 +129,9 @@ class _Repairer:
         for _ in range(_SEARCHES):
             choices = self._ask(batch, shown, strategy, True)
             again = [
-                (draft, replace(segment, banned=(*segment.banned, *choice.result.unwanted)))
+                (draft, replace(segment, banned=(*segment.banned, *choice.placing.unwanted)))
                 for draft, segment, choice in zip(batch, shown, choices, strict=True)
-                if draft.is_faulty and not set(segment.banned).issuperset(choice.result.unwanted)
+                if draft.is_faulty and not set(segment.banned).issuperset(choice.placing.unwanted)
             ]
             batch, shown = [draft for draft, _ in again], [segment for _, segment in again]
 
@@ -158,35 +157,35 @@ class _Repairer:
         """Make the attempt the best, with its terms fitted. Returns its part that is settled."""
         tagged = self.engine.abilities.tags
         text, settled, flags = fit_terms(draft.source, attempt, self.languages, tagged)
-        draft.best = attempt = replace(attempt, flags=(*attempt.candidate.flags, *flags))
+        draft.best = replace(attempt, notes=(*attempt.candidate.flags, *flags))
         if text != attempt.segment.text:
-            result = check(text, draft.source, self.languages[1])
-            if result.faults > attempt.result.faults:
+            verdict = assess(draft.source, text, self.languages)
+            if verdict.placing.violations > attempt.placing.violations:
                 return ""
-            result = replace(result, faults=attempt.result.faults)
-            draft.best = replace(attempt, segment=Segment(text), result=result)
+            draft.best = replace(draft.best, segment=Segment(text), verdict=verdict)
         return text[:settled] if settled else ""
 
     def attempt(
         self,
         draft: Draft,
         candidate: Candidate,
-        shown: Segment | None = None,
+        shown: Source | None = None,
         forced: frozenset[int] = frozenset(),
     ) -> Attempt:
-        if self.engine.abilities.markup:
-            written = read_markup(candidate.text, like=draft.source)
+        source, abilities = draft.source, self.engine.abilities
+        if abilities.markup:
+            written = read_markup(candidate.text, like=source)
         else:
-            written = Segment(set_spaces(candidate.text, draft.source, self.languages[1]))
-        result = check(written.text, draft.source, self.languages[1])
+            written = Segment(set_spaces(candidate.text, source, self.languages[1]))
+        target = written if abilities.markup else written.text
+        verdict = assess(source, target, self.languages, is_translation=abilities.translating)
         if shown and (copied := _newly_copied(draft, written.text)):
             flag = Flag("untranslated", f"the repair left this untranslated: {copied}")
             candidate = replace(candidate, flags=(*candidate.flags, flag))
-            result = replace(result, faults=result.faults + 1)
-        return Attempt(written, result, candidate, candidate.flags, shown, forced)
+        return Attempt(written, verdict, candidate, candidate.flags, shown, forced)
 
     def _ask(
-        self, drafts: list[Draft], shown: list[Segment], strategy: Strategy, forcing: bool = False
+        self, drafts: list[Draft], shown: list[Source], strategy: Strategy, forcing: bool = False
     ) -> list[Attempt]:
         """Give each draft its best candidate, if that is better. Returns the engine's choices."""
         choices, answers = [], self.engine.translate(shown, strategy) if drafts else []
@@ -198,55 +197,15 @@ class _Repairer:
             told = segment if forcing or strategy.tags else None
             attempts = [self.attempt(draft, candidates[0], told, forced)]
             choices.append(attempts[0])
-            result, constraints = attempts[0].result, draft.source.constraints
-            draft.missed.update(
-                at
-                for at in everything
-                if constraints[at].is_required and not (result.places[at] or at in result.near)
-            )
-            # What the model chose by itself is left alone if it has every term.
-            if not (result.faults or draft.best):
-                draft.best = self._translated(draft, attempts[0], candidates[1:])
-                continue
-            attempts += (self.attempt(draft, each, told, forced) for each in candidates[1:])
+            draft.missed.update(attempts[0].placing.missed)
+            # What the model chose by itself is left alone if it has no fault.
+            if draft.best or attempts[0].rank[1]:
+                attempts += (self.attempt(draft, each, told, forced) for each in candidates[1:])
             draft.best = self._choose(draft, [*filter(None, [draft.best]), *attempts])
         return choices
 
-    def _translated(self, draft: Draft, first: Attempt, others: Sequence[Candidate]) -> Attempt:
-        """A model that copies foreign words may rank a copy of its source above a translation."""
-        source, text = draft.source, first.segment.text
-        others = others if self.engine.abilities.copying else ()
-        if not (others and any(untranslated_flags(source.text, text, self.languages))):
-            return first
-        terms = report_terms(source, text, first.result)
-        if all(
-            f.kind != "untranslated" for f in text_flags(source.text, text, terms, self.languages)
-        ):
-            return first
-        words = set(WORD.findall(source.text.lower()))
-        for attempt in (self.attempt(draft, each) for each in others):
-            # A copy with one word changed would pass the check.
-            gone = words.difference(WORD.findall(attempt.segment.text.lower()))
-            if 3 * len(gone) > len(words) and not (
-                attempt.result.faults or self._doubts(draft, attempt)
-            ):
-                return attempt
-        return first
-
     def _choose(self, draft: Draft, attempts: list[Attempt]) -> Attempt:
-        """The one with the fewest faults, then the fewest doubts, then the model's best score."""
-        fewest = min(each.result.faults for each in attempts)
-        best, *others = (each for each in attempts if each.result.faults == fewest)
-        return min(best, *others, key=lambda each: self._doubts(draft, each)) if others else best
-
-    def _doubts(self, draft: Draft, attempt: Attempt) -> int:
-        source, text = draft.source, attempt.segment.text
-        doubts = [
-            *attempt.flags,
-            *grammar_flags(source, text, attempt.result, self.languages[1]),
-            *text_flags(source.text, text, (), self.languages),
-        ]
-        return len(doubts)
+        return min(attempts, key=lambda each: each.rank)
 
 
 def _newly_copied(draft: Draft, text: str) -> str | None:
@@ -261,7 +220,7 @@ def _newly_copied(draft: Draft, text: str) -> str | None:
     return next((run for run in plain if run in text and run not in first + kept), None)
 
 
-def _without_engine(segment: Segment, mode: Mode) -> str | None:
+def _without_engine(segment: Source, mode: Mode) -> str | None:
     """The translation of a bare number, term or placeholder, which a model could only spoil."""
     text, constraints = segment.text, segment.constraints
     if not constraints:

@@ -2,25 +2,25 @@
 
 from dataclasses import replace
 
-from raytm.checking.segments import Constraint, Segment
+from raytm.checks.source import Constraint, Source
 from raytm.languages.capitals import capitalise
 from raytm.languages.forms import forms_of, grammatical_number, is_verb
 from raytm.languages.language import Language
 from raytm.translation.drafts import Draft
 
 
-def as_given(source: Segment, terms: bool = True) -> Segment:
+def as_given(source: Source, terms: bool = True) -> Source:
     """The source without its advisory terms or, if asked, without any."""
     kept = (c for c in source.constraints if c.kind != "term" or (terms and not c.entry.advisory))
     return replace(source, constraints=tuple(kept))
 
 
-def with_targets(draft: Draft, language: Language, names: bool = False) -> Segment:
+def with_targets(draft: Draft, language: Language, names: bool = False) -> Source:
     """The source with each missed target in its term's place, which the model then inflects.
 
     With `names`, what is still missed is hidden behind a name, which the model can only copy.
     """
-    source, places = draft.source, draft.best.result.places if draft.best else []
+    source, places = draft.source, draft.best.placing.places if draft.best else []
     text, done, constraints = "", 0, []
     for index, each in enumerate(source.constraints):
         text, written = text + source.text[done : each.start], source.text[each.start : each.end]
@@ -37,14 +37,14 @@ def with_targets(draft: Draft, language: Language, names: bool = False) -> Segme
         constraints.append(each.at(len(text), len(text) + len(written)))
         text, done = text + written, each.end
     text += source.text[done:]
-    return as_given(Segment(text, source.codes if text == source.text else (), tuple(constraints)))
+    return as_given(Source(text, source.codes if text == source.text else (), tuple(constraints)))
 
 
-def for_search(draft: Draft, language: Language, rewrite: bool) -> Segment:
+def for_search(draft: Draft, language: Language, rewrite: bool) -> Source:
     """The source with the forms that each term may take, and with what must stay out."""
     if not draft.best:
         return as_given(draft.source)
-    text, result = draft.best.segment.text, draft.best.result
+    text, result = draft.best.segment.text, draft.best.placing
     constraints = [
         replace(each, forms=_forms(each, text[place.start : place.end] if place else "", language))
         for each, place in zip(draft.source.constraints, result.places, strict=True)

@@ -11,10 +11,10 @@ from typing import IO, Any, Literal
 
 from pydantic_core import from_json
 
-from raytm.checking.results import Translation
 from raytm.core.storage import writing
 from raytm.formats.compression import compressing
 from raytm.formats.lines import STRAY_BREAK, escape_breaks, read_arrived
+from raytm.segments.results import Translation
 from raytm.translation.lines import NOT_UTF8
 
 Format = Literal["text", "jsonl"]
@@ -74,7 +74,11 @@ def write_translation(given_line: InputLine, translation: Translation, kind: For
     if kind == "text":
         return translation.text
     fields = {key: value for key, value in asdict(translation).items() if value is not None}
+    if not translation.unapplied:
+        del fields["unapplied"]
     # The user's keys, such as an id, go through.
     given = given_line.line if isinstance(given_line.line, dict) else {}
-    others = {k: v for k, v in given.items() if k not in ("text", "terms", "flags", "error")}
+    others = {
+        k: v for k, v in given.items() if k not in ("text", "terms", "flags", "error", "unapplied")
+    }
     return escape_breaks(json.dumps(others | fields, ensure_ascii=False))

@@ -6,8 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, overload
 
-from raytm.checking.results import TokenUsage, Translation
-from raytm.checking.segments import Segment
+from raytm.checks.source import Source
 from raytm.core.errors import InputError
 from raytm.engines.spec import (
     EngineSource,
@@ -21,6 +20,8 @@ from raytm.engines.spec import (
 from raytm.glossary.glossary import Glossary, GlossarySource
 from raytm.languages.language import Language
 from raytm.model.devices import Device
+from raytm.segments.results import TokenUsage, Translation
+from raytm.segments.segment import Segment
 from raytm.translation.finishing import finish
 from raytm.translation.lines import Line
 from raytm.translation.memory import Memory, MemoryFiles
@@ -151,11 +152,11 @@ class Translator:
     def estimate(self, lines: Iterable[Input], *, terms: Mode | None = None) -> TokenUsage:
         """About what a chat engine would be paid for these lines, before any repair."""
         sentences = _sentences([self._read(line, self.glossary) for line in lines])
-        new = (each for each in sentences if not self._memory.find(each, self._languages[1]))
+        new = (each for each in sentences if not self._memory.find(each, self._languages))
         told = (terms or self._mode) != "off"
         return self._engine.estimate([as_given(self._with_examples(each), told) for each in new])
 
-    def _with_examples(self, sentence: Segment) -> Segment:
+    def _with_examples(self, sentence: Source) -> Source:
         return self._memory.with_examples(sentence) if self._engine.abilities.examples else sentence
 
     def _translate(
@@ -163,10 +164,10 @@ class Translator:
     ) -> Iterator[Translation]:
         lines = [self._read(line, glossary) for line in block]
         sentences = _sentences(lines)
-        recalled = self._memory.recall(sentences, self._engine, self._languages[1])
+        recalled = self._memory.recall(sentences, self._engine, self._languages)
         new = [self._with_examples(each) for at, each in enumerate(sentences) if at not in recalled]
         drafts = translate_and_repair(self._engine, new, mode, beam, self._languages)
-        made = iter(finish(self._engine, drafts, self._languages[1]))
+        made = iter(finish(self._engine, drafts, self._languages))
         finished = (recalled.get(at) or next(made) for at in range(len(sentences)))
         for line in lines:
             yield line.assemble(finished) if isinstance(line, Paragraph) else line
@@ -190,7 +191,7 @@ def warm_up(translator: Translator, engine: Sequence[EngineSpec], glossary: Glos
         translator.translate("Test 1.", terms="off", beam=1)
 
 
-def _sentences(lines: Iterable[Paragraph | Translation]) -> list[Segment]:
+def _sentences(lines: Iterable[Paragraph | Translation]) -> list[Source]:
     return [each for line in lines if isinstance(line, Paragraph) for each in line.sentences()]
 
 

@@ -7,7 +7,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from raytm import Glossary, Translator
-from raytm.checking.segments import Constraint
+from raytm.checks.source import Constraint
 from raytm.decoding.automaton import BANNED, SAID_TWICE, Alphabet, Automaton
 from raytm.glossary.entries import Entry
 from raytm.model.folder import ModelFolder

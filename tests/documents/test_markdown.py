@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from raytm.checking.results import Translation
 from raytm.documents.document import Document
+from raytm.segments.results import Translation
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from raytm import Translator
-from raytm.checking.results import Translation
 from raytm.documents.neutral import NeutralSegment
 from raytm.documents.pieces import SegmentBuilder, write
+from raytm.segments.results import Translation
 
 
 def sentence():

@@ -1,9 +1,9 @@
 from lxml import html
 
-from raytm.checking.results import Flag, Term, Translation
 from raytm.documents.review import write_review
+from raytm.segments.results import Flag, Term, Translation
 
-FEVER = Term("fever", ["fièvre"], 2, 7, "exact", "fièvre")
+FEVER = Term("fever", ["fièvre"], 2, 7, "exact", "fièvre", 4, 10)
 RESULTS = [
     ("A fever <script>", Translation("Une fièvre <script>", [FEVER])),
     ("Long", Translation("Très long", flags=[Flag("length", "is long")])),

@@ -13,12 +13,12 @@ from urllib.request import urlopen
 import pytest
 
 from raytm import Translator
-from raytm.checking.results import TokenUsage
 from raytm.core.errors import InputError
 from raytm.engines.chat.answers import read_answer
 from raytm.engines.chat.client import Reply
 from raytm.languages.language import Language
 from raytm.pipeline.recipe_file import flatten_recipe, load_recipe
+from raytm.segments.results import TokenUsage
 
 TERMS = {"fever": "pyrexie", "cough": "toux"}
 SOURCE, GOOD, WITHOUT_TERM = "She has a fever.", "Elle a une pyrexie.", "Elle a de la fièvre."

@@ -3,8 +3,8 @@ from threading import Event
 
 import pytest
 
-from raytm.checking.segments import Segment
 from raytm.engines.engine import Candidate, Engine, Strategy
+from raytm.segments.segment import Segment
 from raytm.serving.batching import BATCH_CHARACTERS, BatchingEngine
 
 

@@ -7,7 +7,11 @@ from pathlib import Path
 import pytest
 
 HERE = Path(__file__).parent
-RELEASED = json.loads((HERE / "4015f59" / "interface.json").read_text(encoding="utf-8"))
+RELEASED = {
+    (path.parent.name, name): offer
+    for path in sorted(HERE.glob("*/interface.json"))
+    for name, offer in json.loads(path.read_text(encoding="utf-8")).items()
+}
 
 
 @pytest.fixture(scope="module")
@@ -16,12 +20,12 @@ def today():
     return module["commands"]() | module["signatures"]()
 
 
-@pytest.mark.parametrize("name", RELEASED)
-def test_a_released_command_or_function_takes_what_it_took(today, name):
-    for key, then in RELEASED[name].items():
+@pytest.mark.parametrize(("release", "name"), RELEASED)
+def test_a_released_command_or_function_takes_what_it_took(today, release, name):
+    for key, then in RELEASED[release, name].items():
         now = dict(today[name][key])
         if then.get("choices"):
             now["choices"] = [choice for choice in now["choices"] if choice in then["choices"]]
         assert now == then, key
-    added = today[name].keys() - RELEASED[name].keys()
+    added = today[name].keys() - RELEASED[release, name].keys()
     assert not [key for key in added if today[name][key]["required"]]

@@ -116,3 +116,23 @@ def test_the_released_recipe_trains_to_the_same_losses_today(training_in_process
     (finished,) = (released / "run" / "models").iterdir()
     model = raytm.run(released / "recipe.yaml", until="model", overrides={"output": "new"}).model
     assert losses(model) == pytest.approx(losses(finished), rel=1e-4)
+
+
+@pytest.fixture
+def second_release(tmp_path):
+    return shutil.copytree(Path(__file__).with_name("f01b833"), tmp_path / "f01b833")
+
+
+def test_the_second_releases_run_is_whole_and_translates(second_release, command):
+    done = command("retrain", second_release / "recipe.yaml", "--address", "nowhere")
+    assert done.stdout.startswith("Nothing changed. Version 1 is live.")
+    translator = raytm.Translator(second_release / "run")
+    assert "médecin" in translator.translate("Ask a doctor.").text.lower()
+    assert [entry.source for entry in translator.glossary] == ["fever", "doctor", "nurse", "raytm"]
+
+
+def test_an_upgrade_keeps_a_reviewers_edit_in_a_translated_folder(second_release, command):
+    engine = "{copy: true, from: en, to: fr}"
+    words = "document", engine, "en", "-o", "fr", "--glossary", "terms.csv"
+    assert command(*words, cwd=second_release).returncode == 0
+    assert (second_release / "fr" / "a.txt").read_text("utf-8") == "Elle a de la fièvre.\n"

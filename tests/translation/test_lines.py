@@ -4,7 +4,7 @@ import re
 import pytest
 
 from raytm import Translator
-from raytm.checking.results import Translation
+from raytm.segments.results import Translation
 from raytm.translation.streams import parse_line, write_translation
 
 COPY = Translator("copy", {"pane": "volet"}, source="en", target="fr")

@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from raytm import Translator
-from raytm.checking.markup import read_markup
 from raytm.core.errors import InputError
 from raytm.engines.engine import Candidate, Engine
 from raytm.engines.spec import EngineSpec
+from raytm.segments.markup import read_markup
 
 TERMS = {
     "dry cough": "toux sèche",

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from math import ceil
 from typing import Any
 
-from raytm.checking.results import Flag, TokenUsage
-from raytm.checking.segments import Segment
+from raytm.checks.source import Source
 from raytm.core.errors import InputError
 from raytm.core.stages import Digests
 from raytm.engines.chat.settings import ChatSettings
 from raytm.engines.engine import Abilities, Candidate, Engine, Strategy
 from raytm.languages.language import Language
 from raytm.languages.spacing import on_one_line
+from raytm.segments.results import Flag, TokenUsage
 
 _BYTES_PER_TOKEN, _TOKENS_PER_MESSAGE = 3.6, 5
 _SPARE_TOKENS = 200
@@ -36,7 +36,7 @@ class ChatEngine(Engine):
         self._spec, self._client = spec, ChatClient(spec)
         self._languages = Language.of(spec.source), Language.of(spec.target)
 
-    def translate(self, segments: Sequence[Segment], strategy: Strategy) -> list[list[Candidate]]:
+    def translate(self, segments: Sequence[Source], strategy: Strategy) -> list[list[Candidate]]:
         from raytm.engines.chat.answers import read_answer
 
         requests = self._requests(segments)
@@ -48,7 +48,7 @@ class ChatEngine(Engine):
             candidates[at] = Candidate("" if problem else text, flags, usage=reply.usage)
         return [[each] for each in candidates]
 
-    def estimate(self, segments: Sequence[Segment]) -> TokenUsage:
+    def estimate(self, segments: Sequence[Source]) -> TokenUsage:
         usage, seen = TokenUsage(), set[str]()
         for at, request in self._requests(segments).items():
             if str(request) in seen or self._client.has_answered(request):
@@ -60,7 +60,7 @@ class ChatEngine(Engine):
             seen.add(str(request))
         return usage
 
-    def _requests(self, segments: Sequence[Segment]) -> dict[int, dict[str, Any]]:
+    def _requests(self, segments: Sequence[Source]) -> dict[int, dict[str, Any]]:
         """By their segments' numbers. A segment without a word needs none."""
         from raytm.engines.chat.prompts import write_messages
 
@@ -91,7 +91,7 @@ def _tokens(text: str) -> int:
     return ceil(len(text.encode()) / _BYTES_PER_TOKEN)
 
 
-def _has_words(segment: Segment) -> bool:
+def _has_words(segment: Source) -> bool:
     held = (segment.text[code.start : code.end] for code in segment.codes if code.is_placeholder)
     letters = sum(map(str.isalpha, segment.text)) - sum(map(str.isalpha, "".join(held)))
     return letters > 0 or any(each.kind == "term" for each in segment.constraints)

@@ -5,7 +5,7 @@ from functools import cache
 
 import langcodes
 
-from raytm.checking.wording import is_copy, width
+from raytm.checks.wording import is_copy, width
 from raytm.engines.chat.client import Reply
 from raytm.engines.chat.prompts import fence_of, restored
 from raytm.languages.cues import cue_pattern, has_cues, searchable

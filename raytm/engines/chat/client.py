@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from raytm.checking.results import TokenUsage
 from raytm.core.errors import InputError
 from raytm.engines.chat.cache import AnswerCache
 from raytm.engines.chat.settings import ChatSettings
+from raytm.segments.results import TokenUsage
 
 if TYPE_CHECKING:
     import openai

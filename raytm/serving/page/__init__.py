@@ -7,7 +7,7 @@ from typing import get_args
 
 from fastapi.responses import HTMLResponse
 
-from raytm.checking.results import Doubt
+from raytm.segments.results import Doubt
 
 
 def _allowed(text: str) -> str:

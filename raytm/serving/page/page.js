@@ -111,28 +111,21 @@ function showLine({ text, terms, flags, error }) {
     element("li", { className: DOUBTS.has(kind) ? "doubt" : "fault" }, `${kind}: ${message}`));
   if (error) notes.push(element("li", { className: "fault" }, error));
   for (const term of terms) {
-    const start = term.translation ? freePlace(text, term.translation, places) : -1;
-    if (start >= 0) places.push({ start, end: start + term.translation.length, term });
+    const { translation_start: start, translation_end: end } = term;
+    if (start !== null) places.push({ start, end, term });
     else notes.push(element("li", {}, mark(term.source, term), ` → ${term.targets.join(", ")}`));
   }
   const paragraph = element("p", { dir: "auto", lang: pair().to });
+  // The offsets count code points, and a string's own indices do not.
+  const characters = [...text];
+  const slice = (start, end) => characters.slice(start, end).join("");
   let done = 0;
   for (const { start, end, term } of places.sort((one, other) => one.start - other.start)) {
-    paragraph.append(text.slice(done, start), mark(text.slice(start, end), term));
+    paragraph.append(slice(done, start), mark(slice(start, end), term));
     done = end;
   }
-  paragraph.append(text.slice(done));
+  paragraph.append(slice(done));
   return notes.length ? [paragraph, element("ul", {}, ...notes)] : [paragraph];
-}
-
-// Where the words stand and are not marked yet: as whole words if they can be.
-function freePlace(text, words, taken) {
-  const free = [];
-  for (let at = text.indexOf(words); at >= 0; at = text.indexOf(words, at + 1)) {
-    if (taken.every(({ start, end }) => end <= at || at + words.length <= start)) free.push(at);
-  }
-  const isWhole = (at) => !/\p{L}/u.test(text.charAt(at - 1) + text.charAt(at + words.length));
-  return free.find(isWhole) ?? free[0] ?? -1;
 }
 
 function mark(words, { source, targets, status }) {

@@ -1,1 +1,0 @@
-"""Segments and their codes, what a translation must hold, and the flags where it does not."""

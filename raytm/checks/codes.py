@@ -1,0 +1,87 @@
+"""Checking that a translation keeps its source's placeholders and tags."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from raytm.checks.source import Constraint, Source
+from raytm.glossary.entries import Found
+from raytm.languages.words import is_word_character
+from raytm.segments.markup import read_markup
+from raytm.segments.results import Flag
+from raytm.segments.segment import Segment, blanked
+
+_LAST_LATIN = "\u024f"
+
+
+def compare_codes(source: Segment, translation: Segment) -> Iterator[Flag]:
+    """The flags for markup that an engine wrote itself. Pairs may change order, but must nest."""
+    ours, theirs = (
+        Counter(
+            (code.kind == "point", code.original)
+            for code in segment.codes
+            if code.kind in ("open", "close", "point", "boundary", "accelerator")
+            and code.original.strip()
+        )
+        for segment in (source, translation)
+    )
+    lost = [original for _, original in (ours - theirs).elements()]
+    yield from (Flag("placeholder", f"lost or misplaced {original}") for original in lost)
+    for _, original in (theirs - ours).elements():
+        # French needs no-break spaces that its source does not have.
+        if original not in lost and not html.unescape(original).isspace():
+            yield Flag("placeholder", f"has a stray {original}")
+
+
+def codes_in(text: str) -> list[Found]:
+    """What would be read as a placeholder or a tag."""
+    found, shift = [], 0
+    for code in read_markup(text).codes:
+        start = code.start + shift
+        if code.is_placeholder or code.original.startswith("<"):
+            found.append(Found(code.original, start, start + len(code.original), inflected=False))
+        shift += len(code.original) - (code.end - code.start)
+    return found
+
+
+def without_codes(text: str) -> str:
+    """The text at the same offsets, with spaces for its placeholders."""
+    return blanked(text, ((code.start, code.end) for code in codes_in(text)))
+
+
+def claim_placeholders(text: str, source: Source, codes: Sequence[Found]) -> dict[int, Found]:
+    """The place of each placeholder that the text has, by the number of its constraint."""
+    waiting = {index: each for index, each in enumerate(source.constraints) if each.kind != "term"}
+    numbered = _numbered_fields(waiting, codes)
+    in_order = {i for i, each in waiting.items() if each.kind == "positional" and not numbered}
+    code_at = {at: code for code in codes for at in range(code.start, code.end)} if waiting else {}
+    claims, taken, reached = dict[int, Found](), set[int](), dict[str | None, int]()
+    # The named ones go by length, or $name would claim the start of $name$.
+    for index in sorted(waiting, key=lambda i: 0 if i in in_order else -len(waiting[i].targets[0])):
+        written = numbered.get(index, waiting[index].targets[0])
+        joins = is_word_character(source.text[waiting[index].end : waiting[index].end + 1])
+        series = None if index in in_order else f"{joins:d}{written}"
+        for found in re.compile(re.escape(written)).finditer(text, reached.get(series, 0)):
+            start, end = found.span()
+            code = code_at.get(start)
+            runs_on = is_word_character(written[-1]) and is_word_character(text[end : end + 1])
+            # Korean joins a particle to a placeholder: %1의.
+            is_code = code and (code.start, code.end) == (start, end)
+            runs_on = runs_on and not (text[end] > _LAST_LATIN and is_code)
+            within = code and end <= code.end and code.form != written
+            if taken.isdisjoint(range(start, end)) and not within and (joins or not runs_on):
+                taken.update(range(start, end))
+                claims[index], reached[series] = Found(written, start, end, inflected=False), end
+                break
+    return claims
+
+
+def _numbered_fields(waiting: dict[int, Constraint], codes: Sequence[Found]) -> dict[int, str]:
+    """A translator may number all the fields to reorder them: `%2$d … %1$s` for `%s … %d`."""
+    fields = [(i, each.targets[0]) for i, each in waiting.items() if each.kind == "positional"]
+    numbered = {
+        index: f"%{at + 1}${field[1:]}" if field[0] == "%" else f"{{{at}{field[1:]}"
+        for at, (index, field) in enumerate(fields)
+    }
+    return numbered if {code.form for code in codes}.issuperset(numbered.values()) else {}

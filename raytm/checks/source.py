@@ -1,0 +1,66 @@
+"""A source segment, with what its translation must hold."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+from raytm.glossary.entries import Entry
+from raytm.languages.morphology.base import Number
+from raytm.segments.results import UnappliedTerm
+from raytm.segments.segment import PlaceholderKind, Segment
+
+
+@dataclass(frozen=True, slots=True)
+class Constraint:
+    """A span of the source, and what must stand for it. A placeholder is its own target."""
+
+    entry: Entry
+    start: int
+    end: int
+    targets: tuple[str, ...]
+    """The entry's targets with this occurrence's capitals."""
+    kind: Literal["term"] | PlaceholderKind = "term"
+    plural: str | None = None
+    """The first target's plural, if this occurrence is one."""
+    number: Number | None = None
+    """That of this occurrence, where a translation should keep it."""
+    is_verb: bool | None = None
+    """Whether this occurrence is one, if its sentence shows that."""
+    shown: Literal["source", "target", "name"] = "source"
+    """What the engine reads at its span. For `name`, it hides the target behind one."""
+    forms: tuple[str, ...] = ()
+    """What a search may write for it, if not its spellings."""
+
+    @property
+    def is_required(self) -> bool:
+        return bool(self.targets) and not self.entry.advisory
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        """What to ask the model for. The first goes in the tag."""
+        return (self.plural, *self.targets) if self.plural else self.targets
+
+    def at(self, start: int, end: int) -> Self:
+        return replace(self, start=start, end=end)
+
+
+@dataclass(frozen=True, slots=True)
+class Feedback:
+    answer: str
+    faults: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Source(Segment):
+    constraints: tuple[Constraint, ...] = ()
+    """From left to right. One that has no known place in the text is empty, and comes last."""
+    unapplied: tuple[UnappliedTerm, ...] = ()
+    banned: tuple[str, ...] = ()
+    """What an earlier translation wrote, and the next one must not."""
+    prefix: str = ""
+    """The words that the translation must start with."""
+    blacklist: tuple[str, ...] = ()
+    """What the glossary forbids in every translation."""
+    examples: tuple[tuple[str, str], ...] = ()
+    """The memory's closest sources, each with its translation."""
+    feedback: tuple[Feedback, ...] = ()
+    """The engine's earlier answers that failed, oldest first."""
