@@ -17,7 +17,7 @@ class Entry:
     source: str
     """Empty in the one entry that holds a glossary's blacklist."""
     targets: tuple[str, ...]
-    """The allowed targets, best first. Empty if the entry only forbids."""
+    """The allowed targets, best first. Empty if the entry only forbids, or is no term."""
     forbidden: tuple[str, ...] = ()
     preferred: int = 0
     """How many of the first targets the termbase marks as preferred."""
@@ -43,6 +43,11 @@ class Entry:
     def verbatim(self) -> bool:
         """Whether this is a do-not-translate entry, which is copied exactly."""
         return self.targets == (self.source,)
+
+    @property
+    def is_no_term(self) -> bool:
+        """Whether this is a phrase that is listed only to shield the terms inside it."""
+        return not (self.targets or self.forbidden)
 
 
 @dataclass(frozen=True, slots=True)
