@@ -119,10 +119,12 @@ def _summary(segments: Sequence["CheckedSegment"]) -> Iterator[str]:
 
 
 def _by_flag(flagged: Sequence[Sequence[Flag]]) -> str:
-    counts = Counter(kind for flags in flagged for kind in dict.fromkeys(f.kind for f in flags))
+    counts = Counter(
+        each for flags in flagged for each in dict.fromkeys((f.kind, f.is_fault) for f in flags)
+    )
     rows = [
-        (kind, f"{count:,}", "fault" if Flag(kind, "").is_fault else "warning")
-        for kind, count in counts.most_common()
+        (kind, f"{count:,}", "fault" if is_fault else "warning")
+        for (kind, is_fault), count in counts.most_common()
     ]
     return format_table([("flag", "segments", "counts as"), *rows], [1])
 

@@ -6,10 +6,11 @@ from operator import add
 from typing import Literal, Self, get_args
 
 Status = Literal["exact", "inflected", "forced", "missed"]
-Fault = Literal["term", "forbidden", "placeholder", "number", "quantity", "empty", "untranslated"]
-"""The kinds of flag that fail --strict."""
-Doubt = Literal[
-    "length",
+_AlwaysFault = Literal[
+    "term", "forbidden", "placeholder", "number", "quantity", "empty", "untranslated", "length"
+]
+Kind = Literal[
+    _AlwaysFault,
     "negation",
     "repetition",
     "omission",
@@ -20,7 +21,6 @@ Doubt = Literal[
     "glossary",
     "inconsistent",
 ]
-"""The kinds of flag that only warn."""
 
 
 Move = Callable[[int, int], tuple[int, int]]
@@ -77,13 +77,14 @@ class UnappliedTerm:
 class Flag:
     """A reason for someone to read the line."""
 
-    kind: Fault | Doubt
+    kind: Kind
     message: str
+    is_fault: bool = False
+    """Whether the flag fails --strict. Some kinds always do, and others in a clear case."""
 
-    @property
-    def is_fault(self) -> bool:
-        """Whether the flag fails --strict."""
-        return self.kind in get_args(Fault)
+    def __post_init__(self) -> None:
+        if self.kind in get_args(_AlwaysFault):
+            object.__setattr__(self, "is_fault", True)
 
 
 @dataclass(frozen=True)

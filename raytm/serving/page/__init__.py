@@ -3,11 +3,8 @@
 import base64
 import hashlib
 from importlib.resources import files
-from typing import get_args
 
 from fastapi.responses import HTMLResponse
-
-from raytm.segments.results import Doubt
 
 
 def _allowed(text: str) -> str:
@@ -19,7 +16,6 @@ def make_page() -> HTMLResponse:
         (files(__name__) / f"page.{suffix}").read_text("utf-8") for suffix in ("html", "css", "js")
     )
     html = html.replace("<style>", f"<style>{style}").replace("</script>", f"{script}</script>")
-    html = html.replace("<body>", f'<body data-doubts="{" ".join(get_args(Doubt))}">')
     policy = (
         f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}; "
         "connect-src 'self'; img-src data:; form-action 'none'; frame-ancestors 'none'"

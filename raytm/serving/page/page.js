@@ -1,7 +1,5 @@
 const $ = (id) => document.getElementById(id);
 const TYPING_MILLISECONDS = 300;
-// The kinds of flag that only warn.
-const DOUBTS = new Set(document.body.dataset.doubts.split(" "));
 let pairs = [];
 let terms = new Map();
 let chosenFile = null;
@@ -107,8 +105,8 @@ function show(lines) {
 
 function showLine({ text, terms, flags, error }) {
   const places = [];
-  const notes = flags.map(({ kind, message }) =>
-    element("li", { className: DOUBTS.has(kind) ? "doubt" : "fault" }, `${kind}: ${message}`));
+  const notes = flags.map(({ kind, message, is_fault }) =>
+    element("li", { className: is_fault ? "fault" : "doubt" }, `${kind}: ${message}`));
   if (error) notes.push(element("li", { className: "fault" }, error));
   for (const term of terms) {
     const { translation_start: start, translation_end: end } = term;

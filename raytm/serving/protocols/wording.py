@@ -33,5 +33,5 @@ def name_versions(response: Response, texts: Sequence[TranslatedText]) -> None:
     response.headers[VERSION_HEADER] = ", ".join(dict.fromkeys(text.version for text in texts))
 
 
-def flags_of(text: TranslatedText) -> list[dict[str, str]]:
+def flags_of(text: TranslatedText) -> list[dict[str, str | bool]]:
     return [asdict(flag) for flag in text.flags]
