@@ -110,7 +110,9 @@ def document(
         from raytm.documents.review import write_review
 
         write_review(review, run.results, *setup.languages)
-    raise typer.Exit(2 if run.has_errors else 3 if strict and run.has_faults else 0)
+    raise typer.Exit(
+        2 if run.has_errors else 3 if run.has_gaps or (strict and run.has_faults) else 0
+    )
 
 
 def _settings(setup: shared.TranslatorSetup, memory: list[str], output: Path) -> object:
@@ -133,6 +135,8 @@ class _Run:
     results: dict[str, list[tuple[str, Translation]]] = field(default_factory=dict)
     has_errors: bool = False
     has_faults: bool = False
+    has_gaps: bool = False
+    """Whether a segment got no translation, which fails the command even without --strict."""
 
     def estimate_folder(self, mirror: "Mirror") -> None:
         from raytm.documents.formats import is_document
@@ -207,6 +211,7 @@ class _Run:
         translations = [translation for _, translation in done.segments]
         for text, translation in done.segments:
             for flag in translation.flags:
+                self.has_gaps |= flag.kind == "empty"
                 start = " ".join(text[:50].split()) + "…" * (len(text) > 50)
                 logging.getLogger(__name__).warning('%s, "%s": %s', done.input, start, flag.message)
         counts = {

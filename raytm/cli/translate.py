@@ -82,8 +82,8 @@ def translate(
         # The output is opened once the first batch is done, so an early error leaves no file.
         first = list(islice(results, 1))
         sink = exits.enter_context(open_output(output))
-        status = _write(chain(first, results), sink, str(source or "standard input"), kind)
-    raise typer.Exit(status if strict or status == 2 else 0)
+        status = _write(chain(first, results), sink, str(source or "standard input"), kind, strict)
+    raise typer.Exit(status)
 
 
 def _check_is_text(path: Path) -> None:
@@ -99,8 +99,9 @@ def _write(
     sink: IO[bytes],
     name: str,
     kind: "Format",
+    strict: bool,
 ) -> int:
-    """Write the lines and report on them. Returns 2 after a bad line, 3 after a miss, else 0."""
+    """Write the lines and report on them. Returns the command's exit status."""
     from raytm.translation.streams import write_translation
 
     bad, missed, numbers = False, False, count(1)
@@ -111,7 +112,7 @@ def _write(
                 bad, translation = True, Translation("", error=error.replace("\n", " "))
                 complain(f"{place}: {error}")
             for flag in translation.flags:
-                missed |= flag.is_fault
+                missed |= flag.kind == "empty" or (strict and flag.is_fault)
                 logging.getLogger(__name__).warning("%s: %s", place, flag.message)
             sink.write(f"{write_translation(line, translation, kind)}\n".encode())
         sink.flush()

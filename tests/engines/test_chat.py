@@ -349,3 +349,17 @@ def test_a_real_server_gives_a_translation_or_a_flag_for_each_line(tmp_path):
         assert target in result.text.lower() or any(flag.is_fault for flag in result.flags)
         assert result.usage.prompt_tokens > 50 and result.usage.completion_tokens
     assert Translator(engine, TERMS).translate(lines) == results
+
+
+@pytest.mark.parametrize("name", ["translate", "document"])
+def test_a_run_that_leaves_a_line_empty_fails_without_strict(
+    chat_server, command_in_process, tmp_path, name
+):
+    (tmp_path / "in.txt").write_text(f"{SOURCE}\n\nTake 5 tablets.\n")
+    files = *["-i"] * (name == "translate"), tmp_path / "in.txt", "-o", tmp_path / "out.txt"
+    engine = json.dumps(chat_server.engine | {"cache": False})
+    for answer, status in ("Prenez 6 comprimés.", 0), ("", 3):
+        chat_server.script = lambda text, _, answer=answer: GOOD if text == SOURCE else answer
+        (tmp_path / "out.txt").unlink(missing_ok=True)
+        assert command_in_process(name, engine, *files).returncode == status
+        assert GOOD in (tmp_path / "out.txt").read_text()
