@@ -196,7 +196,10 @@ def write_recipe():
 
 
 class ScriptedChat(BaseHTTPRequestHandler):
-    """The server's `script` gets the text and the request, and gives an answer or a status."""
+    """The server's `script` gets the text and the request, and gives an answer or a status.
+
+    An answer is its text or a whole choice. A status may come in a pair with its message.
+    """
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -206,7 +209,9 @@ class ScriptedChat(BaseHTTPRequestHandler):
         if isinstance(answer, str):
             answer = {"message": {"content": answer}, "finish_reason": "stop"}
         if isinstance(answer, int):
-            status, body = answer, {"error": {"message": f"no: {self.headers['Authorization']}"}}
+            answer = answer, f"no: {self.headers['Authorization']}"
+        if isinstance(answer, tuple):
+            status, body = answer[0], {"error": {"message": answer[1]}}
         else:
             body = {"choices": [answer], "usage": {"prompt_tokens": 10, "completion_tokens": 2}}
         self.send_response(status)

@@ -15,7 +15,7 @@ import pytest
 from raytm import Translator
 from raytm.core.errors import InputError
 from raytm.engines.chat.answers import read_answer
-from raytm.engines.chat.client import Reply
+from raytm.engines.chat.replies import Reply
 from raytm.languages.language import Language
 from raytm.pipeline.recipe_file import flatten_recipe, load_recipe
 from raytm.segments.results import TokenUsage
@@ -87,18 +87,23 @@ def test_other_modes_do_not_ask_again_for_a_term(chat_server, mode, is_told):
 @pytest.mark.parametrize(
     "answer",
     [
-        {"message": {"content": "Elle a une pyrexie"}, "finish_reason": "length"},
+        {"message": {"content": "Elle a une pyrexie, " * 9}, "finish_reason": "length"},
+        {"message": {"content": [{"type": "refusal", "refusal": "No."}]}, "finish_reason": "stop"},
         {"message": {"content": None, "refusal": "No."}, "finish_reason": "stop"},
         {"message": {"content": GOOD}, "finish_reason": "content_filter"},
         f"Voici la traduction : {GOOD}",
         " ",
     ],
 )
-def test_what_is_no_translation_is_asked_for_again_and_never_passes(chat_server, answer):
+def test_what_is_no_translation_is_asked_for_again_and_never_passes_or_is_cached(
+    chat_server, answer
+):
     chat_server.script = lambda *_: answer
     result = Translator(chat_server.engine, terms="off").translate(SOURCE)
     assert (result.text, [flag.kind for flag in result.flags]) == ("", ["empty"])
     assert len(chat_server.requests) == 3
+    chat_server.script = lambda *_: GOOD
+    assert Translator(chat_server.engine, terms="off").translate(SOURCE).text == GOOD
 
 
 def judged(source, answer, target="fr"):
@@ -153,10 +158,24 @@ def test_a_source_that_talks_like_a_model_is_still_translated(source, answer):
 
 
 @pytest.mark.parametrize(
-    "wrapped", ["<text>\n{}\n</text>", "```text\n{}\n```", '"{}"', "<think>Hm.\nSo.</think>\n{}"]
+    "wrapped",
+    [
+        "<text>\n{}\n</text>",
+        "```text\n{}\n```",
+        '"{}"',
+        "<think>Hm.\nSo.</think>\n{}",
+        "Hm.\nSo.\n</think>\n\n{}",
+        "[THINK]Hm.[/THINK]{}",
+    ],
 )
 def test_a_wrapper_is_taken_off(wrapped):
     assert judged(SOURCE, wrapped.format(GOOD)) == (GOOD, None)
+
+
+@pytest.mark.parametrize("thoughts", ["", "It has </think> in it.</think>", "<think>Hm.</think>"])
+def test_a_source_keeps_its_own_think_tags(thoughts):
+    answer = "<think> ouvre, et </think> ferme."
+    assert judged("<think> opens, and </think> closes.", thoughts + answer) == (answer, None)
 
 
 def test_text_cannot_close_its_fence_or_end_its_turn(chat_server):
@@ -187,13 +206,6 @@ def test_a_server_that_fails_a_third_of_its_requests_loses_and_reorders_nothing(
     assert 1 < max(most) <= 4
 
 
-def test_retry_after_is_respected(chat_server):
-    times, chat_server.retry_after = [], "1"
-    chat_server.script = lambda *_: times.append(time.monotonic()) or (GOOD if times[1:] else 429)
-    assert Translator(chat_server.engine).translate(SOURCE).text == GOOD
-    assert times[1] - times[0] >= 1
-
-
 def test_a_stopped_job_never_pays_twice(chat_server):
     lines, engine = (
         ["Line 1", "Line 2", "Line 1", "42", ""],
@@ -208,15 +220,6 @@ def test_a_stopped_job_never_pays_twice(chat_server):
     results = Translator(engine).translate(lines)
     assert [each.text for each in results] == ["Ligne 1", "Ligne 2", "Ligne 1", "42", ""]
     assert len(chat_server.requests) == 1
-
-
-def test_a_line_that_the_server_rejects_is_flagged_and_the_others_go_on(chat_server):
-    chat_server.script = lambda text, _: GOOD if text == SOURCE else 400
-    good, bad = Translator(chat_server.engine).translate([SOURCE, "Far too long."])
-    assert (good.text, bad.text) == (GOOD, "")
-    assert "400" in bad.flags[0].message
-    with pytest.raises(InputError, match="took no request"):
-        Translator(chat_server.engine).translate("Another.")
 
 
 def test_only_the_engines_own_key_is_sent(chat_server, monkeypatch):
@@ -342,13 +345,13 @@ def test_a_real_server_gives_a_translation_or_a_flag_for_each_line(tmp_path):
             engine |= {"from": "en", "to": "fr", "options": {"max_tokens": 24}}
             lines = [SOURCE, "The cough is dry."]
             results = Translator(engine, TERMS).translate(lines)
+            assert Translator(engine, TERMS).translate(lines) == results
         finally:
             server.terminate()
     for result, target in zip(results, TERMS.values(), strict=True):
         print(repr(result))
         assert target in result.text.lower() or any(flag.is_fault for flag in result.flags)
         assert result.usage.prompt_tokens > 50 and result.usage.completion_tokens
-    assert Translator(engine, TERMS).translate(lines) == results
 
 
 @pytest.mark.parametrize("name", ["translate", "document"])

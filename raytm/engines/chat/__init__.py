@@ -1,8 +1,9 @@
 """A language model behind an OpenAI-compatible server, as an engine."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import ceil
-from typing import Any
+from typing import TYPE_CHECKING
 
 from raytm.checks.source import Source
 from raytm.core.errors import InputError
@@ -12,6 +13,10 @@ from raytm.engines.engine import Abilities, Candidate, Engine, Strategy
 from raytm.languages.language import Language
 from raytm.languages.spacing import on_one_line
 from raytm.segments.results import Flag, TokenUsage
+
+if TYPE_CHECKING:
+    from raytm.engines.chat.client import Question
+    from raytm.engines.chat.dialect import Request
 
 _BYTES_PER_TOKEN, _TOKENS_PER_MESSAGE = 3.6, 5
 _SPARE_TOKENS = 200
@@ -33,49 +38,56 @@ class ChatEngine(Engine):
                 f"the engine {spec} must be told which languages to translate.\n"
                 "Give --from and --to, or write `from` and `to` among the engine's keys."
             )
-        self._spec, self._client = spec, ChatClient(spec)
-        self._languages = Language.of(spec.source), Language.of(spec.target)
+        self._spec, self._languages = spec, (Language.of(spec.source), Language.of(spec.target))
+        self._client = ChatClient(spec, probe=self._request(Source("OK")))
 
     def translate(self, segments: Sequence[Source], strategy: Strategy) -> list[list[Candidate]]:
-        from raytm.engines.chat.answers import read_answer
-
-        requests = self._requests(segments)
-        replies = dict(zip(requests, self._client.ask([*requests.values()]), strict=True))
+        questions = self._questions(segments)
         candidates = [Candidate(segment.markup()) for segment in segments]
-        for at, reply in replies.items():
-            text, problem = read_answer(reply, on_one_line(segments[at].markup()), self._languages)
+        for at, reply in zip(questions, self._client.ask([*questions.values()]), strict=True):
+            text, problem = questions[at].read(reply)
             flags = (Flag("empty", problem),) if problem else ()
             candidates[at] = Candidate("" if problem else text, flags, usage=reply.usage)
         return [[each] for each in candidates]
 
     def estimate(self, segments: Sequence[Source]) -> TokenUsage:
         usage, seen = TokenUsage(), set[str]()
-        for at, request in self._requests(segments).items():
-            if str(request) in seen or self._client.has_answered(request):
+        for at, question in self._questions(segments).items():
+            if str(question.request) in seen or self._client.recall(question):
                 usage += TokenUsage(cached=1)
             else:
-                contents = (message["content"] for message in request["messages"])
+                contents = (message["content"] for message in question.request["messages"])
                 prompt = sum(_tokens(each) + _TOKENS_PER_MESSAGE for each in contents)
                 usage += TokenUsage(1, prompt, ceil(1.3 * _tokens(segments[at].markup())))
-            seen.add(str(request))
+            seen.add(str(question.request))
         return usage
 
-    def _requests(self, segments: Sequence[Source]) -> dict[int, dict[str, Any]]:
+    def _questions(self, segments: Sequence[Source]) -> dict[int, "Question"]:
         """By their segments' numbers. A segment without a word needs none."""
+        from raytm.engines.chat.answers import read_answer
+        from raytm.engines.chat.client import Question
+
+        return {
+            at: Question(
+                self._request(each),
+                partial(read_answer, source=on_one_line(each.markup()), languages=self._languages),
+            )
+            for at, each in enumerate(segments)
+            if _has_words(each)
+        }
+
+    def _request(self, segment: Source) -> "Request":
         from raytm.engines.chat.prompts import write_messages
 
-        requests = {}
-        for at, segment in enumerate(segments):
-            if _has_words(segment):
-                request = {
-                    "model": self._spec.model,
-                    "messages": write_messages(segment, self._languages, self._spec.instructions),
-                    "temperature": 0,
-                    # Some scripts take a token for each byte. A loop must end somewhere.
-                    "max_tokens": 3 * len(segment.markup().encode()) + _SPARE_TOKENS,
-                } | self._spec.options
-                requests[at] = {key: value for key, value in request.items() if value is not None}
-        return requests
+        # Some scripts take a token for each byte. A loop must end somewhere.
+        limit = 3 * len(segment.markup().encode()) + _SPARE_TOKENS
+        request = {
+            "model": self._spec.model,
+            "messages": write_messages(segment, self._languages, self._spec.instructions),
+            "temperature": 0,
+            "max_tokens": None if "max_completion_tokens" in self._spec.options else limit,
+        } | self._spec.options
+        return {key: value for key, value in request.items() if value is not None}
 
     @classmethod
     def name(cls, spec: ChatKeys) -> str:

@@ -6,14 +6,14 @@ from functools import cache
 import langcodes
 
 from raytm.checks.wording import is_copy, width
-from raytm.engines.chat.client import Reply
 from raytm.engines.chat.prompts import fence_of, restored
+from raytm.engines.chat.replies import Reply
 from raytm.languages.cues import cue_pattern, has_cues, searchable
 from raytm.languages.language import Language
 from raytm.languages.spacing import on_one_line
 from raytm.languages.words import WORD
 
-_THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+_THOUGHTS = {"<think>": "</think>", "<thinking>": "</thinking>", "[THINK]": "[/THINK]"}
 _QUOTES = "\"“”„«»'‘’「」`"
 # Each pattern is for several languages, so that a source which says the same is recognised too.
 _TRANSLATION = re.compile(
@@ -55,10 +55,10 @@ def read_answer(
     """The translation, and the reason why it is none."""
     if reply.problem:
         return "", reply.problem
-    text = _unwrapped(restored(_THOUGHTS.sub("", reply.text)), source)
+    text = _unwrapped(_without_thoughts(restored(reply.text), source), source)
     ours, theirs = searchable(source), searchable(text)
     problem = None
-    if not text or (text.startswith("<think>") and "<think>" not in source):
+    if not text:
         problem = "the answer was empty"
     elif _is_refusal(ours, theirs, languages):
         problem = "the model refused to translate"
@@ -71,6 +71,16 @@ def read_answer(
     # A table's empty cells are tabs, which the model's spaces and line breaks are not.
     edges = source[: -len(source.lstrip())], source[len(source.rstrip()) :]
     return edges[0] + on_one_line(text) + edges[1], problem
+
+
+def _without_thoughts(answer: str, source: str) -> str:
+    """What follows the reasoning, whose opening tag may have been in the server's own prompt."""
+    for opening, closing in _THOUGHTS.items():
+        # The last of the closing tags are those that the source has too.
+        answer = closing.join(answer.split(closing)[-1 - source.count(closing) :])
+        if answer.lstrip().startswith(opening) and opening not in source:
+            return ""
+    return answer
 
 
 def _unwrapped(answer: str, source: str) -> str:

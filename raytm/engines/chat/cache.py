@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import xxhash
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 
 from raytm.core.storage import write_bytes
 from raytm.engines.chat.settings import ChatSettings
@@ -22,9 +22,8 @@ class AnswerCache:
 
     def get(self, request: object) -> bytes | None:
         if self._folder:
-            with suppress(FileNotFoundError, ValueError):
-                from_json(answer := self._path(self._folder, request).read_bytes())
-                return answer
+            with suppress(FileNotFoundError):
+                return self._path(self._folder, request).read_bytes()
         return None
 
     def put(self, request: object, answer: bytes) -> None:
