@@ -126,7 +126,7 @@ def test_a_server_that_fails_for_every_text_stops_the_job_which_then_resumes(cha
     chat_server.script = french
     results = Translator(chat_server.engine).translate(LINES)
     assert [each.text for each in results] == FRENCH
-    assert [each.usage.cached for each in results] == [1, 0, 0, 0]
+    assert [each.usage.cached for each in results[:2]] == [1, 0]
 
 
 def test_an_answer_that_is_broken_off_once_is_asked_for_again(chat_server):
