@@ -4,17 +4,19 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
+from raytm.checks.applying import Application, apply_entry, reason_against
 from raytm.checks.source import Constraint, Source
 from raytm.glossary.entries import Choice, Entry, Match
 from raytm.glossary.glossary import Glossary
 from raytm.glossary.matching import find_targets
 from raytm.languages.capitals import follow_capitals
-from raytm.languages.forms import grammatical_number, is_verb, is_verb_form, pluralise
+from raytm.languages.forms import grammatical_number, pluralise
 from raytm.languages.language import Language
 from raytm.languages.morphology.base import Number
-from raytm.languages.parts_of_speech import is_counted_as_one, is_used_as_verb
+from raytm.languages.parts_of_speech import is_counted_as_one
 from raytm.languages.words import WORD
 from raytm.segments.markup import read_markup
+from raytm.segments.results import UnappliedTerm
 from raytm.segments.segment import Segment, Span
 
 
@@ -39,27 +41,42 @@ def constrain(
     """The segment with its constraints. A term inside a URL or a field is not one."""
     text, placeholders = segment.text, [code for code in segment.codes if code.is_placeholder]
     openings = {word.start() for span in sentences if (word := WORD.search(text, *span))}
-    constraints = []
+    constraints, unapplied = [], []
     for match in matches:
         touched = [p for p in placeholders if p.start < match.end and match.start < p.end]
         if any(p.start < match.start or match.end < p.end or p.branches for p in touched):
             continue
-        if term := _term(text, match, match.start in openings, languages, choose):
+        entry, application = match.entry, apply_entry(text, match, languages)
+        if application.targets or (entry.forbidden and not entry.targets):
             placeholders = [p for p in placeholders if p not in touched]
-            constraints.append(term)
+            first = match.start in openings
+            constraints.append(_term(text, match, application, first, languages, choose))
+            continue
+        reason = "the glossary lists this phrase as no term"
+        if application.word_class:
+            written = text[match.start : match.end]
+            reason = reason_against(entry, written, application.word_class, languages[1])
+        unapplied.append(
+            UnappliedTerm(entry.source, [*entry.targets], match.start, match.end, reason)
+        )
     for code in placeholders:
         written = text[code.start : code.end]
         constraint = Constraint(Entry(written, (written,)), code.start, code.end, (written,))
         constraints.append(
             replace(constraint, kind="positional" if code.kind == "positional" else "named")
         )
-    return Source(text, segment.codes, tuple(sorted(constraints, key=lambda each: each.start)))
+    constraints.sort(key=lambda each: each.start)
+    return Source(text, segment.codes, tuple(constraints), tuple(unapplied))
 
 
 def _term(
-    text: str, match: Match, first: bool, languages: tuple[Language, Language], choose: Choice
-) -> Constraint | None:
-    """None if the entry is for another part of speech."""
+    text: str,
+    match: Match,
+    application: Application,
+    first: bool,
+    languages: tuple[Language, Language],
+    choose: Choice,
+) -> Constraint:
     entry, written = match.entry, text[match.start : match.end]
     source, target = languages
 
@@ -68,30 +85,15 @@ def _term(
             return form
         return follow_capitals(form, entry.source, written, starts_sentence=first, language=target)
 
-    verb = is_used_as_verb(text, match.start, match.end, source)
-    conjugated = written != entry.source and is_verb_form(written, entry.source, source)
-
-    def suits(form: str) -> bool:
-        part = entry.grammar_of(form).part_of_speech
-        if part == "verb":
-            # A termbase may call an entry a verb, and yet give it a noun.
-            return verb is not False or is_verb(form, target) is False
-        if part:
-            return not (conjugated or verb)
-        # `screening` is no form of the screen that is an écran.
-        return not conjugated or is_verb(form, target) is not False
-
-    targets = list(filter(suits, entry.targets))
-    if entry.targets and not targets:
-        return None
+    targets, used, is_doubtful = application
     if choose == "random":
         # Seeded by the line, so that its translation does not depend on the lines around it.
         random.Random(f"{match.start} {text}").shuffle(targets)
-    number = None if verb or not targets else _number(text, match, source)
+    number = None if used == "verb" or not targets else _number(text, match, source)
     plural = _plural(entry, targets[0], target) if number == "plural" else None
-    forms, verb = tuple(map(cased, targets)), conjugated or verb
+    forms, plural = tuple(map(cased, targets)), plural and cased(plural)
     return Constraint(
-        entry, match.start, match.end, forms, "term", plural and cased(plural), number, verb
+        entry, match.start, match.end, forms, "term", plural, number, used, is_doubtful
     )
 
 

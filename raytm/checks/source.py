@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from raytm.glossary.entries import Entry
 from raytm.languages.morphology.base import Number
+from raytm.languages.word_classes import WordClass
 from raytm.segments.results import UnappliedTerm
 from raytm.segments.segment import PlaceholderKind, Segment
 
@@ -23,8 +24,10 @@ class Constraint:
     """The first target's plural, if this occurrence is one."""
     number: Number | None = None
     """That of this occurrence, where a translation should keep it."""
-    is_verb: bool | None = None
-    """Whether this occurrence is one, if its sentence shows that."""
+    word_class: WordClass | None = None
+    """That of this occurrence, if its sentence shows it."""
+    is_doubtful: bool = False
+    """Whether the words may be of another class than the entry, which a model can then tell."""
     shown: Literal["source", "target", "name"] = "source"
     """What the engine reads at its span. For `name`, it hides the target behind one."""
     forms: tuple[str, ...] = ()
@@ -54,6 +57,9 @@ class Source(Segment):
     constraints: tuple[Constraint, ...] = ()
     """From left to right. One that has no known place in the text is empty, and comes last."""
     unapplied: tuple[UnappliedTerm, ...] = ()
+    is_continuation: bool = False
+    is_continued: bool = False
+    """Whether its sentence has a part before it, and a part after it."""
     banned: tuple[str, ...] = ()
     """What an earlier translation wrote, and the next one must not."""
     prefix: str = ""

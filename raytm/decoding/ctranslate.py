@@ -10,7 +10,7 @@ from typing import Any
 import ctranslate2
 
 from raytm.core.cores import usable_cores
-from raytm.decoding.decoded import Decoded, length_limit
+from raytm.decoding.decoded import Decoded, length_limit, peaks_of
 from raytm.model.cache import cached_folder
 from raytm.model.devices import half_precision
 from raytm.model.model import Model
@@ -106,16 +106,33 @@ class CTranslateDecoder:
                 disable_unk=not unknown,
                 return_end_token=True,
                 return_scores=True,
+                return_attention=True,
             )
             pending |= dict(zip(indices, results, strict=True))
 
-        def read(hypothesis: list[str], mean: float) -> Decoded:
+        def read(hypothesis: list[str], mean: float, attention: list[list[float]]) -> Decoded:
             ids = [self._ids[piece] for piece in hypothesis[len(given) :]]
             written = [each for each in ids if each != controls.end]
-            return Decoded(written, controls.end not in ids, mean * len(hypothesis))
+            return Decoded(
+                written, controls.end not in ids, mean * len(hypothesis), peaks_of(attention)
+            )
 
         results = (pending[at].result() for at in range(len(sources)))
-        return [[*map(read, result.hypotheses, result.scores)] for result in results]
+        return [[*map(read, each.hypotheses, each.scores, each.attention)] for each in results]
+
+    def score(
+        self, sources: Sequence[Sequence[int]], targets: Sequence[Sequence[int]]
+    ) -> list[list[float]]:
+        """The log-probability of each target id, and last that of the end."""
+        ours, theirs = self._vocabulary.input_pieces, self._vocabulary.target.pieces
+        results = self._translator.score_batch(
+            [[ours[piece] for piece in source[:-1]] for source in sources],
+            [self._given + [theirs[piece] for piece in target] for target in targets],
+            max_batch_size=self._batch_tokens // 2,
+            batch_type="tokens",
+            max_input_length=0,
+        )
+        return [result.log_probs[len(self._given) :] for result in results]
 
     def attend(
         self, sources: Sequence[Sequence[int]], targets: Sequence[Sequence[int]]

@@ -17,3 +17,9 @@ class Decoded:
     """Whether the length limit ended it, and not the model."""
     score: float = field(default=0.0, compare=False)
     """Its log-probability, over all of its ids."""
+    peaks: Sequence[float] = field(default=(), compare=False)
+    """For each id of the source, the most attention that it got, if the search kept that."""
+
+
+def peaks_of(attention: Sequence[Sequence[float]]) -> list[float]:
+    return [*map(max, zip(*attention, strict=True))]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
@@ -15,6 +15,7 @@ from raytm.glossary.entries import Choice
 from raytm.model.devices import Device
 from raytm.model.spec import ModelSpec
 from raytm.segments.results import Flag, TokenUsage
+from raytm.segments.segment import Span
 
 if TYPE_CHECKING:
     import numpy as np
@@ -37,6 +38,8 @@ class Abilities:
     """It can go on from a segment's prefix."""
     forcing: bool = False
     """It can search under the constraints, and avoid what a segment bans."""
+    scoring: bool = False
+    """It can score any translation, and its alignment of words is its own."""
     examples: bool = False
     """It reads a segment's examples."""
     feedback: bool = False
@@ -69,6 +72,22 @@ class Candidate:
     usage: TokenUsage | None = None
 
 
+class Scoring(NamedTuple):
+    """A translation to be scored, with the spans in it that are to be scored by themselves too."""
+
+    source: Source
+    text: str
+    spans: tuple[Span, ...] = ()
+
+
+class Score(NamedTuple):
+    """Log-probabilities, given the plain source."""
+
+    total: float
+    subwords: int
+    spans: list[float]
+
+
 class Engine(ABC):
     """It is made from its pinned keys: `SomeEngine(spec)`."""
 
@@ -85,6 +104,9 @@ class Engine(ABC):
     def estimate(self, segments: Sequence[Source]) -> TokenUsage:
         """About what one translation of each would cost."""
         return TokenUsage()
+
+    def score(self, questions: Sequence[Scoring]) -> list[Score]:
+        raise NotImplementedError
 
     def fits(self, segment: Source) -> bool:
         """Whether the segment is short enough."""

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import accumulate, pairwise
 from threading import Lock
 from typing import TYPE_CHECKING
 
 from raytm.checks.source import Source
 from raytm.core.stages import Digests
-from raytm.decoding.decoded import Decoded, length_limit
-from raytm.engines.engine import Abilities, Candidate, Engine, EngineKeys, Strategy
+from raytm.decoding.decoded import Decoded, length_limit, peaks_of
+from raytm.engines.coverage import unread_words
+from raytm.engines.engine import Abilities, Candidate, Engine, EngineKeys, Score, Scoring, Strategy
 from raytm.engines.lost_letters import damaged_words, restore_letters
 from raytm.engines.unknown_words import UnknownWordMask
 from raytm.model import loading
@@ -27,8 +28,9 @@ if TYPE_CHECKING:
     from raytm.decoding.constrained import ConstrainedDecoder
     from raytm.segments.alignment import Words
 
-MAX_SOURCE_IDS, _MOST_WORDS = 256, 60
-_CLAUSE_END = re.compile(r"[;:]\s")
+MAX_SOURCE_IDS = 256
+_T5_SOURCE_IDS, _T5_TARGET_IDS = 76, 112
+"""T5 was pretrained on short targets, and ends a translation at this length, even in mid-word."""
 _CUT = Flag("length", "the model did not end a sentence, so it was cut at the length limit")
 
 
@@ -51,7 +53,9 @@ class ModelEngine(Engine):
             copying=self._is_pretrained,
             continuing=True,
             forcing=True,
+            scoring=True,
         )
+        self._is_t5 = description.network == "t5"
         self._decoder, self._searching = open_decoder(self._model, spec.device), Lock()
 
     @classmethod
@@ -69,11 +73,12 @@ class ModelEngine(Engine):
         return ConstrainedDecoder(self._model, self._decoder.device)
 
     def fits(self, segment: Source) -> bool:
-        text, margin = segment.text, len(segment.text) // 8
-        # A model tends to drop whole clauses of a long sentence.
-        if _CLAUSE_END.search(text, margin, len(text) - margin) and len(text.split()) > _MOST_WORDS:
-            return False
-        return len(self._encode(segment, tagged=True)) <= MAX_SOURCE_IDS
+        most = _T5_SOURCE_IDS if self._is_t5 else MAX_SOURCE_IDS
+        plain = len(self._encode(segment, tagged=False))
+        is_tagged = self.abilities.tags and segment.constraints
+        return plain <= most and not (
+            is_tagged and len(self._encode(segment, True)) > MAX_SOURCE_IDS
+        )
 
     def length_class(self, segment: Source) -> int:
         return length_limit(self._encode(segment, tagged=False))
@@ -86,7 +91,7 @@ class ModelEngine(Engine):
             # One search already uses every core.
             with self._searching:
                 best = self._constrained.decode(sources, shown, strategy.beam)
-            return [[self._read(each, mask)] for each, mask in zip(best, masks, strict=True)]
+            return self._read_all(sources, [[each] for each in best], masks)
         answers = self._decode(masks, strategy, unknown=self._is_pretrained)
         again = [at for at, (best, *_) in enumerate(answers) if UNKNOWN_MARK in best.text]
         retried = self._decode([masks[at] for at in again], strategy, unknown=False)
@@ -110,9 +115,22 @@ class ModelEngine(Engine):
         decoded = self._decoder.decode(
             sources, strategy.beam, strategy.candidates, prefixes, unknown
         )
+        return self._read_all(sources, decoded, masks)
+
+    def _read_all(
+        self,
+        sources: list[list[int]],
+        decoded: list[list[Decoded]],
+        masks: Sequence[UnknownWordMask],
+    ) -> list[list[Candidate]]:
+        """A search on PyTorch keeps no attention, so that of its best translation is asked for."""
+        blind = [at for at, (best, *_) in enumerate(decoded) if best.ids and not best.peaks]
+        asked = [sources[at] for at in blind], [decoded[at][0].ids for at in blind]
+        for at, table in zip(blind, self._decoder.attend(*asked) if blind else (), strict=True):
+            decoded[at][0] = replace(decoded[at][0], peaks=peaks_of(table))
         return [
-            [self._read(each, mask) for each in hypotheses]
-            for hypotheses, mask in zip(decoded, masks, strict=True)
+            [self._read(source, each, mask) for each in hypotheses]
+            for source, hypotheses, mask in zip(sources, decoded, masks, strict=True)
         ]
 
     def _encode(self, segment: Source, tagged: bool) -> list[int]:
@@ -128,12 +146,35 @@ class ModelEngine(Engine):
         ]
         return self._vocabulary.encode_source(segment.text, tags, self._style)[0]
 
-    def _read(self, decoded: Decoded, mask: UnknownWordMask) -> Candidate:
+    def _read(self, source: list[int], decoded: Decoded, mask: UnknownWordMask) -> Candidate:
         subwords = self._vocabulary.target
         keep = [target for each in mask.segment.constraints for target in each.spellings]
         text = mask.remove(restore_letters(subwords.decode(decoded.ids, keep), subwords, keep))
-        flags = *[_CUT] * decoded.cut, *mask.losses(text)
+        is_cut = decoded.cut or (
+            self._is_t5 and len(decoded.ids) in (_T5_TARGET_IDS, _T5_TARGET_IDS + 1)
+        )
+        unread = map(mask.remove, unread_words(source, decoded.peaks, self._vocabulary.source))
+        omissions = (Flag("omission", f"the model left out: {each}", True) for each in unread)
+        flags = *[_CUT] * is_cut, *omissions, *mask.losses(text)
         return Candidate(text, flags, decoded.score, len(decoded.ids) + 1)
+
+    def score(self, questions: Sequence[Scoring]) -> list[Score]:
+        sources, targets = [], []
+        for source, text, spans in questions:
+            mask = UnknownWordMask(source, self._vocabulary, Strategy())
+            edges = [0, *(edge for span in spans for edge in span), len(text)]
+            parts = [mask.apply(text[start:end]) for start, end in pairwise(edges)]
+            ends = [*accumulate(map(len, parts))]
+            moved = [*zip(ends[:-1:2], ends[1::2], strict=True)]
+            sources.append(self._encode(mask.segment, tagged=False))
+            targets.append(self._vocabulary.target.encode_around("".join(parts), moved))
+        scores = []
+        whole = [[piece for part in parts for piece in part] for parts in targets]
+        for pieces, each in zip(targets, self._decoder.score(sources, whole), strict=True):
+            starts = [*accumulate(map(len, pieces), initial=0)]
+            sums = [sum(each[start:end]) for start, end in pairwise(starts)]
+            scores.append(Score(sum(each), len(each), sums[1::2]))
+        return scores
 
     def align(self, pairs: Sequence[tuple[Words, Words]]) -> list[np.ndarray]:
         """By the model's attention while it is made to write the translation."""

@@ -101,10 +101,14 @@ class UnknownWordMask:
             constraints.append(each.at(len(text), len(text) + len(written)))
             text += written + after
         text += _WORD_OR_SIGN.sub(self._hide_word, segment.text[done:])
-        prefix = segment.prefix
-        for name, meaning in self.meanings.items():
-            prefix = prefix.replace(meaning, name, 1)
+        prefix = self.apply(segment.prefix)
         return Source(text, (), tuple(constraints), banned=segment.banned, prefix=prefix)
+
+    def apply(self, text: str) -> str:
+        """A translation as the model would have written it."""
+        for name, meaning in self.meanings.items():
+            text = text.replace(meaning, name, 1)
+        return text
 
     def remove(self, text: str) -> str:
         if not self.meanings:

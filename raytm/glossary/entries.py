@@ -57,6 +57,8 @@ class Match:
     entry: Entry
     start: int
     end: int
+    is_given: bool = False
+    """Whether a user gave these offsets, and so said that the entry applies here."""
 
 
 @dataclass(frozen=True, slots=True)

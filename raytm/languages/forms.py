@@ -22,9 +22,10 @@ def pluralise(term: str, language: Language) -> str | None:
     return (plural and " ".join(plural)) or None
 
 
-def forms_of(term: str, language: Language) -> list[str]:
+def forms_of(term: str, language: Language, is_noun: bool = False) -> list[str]:
     """The term, and then a few of its likely inflections."""
-    forms = language.morphology.term_forms(term.split()) if term.strip() else ()
+    morphology, words = language.morphology, term.split()
+    forms = (morphology.noun_forms if is_noun else morphology.term_forms)(words) if words else ()
     return list(dict.fromkeys([term, *map(" ".join, forms)]))[:_MOST_FORMS]
 
 

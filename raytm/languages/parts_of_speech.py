@@ -1,40 +1,18 @@
-"""What the words around an English term show of it: a verb, a noun, or part of a compound."""
+"""What the words around an English term show of it: its number, or a place in a compound."""
 
 import re
 
 from raytm.languages.language import Language
 
 _DETERMINER = "the|a|an|your|our|their|its|my|his|each|every"
-_CLAUSE = r"(?:^|[,.;:!?(]|\b(?:if|when|and|but|or|that|then|while|before|after|because))\s*"
-_BEFORE_A_NOUN = re.compile(rf"\b(?:{_DETERMINER})\s+$", re.I)
-_BEFORE_A_VERB = re.compile(
-    rf"""(?: \b(?:we|they|he|she|please|must|should|shall|cannot|could|would|might)
-        | {_CLAUSE}(?:i|you) | \b(?:i|you|it|we|they|he|she)\s+(?:can|will|may)
-        | \b(?:do|does|did|must|should|can|will)(?:\s+not|n['’]t)
-    )\s+(?:(?:also|now|then|always|never|often|usually|only|not)\s+)?$""",
-    re.I | re.X,
-)
-_BEFORE_A_COMMAND = re.compile(r"(?:^\W*|[.!?]\s+|\bto\s+)$", re.I)
-_OBJECT = re.compile(rf"\s+(?:{_DETERMINER}|all|them|him|us|me)\b", re.I)
 _ONE = re.compile(r"\b(?:an?|one|each|every)\s+$", re.I)
+_DEFINITE = re.compile(r"\b(?:the|this|that|its|his|her|their|our|your|my)\s+(?:\w+\s+)?$", re.I)
 _NO_NOUN = re.compile(
     rf"""{_DETERMINER} | \w+(?:ed|ly) | this|that|these|those|all|any|some|no|not|her|which|where
     | and|or|but|if|when|then|as|of|to|in|into|on|at|by|for|from|with|without|under|over|between
     | is|are|was|were|be|has|have|can|will|must|should|may|do|does|i|you|we|they|it|click|choose""",
     re.I | re.X,
 )
-
-
-def is_used_as_verb(text: str, start: int, end: int, language: Language) -> bool | None:
-    """None if the sentence does not show it, and in every language but English."""
-    if language.code != "en":
-        return None
-    before = text[max(0, start - 60) : start]
-    if _BEFORE_A_NOUN.search(before):
-        # In `the selected file` a verb stands as an adjective.
-        return None if text[start:end].endswith(("ed", "ing", "den", "ken", "ten")) else False
-    is_command = _BEFORE_A_COMMAND.search(before) and _OBJECT.match(text, end)
-    return True if is_command or _BEFORE_A_VERB.search(before) else None
 
 
 def compound_sides(text: str, start: int, end: int, language: Language) -> tuple[bool, bool]:
@@ -52,6 +30,15 @@ def is_counted_as_one(text: str, start: int, end: int, language: Language) -> bo
     """Whether these words are the head of a phrase such as `a dose` or `each dose`."""
     is_one = language.code == "en" and _ONE.search(text, max(0, start - 10), start)
     return bool(is_one) and not compound_sides(text, start, end, language)[1]
+
+
+def is_definite_singular(text: str, start: int, end: int, language: Language) -> bool:
+    """Whether these words are the head of a phrase such as `the virus` or `this new dose`."""
+    if language.code != "en" or not _DEFINITE.search(text, max(0, start - 40), start):
+        return False
+    word = text[start:end].split()[-1].lower()
+    is_singular = language.morphology.number(word, word) == "singular"
+    return is_singular and not compound_sides(text, start, end, language)[1]
 
 
 def is_participle(word: str, language: Language) -> bool:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from raytm.checks.source import Source
 from raytm.core.errors import InputError
-from raytm.engines.engine import Candidate, Engine, Strategy
+from raytm.engines.engine import Candidate, Engine, Score, Scoring, Strategy
 from raytm.serving.failures import engine_failure
 
 if TYPE_CHECKING:
@@ -132,6 +132,12 @@ class BatchingEngine(Engine):
 
     def translate(self, segments: Sequence[Source], strategy: Strategy) -> list[list[Candidate]]:
         return (self._forced if strategy.force else self._plain).translate(segments, strategy)
+
+    def score(self, questions: Sequence[Scoring]) -> list[Score]:
+        parts = (
+            questions[at : at + _ALIGNED_PAIRS] for at in range(0, len(questions), _ALIGNED_PAIRS)
+        )
+        return [score for part in parts for score in self._engine.score(part)]
 
     def fits(self, segment: Source) -> bool:
         return self._engine.fits(segment)

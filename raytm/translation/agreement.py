@@ -1,19 +1,60 @@
 """Making a translation agree with the terms that its model was told to write."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from importlib import import_module
 
 from raytm.checks.source import Source
+from raytm.engines.engine import Strategy
 from raytm.languages.agreement import PlacedTerm
 from raytm.languages.forms import is_verb
 from raytm.languages.language import Language
 from raytm.languages.parts_of_speech import compound_sides
 from raytm.segments.results import Flag
-from raytm.translation.drafts import Attempt
+from raytm.translation.asking import Asker
+from raytm.translation.drafts import Attempt, Draft
+from raytm.translation.rewriting import with_targets
 
 _RULES = {"fr": "french", "de": "german"}
 
 
-def fit_terms(
+def make_agree(asker: Asker, drafts: Sequence[Draft]) -> None:
+    """Fit the words around each term to it. After a new gender, the model writes the rest."""
+    unsettled, abilities = [], asker.engine.abilities
+    for draft in drafts:
+        if (
+            (best := draft.best)
+            and (best.shown or best.forced)
+            and (start := _fit(asker, draft, best))
+        ):
+            shown = best.shown or with_targets(draft, asker.languages[1])
+            if best.shown or abilities.copying:
+                unsettled.append((draft, replace(shown, prefix=start)))
+    if not (unsettled and abilities.continuing):
+        return
+    strategy = Strategy(asker.narrow_beam, abilities.tags, candidates=asker.narrow_beam)
+    answers = asker.engine.translate([shown for _, shown in unsettled], strategy)
+    for (draft, shown), candidates in zip(unsettled, answers, strict=True):
+        best = draft.best
+        assert best
+        attempts = [asker.attempt(draft, each, shown, best.forced) for each in candidates]
+        _fit(asker, draft, min([*attempts, best], key=lambda each: each.rank))
+
+
+def _fit(asker: Asker, draft: Draft, attempt: Attempt) -> str:
+    """Make the attempt the best, with its terms fitted. Returns its part that is settled."""
+    tagged = asker.engine.abilities.tags
+    text, settled, flags = _fit_terms(draft.source, attempt, asker.languages, tagged)
+    draft.best = attempt = replace(attempt, notes=(*attempt.candidate.flags, *flags))
+    if text != attempt.segment.text:
+        fitted = asker.edited(draft, attempt, text)
+        if fitted.placing.violations > attempt.placing.violations:
+            return ""
+        draft.best = fitted
+    return text[:settled] if settled else ""
+
+
+def _fit_terms(
     source: Source, attempt: Attempt, languages: tuple[Language, Language], tagged: bool
 ) -> tuple[str, int | None, tuple[Flag, ...]]:
     """The text, the place after which it may still agree with a wrong gender, and any flags."""
@@ -27,6 +68,7 @@ def fit_terms(
         (place, each)
         for index, (each, place) in pairs
         if place and each.kind == "term" and (tagged or index in attempt.forced)
+        if index not in attempt.conjugated
     ]
     # From the right, so that the places to the left stay true. So does the length of the rest.
     for place, each in sorted(met, key=lambda pair: -pair[0].start):

@@ -1,6 +1,5 @@
 """Cutting a paragraph into segments that a model can translate, and joining the translations."""
 
-import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,9 +8,7 @@ from itertools import accumulate
 from raytm.checks.source import Source
 from raytm.languages.language import Language
 from raytm.segments.segment import Code, Segment, Span
-
-# From the best place to cut a long sentence to the worst.
-_BREAKS = [re.compile(mark) for mark in (r"[.!?;:]\s|[；：]", r",\s|[，、]", r"\s", r"(?s).")]
+from raytm.translation.clauses import best_cut
 
 
 @dataclass(frozen=True)
@@ -56,42 +53,44 @@ def keep_whole(paragraph: Source) -> CutParagraph:
     return CutParagraph([segment], [start], [Segment(text[:start]), Segment(text[end:])])
 
 
-def cut_paragraph(
-    paragraph: Source, sentences: Sequence[Span], fits: Callable[[Source], bool]
-) -> CutParagraph:
-    """The sentences, halved until each `fits`. No cut falls inside a constraint."""
-    text, constraints = paragraph.text, paragraph.constraints
-    inside = {at for each in constraints for at in range(each.start + 1, each.end)}
-    spans: list[Span] = []
+def cut_paragraph(paragraph: Source, sentences: Sequence[Span]) -> CutParagraph:
+    """The sentences. Two that a constraint runs across are one."""
+    inside, spans = _inside(paragraph), list[Span]()
     for start, end in sentences:
         spans.append((spans.pop()[0] if spans and start in inside else start, end))
+    parts = (_part(paragraph, *span) for span in spans)
+    return _share_codes(paragraph, [(start, part) for start, part in parts if part.text])
+
+
+def cut_sentence(
+    sentence: Source, fits: Callable[[Source], bool], language: Language
+) -> CutParagraph:
+    """The sentence, halved at its clauses until each part `fits`. No cut falls in a constraint."""
 
     def halves(start: int, end: int) -> Iterator[tuple[int, Source]]:
-        body = text[start:end].strip()
-        if not body:
-            return
-        start = text.index(body, start)
-        end = start + len(body)
-        held = (c.at(c.start - start, c.end - start) for c in constraints if start <= c.start < end)
-        segment = Source(body, constraints=tuple(held))
-        cut = None if fits(segment) else _middle_break(text, start, end, inside)
-        if cut is None:
-            yield start, segment
+        start, part = _part(sentence, start, end)
+        if fits(part) or not (cut := best_cut(part.text, language, _inside(part))):
+            is_continuation = sentence.is_continuation or bool(sentence.text[:start].strip())
+            is_continued = sentence.is_continued or bool(sentence.text[end:].strip())
+            yield start, replace(part, is_continuation=is_continuation, is_continued=is_continued)
         else:
-            yield from halves(start, cut)
-            yield from halves(cut, end)
+            yield from halves(start, start + cut)
+            yield from halves(start + cut, end)
 
-    return _share_codes(paragraph, [half for span in spans for half in halves(*span)])
+    return _share_codes(sentence, [*halves(0, len(sentence.text))])
 
 
-def _middle_break(text: str, start: int, end: int, inside: set[int]) -> int | None:
-    for pattern in _BREAKS:
-        # Good breaks are only sought away from the ends, where a cut would gain nothing.
-        margin = (end - start) // 8 if pattern in _BREAKS[:2] else 0
-        ends = (found.end() for found in pattern.finditer(text, start + margin, end - margin))
-        if cuts := [cut for cut in ends if cut < end and cut not in inside]:
-            return min(cuts, key=lambda cut: abs(2 * cut - start - end))
-    return None
+def _inside(source: Source) -> set[int]:
+    return {at for each in source.constraints for at in range(each.start + 1, each.end)}
+
+
+def _part(source: Source, start: int, end: int) -> tuple[int, Source]:
+    """Where the words between these offsets start, and those words with their constraints."""
+    body = source.text[start:end].strip()
+    start = source.text.index(body, start)
+    held = (c for c in source.constraints if start <= c.start < start + len(body))
+    constraints = tuple(each.at(each.start - start, each.end - start) for each in held)
+    return start, Source(body, (), constraints, blacklist=source.blacklist)
 
 
 def _share_codes(paragraph: Source, sentences: list[tuple[int, Source]]) -> CutParagraph:

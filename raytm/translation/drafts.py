@@ -1,12 +1,12 @@
-"""A sentence's translations so far, each one checked, and which of them is the best."""
+"""A sentence's translations so far, each one assessed, and which of them is the best."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from raytm.checks.assess import Verdict
 from raytm.checks.places import Placing
-from raytm.checks.source import Source
+from raytm.checks.source import Constraint, Source
 from raytm.engines.engine import Candidate
-from raytm.segments.results import Flag, TokenUsage
+from raytm.segments.results import Flag, TokenUsage, UnappliedTerm
 from raytm.segments.segment import Segment
 
 
@@ -24,6 +24,8 @@ class Attempt:
     """What the engine was given, if that told it of any term."""
     forced: frozenset[int] = frozenset()
     """The numbers of the constraints that it did not meet by its own choice."""
+    conjugated: frozenset[int] = frozenset()
+    """The numbers of the verbs that were given the form of the model's own."""
 
     @property
     def placing(self) -> Placing:
@@ -36,12 +38,24 @@ class Attempt:
         return [*dict.fromkeys([*(() if is_explained else self.verdict.flags), *self.notes])]
 
     @property
-    def rank(self) -> tuple[bool, int, int]:
-        """Less is better: any words, then the fewest faults, then the fewest flags."""
-        flags = self.flags
-        others = sum(each.is_fault for each in flags if each.kind not in ("term", "forbidden"))
-        terms = len(self.placing.missed) + len(self.placing.forbidden)
-        return not self.segment.text, terms + others, len(flags)
+    def faults(self) -> int:
+        others = (each.is_fault for each in self.flags if each.kind not in ("term", "forbidden"))
+        return len(self.placing.missed) + len(self.placing.forbidden) + sum(others)
+
+    @property
+    def is_incomplete(self) -> bool:
+        return any(f.is_fault and f.kind in ("omission", "length") for f in self.flags)
+
+    @property
+    def is_spoilt(self) -> bool:
+        """Whether it is no translation of its source, which is worse than to miss any term."""
+        is_copy = any(each.kind == "untranslated" for each in self.flags)
+        return not self.segment.text or self.is_incomplete or is_copy
+
+    @property
+    def rank(self) -> tuple[bool, bool, int, int]:
+        """Less is better."""
+        return not self.segment.text, self.is_spoilt, self.faults, len(self.flags)
 
 
 @dataclass
@@ -56,12 +70,28 @@ class Draft:
     best: Attempt | None = None
     missed: set[int] = field(default_factory=set)
     """The constraints that the engine's own choice did not meet, in any pass."""
+    deferred: set[int] = field(default_factory=set)
+    """Of those, the ones that the engine is not to be told of yet."""
+    unapplied: list[UnappliedTerm] = field(default_factory=list)
     usage: TokenUsage | None = None
 
     def add_usage(self, candidate: Candidate) -> None:
         if candidate.usage:
             self.usage = candidate.usage + self.usage
 
+    def amend(self, index: int, **changes: object) -> None:
+        """Change a constraint, once the engine's own translation has shown more of it."""
+
+        def amended(source: Source) -> Source:
+            constraints: list[Constraint] = [*source.constraints]
+            constraints[index] = replace(constraints[index], **changes)  # type: ignore[arg-type]
+            return replace(source, constraints=tuple(constraints))
+
+        self.given, self.source = amended(self.given), amended(self.source)
+
     @property
     def is_faulty(self) -> bool:
-        return not self.best or bool(self.best.placing.violations)
+        """Whether it violates a constraint that the engine may be told of."""
+        if not self.best:
+            return True
+        return bool(self.best.placing.unwanted or set(self.best.placing.missed) - self.deferred)

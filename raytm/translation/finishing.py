@@ -1,6 +1,6 @@
 """From each sentence's best attempt to its finished form: capitals, codes, terms and flags."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import exp
 from typing import NamedTuple
@@ -9,18 +9,12 @@ from raytm.checks.assess import assess
 from raytm.checks.source import Source
 from raytm.engines.engine import Engine
 from raytm.glossary.entries import Found
-from raytm.glossary.matching import find_forms
-from raytm.languages.forms import is_verb
 from raytm.languages.language import Language
-from raytm.segments.results import Flag, Term, TokenUsage
+from raytm.segments.results import Flag, Term, TokenUsage, UnappliedTerm
 from raytm.segments.segment import Segment
 from raytm.translation.capitals import in_capitals
 from raytm.translation.drafts import Attempt, Draft
 from raytm.translation.typesetting import set_capitals
-
-_CLAUSE_WORDS = 12
-_UNLIKELY_COST = 15.0
-"""The log-probability that a sentence may lose for each term that is forced into it."""
 
 
 class Plain(NamedTuple):
@@ -46,6 +40,8 @@ class Finished:
     confidence: float | None
     from_memory: bool = False
     usage: TokenUsage | None = None
+    unapplied: Sequence[UnappliedTerm] = ()
+    """The terms that the engine's own words showed not to apply."""
 
 
 def finish(
@@ -66,42 +62,13 @@ def finish(
             forced=best.forced,
             is_translation=abilities.translating,
         )
-        notes = *best.notes, *doubts, *_unlikely(draft, best, languages[1])
+        notes = *best.notes, *doubts
         flags, candidate = replace(best, verdict=verdict, notes=notes).flags, best.candidate
         confidence = None if candidate.score is None else exp(candidate.score / candidate.subwords)
-        finished.append(Finished(segment, verdict.terms, flags, confidence, usage=draft.usage))
+        finished.append(
+            Finished(segment, verdict.terms, flags, confidence, False, draft.usage, draft.unapplied)
+        )
     return finished
-
-
-def _unlikely(draft: Draft, best: Attempt, language: Language) -> Iterator[Flag]:
-    forced = [draft.source.constraints[at] for at in sorted(best.forced) if best.placing.places[at]]
-    forced = [each for each in forced if each.kind == "term"]
-    for each in forced:
-        # A model copies such a word without a doubt, so its score would not tell.
-        if each.is_verb and is_verb(each.targets[0], language) is False:
-            written = draft.source.text[each.start : each.end]
-            yield Flag("unlikely", f"{written} is a verb here, and {each.targets[0]} is none")
-    # With no target to put in its place, a model avoids a word by writing any other.
-    replaced = [each.entry.forbidden for each in draft.source.constraints if each.targets]
-    for word in draft.first.placing.forbidden if draft.first else ():
-        is_replaced = any(find_forms(forms, word, language) for forms in replaced if forms)
-        if not is_replaced and word not in best.placing.forbidden:
-            yield Flag("unlikely", f"the model chose its own way around the forbidden {word}")
-    for index in best.forced:
-        each, place = draft.source.constraints[index], best.placing.places[index]
-        ends = place and not language.words(best.segment.text[place.end :])
-        follow = len(draft.source.text[each.end :].split())
-        if (
-            ends
-            and each in forced
-            and follow > _CLAUSE_WORDS
-            and not is_verb(each.targets[0], language)
-        ):
-            yield Flag("unlikely", f"{each.targets[0]} ends the sentence, far from its place")
-    before, after = draft.first and draft.first.candidate.score, best.candidate.score
-    if forced and before and after and before - after > _UNLIKELY_COST * len(forced):
-        targets = ", ".join(each.targets[0] for each in forced)
-        yield Flag("unlikely", f"the model finds the sentence very unlikely with {targets} in it")
 
 
 def _with_capitals(draft: Draft, attempt: Attempt, language: Language) -> Plain:

@@ -18,6 +18,10 @@ from raytm.segments.segment import Code, Segment, Span
 from raytm.translation.cutting import CutParagraph, cut_paragraph, keep_whole
 from raytm.translation.finishing import Finished
 from raytm.translation.memory import Memory
+from raytm.translation.sentences import join
+
+_ALIGNED = 1000
+"""The most characters of a paragraph into whose translation an engine can put codes back."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ class Paragraph:
         self._cut = self._cut_for_memory(sentences) or (
             keep_whole(self._source)
             if engine.abilities.markup
-            else cut_paragraph(self._source, sentences, engine.fits)
+            else cut_paragraph(self._source, sentences)
         )
         self._messages = [(code, self._branches(code)) for code in source.codes if code.branches]
 
@@ -58,14 +62,14 @@ class Paragraph:
         memory, source, engine = self._context.memory, self._source, self._context.engine
         if not memory:
             return None
-        # Codes are put back by the engine's alignment, which is only for what fits in it.
-        cuts = [[(0, len(source.text))]] if not source.codes or engine.fits(source) else []
+        is_alignable = not source.codes or engine.abilities.markup or len(source.text) <= _ALIGNED
+        cuts = [[(0, len(source.text))]] if is_alignable else []
         if engine.abilities.markup and all(
             c.is_placeholder and not c.branches for c in source.codes
         ):
             cuts.append([*sentences])
         for spans in cuts:
-            cut = cut_paragraph(source, spans, lambda _: True)
+            cut = cut_paragraph(source, spans)
             if any(memory.find(each, self._context.languages) for each in cut.sentences):
                 return cut
         return None
@@ -88,7 +92,7 @@ class Paragraph:
             first = bisect_left(source.markup_spans, start, key=lambda span: span[0])
             last = bisect_right(source.markup_spans, end, key=lambda span: span[1])
             if first < last and start >= 0 and end <= len(source.markup()):
-                placed.append(Match(match.entry, first, last))
+                placed.append(Match(match.entry, first, last, is_given=True))
         # A tab is a boundary, which no term crosses.
         free = [
             match
@@ -108,28 +112,20 @@ class Paragraph:
     def assemble(self, finished: Iterator[Finished]) -> Translation:
         """The translation, from those of `sentences` in their order."""
         parts = [next(finished) for _ in self._cut.sentences]
-        whole, starts = self._cut.join([part.segment for part in parts], *self._context.languages)
-        terms = [
-            term.moved(shift(ours), shift(theirs))
-            for ours, theirs, part in zip(self._cut.starts, starts, parts, strict=True)
-            for term in part.terms
-        ]
-        flags = [*(flag for part in parts for flag in part.flags), *self._absent()]
+        joined = join(self._cut, parts, self._context.languages)
         translated = [[each.assemble(finished) for each in own] for _, own in self._messages]
-        whole, branches = self._fill(whole, translated)
-        # A line is as doubtful as its worst sentence.
-        judged: list[Finished | Translation] = [*parts, *branches]
+        whole, branches = self._fill(joined.segment, translated)
+        judged: list[Finished | Translation] = [joined, *branches]
         scores = (round(each.confidence, 3) for each in judged if each.confidence is not None)
         usages = [each.usage for each in judged if each.usage]
-        is_recalled = parts and all(part.from_memory for part in parts) and not self._messages
         line = Translation(
             whole.markup(),
-            terms,
-            flags,
+            joined.terms,
+            [*joined.flags, *self._absent()],
             confidence=min(scores, default=None),
-            origin="memory" if is_recalled else None,
+            origin="memory" if joined.from_memory and not self._messages else None,
             usage=sum(usages, TokenUsage()) if usages else None,
-            unapplied=[*self._source.unapplied],
+            unapplied=[*self._source.unapplied, *joined.unapplied],
         )
         line = line.moved(self._source.markup_span, whole.markup_span)
         return with_branches(line.moved(shift(self._offset), shift(0)), branches)

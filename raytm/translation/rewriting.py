@@ -1,17 +1,23 @@
 """What a repair shows to the engine in place of the source."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 from raytm.checks.source import Constraint, Source
+from raytm.glossary.trie import inflects
 from raytm.languages.capitals import capitalise
 from raytm.languages.forms import forms_of, grammatical_number, is_verb
 from raytm.languages.language import Language
 from raytm.translation.drafts import Draft
 
 
-def as_given(source: Source, terms: bool = True) -> Source:
-    """The source without its advisory terms or, if asked, without any."""
-    kept = (c for c in source.constraints if c.kind != "term" or (terms and not c.entry.advisory))
+def as_given(source: Source, terms: bool = True, but: Container[int] = ()) -> Source:
+    """The source without its advisory terms or, if asked, without any. `but` leaves out more."""
+    kept = (
+        each
+        for index, each in enumerate(source.constraints)
+        if each.kind != "term" or (terms and not each.entry.advisory and index not in but)
+    )
     return replace(source, constraints=tuple(kept))
 
 
@@ -24,12 +30,12 @@ def with_targets(draft: Draft, language: Language, names: bool = False) -> Sourc
     text, done, constraints = "", 0, []
     for index, each in enumerate(source.constraints):
         text, written = text + source.text[done : each.start], source.text[each.start : each.end]
-        if index in draft.missed:
+        if index in draft.missed - draft.deferred:
             is_term = each.kind == "term"
             # A name cannot stand for a verb.
             hidden = names and not places[index]
             hidden = hidden and not (
-                is_term and (each.is_verb or is_verb(each.targets[0], language))
+                is_term and (each.word_class == "verb" or is_verb(each.targets[0], language))
             )
             each = replace(each, shown="name" if hidden else "target" if is_term else "source")
             written = each.spellings[0]
@@ -37,7 +43,8 @@ def with_targets(draft: Draft, language: Language, names: bool = False) -> Sourc
         constraints.append(each.at(len(text), len(text) + len(written)))
         text, done = text + written, each.end
     text += source.text[done:]
-    return as_given(Source(text, source.codes if text == source.text else (), tuple(constraints)))
+    codes = source.codes if text == source.text else ()
+    return as_given(Source(text, codes, tuple(constraints)), but=draft.deferred)
 
 
 def for_search(draft: Draft, language: Language, rewrite: bool) -> Source:
@@ -59,9 +66,10 @@ def _forms(constraint: Constraint, chosen: str, language: Language) -> tuple[str
     entry, forms = constraint.entry, [*constraint.spellings]
     if constraint.kind != "term" or not forms:
         return ()
-    if entry.match != "exact" and not entry.verbatim:
+    if inflects(entry):
         listed = constraint.targets[0]
-        forms += *entry.grammar_of(listed).forms, *forms_of(listed, language)
+        is_noun = constraint.word_class == "noun"
+        forms += *entry.grammar_of(listed).forms, *forms_of(listed, language, is_noun)
         if constraint.number:
             right = (None, constraint.number)
             forms = [f for f in forms if grammatical_number(f, listed, language) in right] or forms

@@ -22,13 +22,12 @@ from raytm.languages.language import Language
 from raytm.model.devices import Device
 from raytm.segments.results import TokenUsage, Translation
 from raytm.segments.segment import Segment
-from raytm.translation.finishing import finish
 from raytm.translation.lines import Line
 from raytm.translation.memory import Memory, MemoryFiles
 from raytm.translation.modes import MAX_BEAM, MODES, Mode
 from raytm.translation.paragraphs import Context, Paragraph
-from raytm.translation.repair import translate_and_repair
 from raytm.translation.rewriting import as_given
+from raytm.translation.sentences import translate_sentences
 
 Input = str | Mapping[str, Any] | Segment
 """A line, a mapping of `text` and `terms` as in `--format jsonl`, or a document's segment."""
@@ -166,8 +165,7 @@ class Translator:
         sentences = _sentences(lines)
         recalled = self._memory.recall(sentences, self._engine, self._languages)
         new = [self._with_examples(each) for at, each in enumerate(sentences) if at not in recalled]
-        drafts = translate_and_repair(self._engine, new, mode, beam, self._languages)
-        made = iter(finish(self._engine, drafts, self._languages))
+        made = iter(translate_sentences(self._engine, new, mode, beam, self._languages))
         finished = (recalled.get(at) or next(made) for at in range(len(sentences)))
         for line in lines:
             yield line.assemble(finished) if isinstance(line, Paragraph) else line

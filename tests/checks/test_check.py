@@ -10,7 +10,7 @@ from raytm.languages.language import Language
 from raytm.languages.sentences import find_sentences
 from raytm.segments.markup import read_markup
 from raytm.segments.segment import Segment
-from raytm.translation.cutting import cut_paragraph
+from raytm.translation.cutting import cut_paragraph, cut_sentence
 from raytm.translation.typesetting import set_capitals, set_spaces
 
 EN, FR, ZH = map(Language.of, ("en", "fr", "zh"))
@@ -115,9 +115,9 @@ def test_an_engines_own_tags_may_change_order_but_must_nest(source, translation,
     assert [flag.message for flag in flags] == messages
 
 
-def cut(line, most=1000):
+def cut(line):
     source = read(line)
-    return cut_paragraph(source, find_sentences(source.text, EN), lambda s: len(s.text) <= most)
+    return cut_paragraph(source, find_sentences(source.text, EN))
 
 
 def test_a_paragraph_is_cut_into_sentences_and_joined_with_its_own_spaces():
@@ -149,7 +149,7 @@ def test_sentences_are_found_in_the_plain_text_and_keep_their_codes(line, senten
 
 @pytest.mark.parametrize("text", ["a dry cough and " * 50, "x" * 500, "a, b; dry cough" * 40])
 def test_a_long_sentence_is_halved_and_loses_nothing(text):
-    segments = cut(text, most=30).sentences
+    segments = cut_sentence(read(text), lambda part: len(part.text) <= 30, EN).sentences
     assert max(len(each.text) for each in segments) <= 30
     assert "".join(each.text for each in segments).replace(" ", "") == text.replace(" ", "")
     terms = [each.text[c.start : c.end] for each in segments for c in each.constraints]

@@ -69,12 +69,16 @@ def test_ten_missed_terms_need_no_constrained_search(french):
     assert "_constrained" not in vars(french._engine)
 
 
-def test_an_entry_does_not_apply_to_another_part_of_speech(french):
-    noun = Entry("screen", ("écran",), grammar=(("écran", Grammar("noun")),))
-    lines = ["We screen all patients.", "Clean the screen."]
-    verb, thing = french.translate(lines, glossary=Glossary([noun], "en", "fr"))
-    assert (verb.terms, "écran" in verb.text, "écran" in thing.text) == ([], False, True)
-    assert "unlikely" in kinds(french.translate(lines[0], glossary={"screen": "écran"}))
+@pytest.mark.parametrize("grammar", [(), (("écran", Grammar("noun")),)])
+def test_a_noun_does_not_apply_to_a_verb_and_is_reported_with_the_reason(french, grammar):
+    glossary = Glossary([Entry("screen", ("écran",), grammar=grammar)], "en", "fr")
+    lines = ["Nurses <b>screen</b> donors for diabetes.", "Clean the screen."]
+    verb, thing = french.translate(lines, glossary=glossary)
+    assert (verb.terms, verb.flags, "écran" in verb.text) == ([], [], False)
+    [unapplied] = verb.unapplied
+    assert lines[0][unapplied.start : unapplied.end] == "screen"
+    assert "is a verb here" in unapplied.reason
+    assert ("écran" in thing.text, thing.unapplied) == (True, [])
 
 
 def test_an_advisory_term_is_checked_and_not_forced(french):

@@ -60,7 +60,7 @@ _PHRASE = re.compile(
 )
 
 
-def _starts_with_vowel(word: str) -> bool:
+def starts_with_vowel(word: str) -> bool:
     if word[:2].isupper():
         return word[0] in "AEÉIOU"
     return word[0].lower() in "aeiouyàâéèêîïôœh" and not _ASPIRATED.match(word.lower())
@@ -89,7 +89,7 @@ def fit(usage: PlacedTerm) -> Fitted | None:
     feminine = known if known is not None else max(shown, default=noun.endswith("e"))
     fitted = text[start:]
     for row in reversed(rows):
-        word = row[2 * feminine + _starts_with_vowel(fitted)]
+        word = row[2 * feminine + starts_with_vowel(fitted)]
         fitted = word + " " * (word[-1] != "'") + fitted
     head = fitted[: len(fitted) - len(text[start:])].replace("'", "’" if "’" in text else "'")
     first = phrase.start() + len(phrase[0]) - len(phrase[0].lstrip())

@@ -162,6 +162,13 @@ class Morphology:
         if len(term) == 1:
             yield from ([with_capitals_of(term[0], f)] for f in self.forms(self.fold(term[0])))
 
+    def noun_forms(self, term: Sequence[str]) -> Iterable[list[str]]:
+        """Those of `term_forms` that the term has as a noun."""
+        for form in self.term_forms(term):
+            pairs = zip(map(self.fold, form), map(self.fold, term), strict=False)
+            if all(self.relation(word, listed) != "conjugated" for word, listed in pairs):
+                yield form
+
     def lemma(self, word: str) -> str:
         """The dictionary form of a word as written, if the matcher would lead there from it."""
         known = dictionary_of(self.code)

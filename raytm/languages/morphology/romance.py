@@ -94,6 +94,10 @@ class Romance(Morphology):
         if len(term) > 1 and self.is_verb(term[0]):
             yield from ([*first, *term[1:]] for first in super().term_forms(term[:1]))
 
+    def noun_forms(self, term: Sequence[str]) -> Iterator[list[str]]:
+        # Its feminine is another noun, or no word at all.
+        yield from filter(None, [self.plural(term)])
+
     def term_lemma(self, term: Sequence[str]) -> list[str]:
         # A glossary has `toux sèche` and `barre d'outils`: only the number of the head changes.
         links = (at for at, word in enumerate(term) if word.lower() in self.prepositions)

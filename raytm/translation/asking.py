@@ -1,0 +1,106 @@
+"""Asking an engine for candidates, assessing them, and keeping each sentence's best."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from raytm.checks.assess import assess
+from raytm.checks.source import Feedback, Source
+from raytm.engines.engine import Candidate, Engine, Strategy
+from raytm.languages.language import Language
+from raytm.segments.markup import read_markup
+from raytm.segments.segment import Segment
+from raytm.translation.drafts import Attempt, Draft
+from raytm.translation.modes import Mode
+from raytm.translation.rewriting import as_given
+from raytm.translation.seams import fit_seams
+from raytm.translation.typesetting import set_spaces
+
+_FEEDBACK_ROUNDS = 2
+_WORTH_ASKING_AGAIN = "omission", "repetition"
+"""The warnings that a second answer may mend, beside the faults."""
+_REPAIR_BEAM = 3
+"""A model that has the target before it has less to choose. This costs 0.6 of a beam of 5."""
+
+
+@dataclass(frozen=True)
+class Asker:
+    engine: Engine
+    languages: tuple[Language, Language]
+    beam: int
+
+    @property
+    def narrow_beam(self) -> int:
+        return min(self.beam, _REPAIR_BEAM)
+
+    def attempt(
+        self,
+        draft: Draft,
+        candidate: Candidate,
+        shown: Source | None = None,
+        forced: frozenset[int] = frozenset(),
+    ) -> Attempt:
+        source, abilities = draft.source, self.engine.abilities
+        if abilities.markup:
+            written = read_markup(candidate.text, like=source)
+        else:
+            text = set_spaces(candidate.text, source, self.languages[1])
+            written = Segment(fit_seams(text, source, self.languages[1]))
+        target = written if abilities.markup else written.text
+        verdict = assess(source, target, self.languages, is_translation=abilities.translating)
+        return Attempt(written, verdict, candidate, candidate.flags, shown, forced)
+
+    def edited(self, draft: Draft, attempt: Attempt, text: str) -> Attempt:
+        """The attempt with other words, of which the engine's score says nothing."""
+        verdict = assess(draft.source, text, self.languages)
+        candidate = replace(attempt.candidate, text=text, score=None)
+        return replace(attempt, segment=Segment(text), verdict=verdict, candidate=candidate)
+
+    def ask(
+        self,
+        drafts: Sequence[Draft],
+        shown: Sequence[Source],
+        strategy: Strategy,
+        forcing: bool = False,
+    ) -> list[Attempt]:
+        """Give each draft its best candidate, if that is better. Returns the engine's choices."""
+        choices, answers = [], self.engine.translate(shown, strategy) if drafts else []
+        for draft, segment, candidates in zip(drafts, shown, answers, strict=True):
+            draft.add_usage(candidates[0])
+            everything = range(len(draft.source.constraints))
+            pressed = (
+                draft.missed - draft.deferred | draft.best.forced if draft.best else everything
+            )
+            forced = frozenset(pressed if forcing else ())
+            told = segment if forcing or strategy.tags else None
+            attempts = [self.attempt(draft, candidates[0], told, forced)]
+            choices.append(attempts[0])
+            draft.missed.update(attempts[0].placing.missed)
+            # What the model chose by itself is left alone if it has no fault.
+            if attempts[0].faults or (draft.best and attempts[0].flags):
+                attempts += (self.attempt(draft, each, told, forced) for each in candidates[1:])
+            draft.best = min([*filter(None, [draft.best]), *attempts], key=lambda each: each.rank)
+        return choices
+
+    def give_feedback(self, drafts: Sequence[Draft], mode: Mode) -> None:
+        """Ask again for each translation that has a fault, and name the fault."""
+        obeys, strategy = mode in ("force", "guarantee"), Strategy(self.beam)
+
+        def faults(attempt: Attempt) -> tuple[str, ...]:
+            wanted = (f for f in attempt.flags if f.is_fault or f.kind in _WORTH_ASKING_AGAIN)
+            return tuple(f.message for f in wanted if obeys or f.kind not in ("term", "forbidden"))
+
+        asked = [(d, as_given(d.source, mode != "off"), d.best) for d in drafts if d.best]
+        for _ in range(_FEEDBACK_ROUNDS):
+            failed = []
+            for draft, shown, last in asked:
+                if named := faults(last):
+                    feedback = *shown.feedback, Feedback(last.candidate.text, named)
+                    failed.append((draft, replace(shown, feedback=feedback)))
+            answers = self.engine.translate([s for _, s in failed], strategy) if failed else []
+            asked = []
+            for (draft, shown), (candidate, *_) in zip(failed, answers, strict=True):
+                assert draft.best
+                draft.add_usage(candidate)
+                attempts = draft.best, self.attempt(draft, candidate)
+                draft.best = min(attempts, key=lambda a: (not a.segment.text, len(faults(a))))
+                asked.append((draft, shown, attempts[1]))

@@ -1,0 +1,79 @@
+"""Whole translations of sentences. One that is too much for the model goes through it in parts."""
+
+from collections.abc import Callable, Sequence
+
+from raytm.checks.source import Source
+from raytm.engines.engine import Engine
+from raytm.languages.language import Language
+from raytm.segments.results import TokenUsage, shift
+from raytm.translation.asking import Asker
+from raytm.translation.cutting import CutParagraph, cut_sentence
+from raytm.translation.doubts import weigh
+from raytm.translation.drafts import Draft
+from raytm.translation.finishing import Finished, finish
+from raytm.translation.modes import Mode
+from raytm.translation.repair import repair, translate_first
+
+_SHORTEST_CUT = 80
+"""A sentence of fewer characters gains nothing from being cut."""
+_MOST_RETRIES = 2
+
+
+def translate_sentences(
+    engine: Engine,
+    sentences: Sequence[Source],
+    mode: Mode,
+    beam: int,
+    languages: tuple[Language, Language],
+    retries: int = _MOST_RETRIES,
+) -> list[Finished]:
+    """A sentence is cut if the engine says that it is too long, or leaves some of it out."""
+    asker, cuts = Asker(engine, languages, beam), dict[int, CutParagraph]()
+
+    def cut(at: int, fits: Callable[[Source], bool]) -> bool:
+        if len((parts := cut_sentence(sentences[at], fits, languages[0])).sentences) > 1:
+            cuts[at] = parts
+        return at in cuts
+
+    def is_cut_again(at: int, draft: Draft) -> bool:
+        size = len(sentences[at].text)
+        may_be_cut = retries and size >= _SHORTEST_CUT and not engine.abilities.markup
+        is_incomplete = may_be_cut and draft.best and draft.best.is_incomplete
+        return bool(is_incomplete) and cut(at, lambda part: len(part.text) < size)
+
+    is_whole = engine.abilities.markup
+    whole = [
+        at
+        for at, s in enumerate(sentences)
+        if is_whole or engine.fits(s) or not cut(at, engine.fits)
+    ]
+    first = zip(whole, translate_first(asker, [sentences[at] for at in whole], mode), strict=True)
+    drafts = {at: draft for at, draft in first if not is_cut_again(at, draft)}
+    repair(asker, [*drafts.values()], mode)
+    # A constrained search may be the first translation, and a repair may leave words out too.
+    drafts = {at: draft for at, draft in drafts.items() if not is_cut_again(at, draft)}
+    weigh(engine, [*drafts.values()], mode, languages)
+    finished = dict(zip(drafts, finish(engine, [*drafts.values()], languages), strict=True))
+    if parts := [part for each in cuts.values() for part in each.sentences]:
+        done = iter(translate_sentences(engine, parts, mode, beam, languages, max(0, retries - 1)))
+        for at, each in cuts.items():
+            finished[at] = join(each, [next(done) for _ in each.sentences], languages)
+    return [finished[at] for at in range(len(sentences))]
+
+
+def join(
+    cut: CutParagraph, parts: Sequence[Finished], languages: tuple[Language, Language]
+) -> Finished:
+    """The translation of the whole, which is as doubtful as its worst part."""
+    whole, starts = cut.join([part.segment for part in parts], *languages)
+    moves = [*zip(parts, map(shift, cut.starts), map(shift, starts), strict=True)]
+    usages = [part.usage for part in parts if part.usage]
+    return Finished(
+        whole,
+        [term.moved(ours, theirs) for part, ours, theirs in moves for term in part.terms],
+        [flag for part in parts for flag in part.flags],
+        min((part.confidence for part in parts if part.confidence is not None), default=None),
+        bool(parts) and all(part.from_memory for part in parts),
+        sum(usages, TokenUsage()) if usages else None,
+        [term.moved(ours) for part, ours, _ in moves for term in part.unapplied],
+    )
