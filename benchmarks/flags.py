@@ -3,7 +3,8 @@
 python benchmarks/flags.py ../shared/data [--part dev] [--rows 1000] [--show FILE] [--only TEXT]
 
 A checksum of its source puts each pair in dev, on which the rules were written, or in test. The
-damage is done with this file's own word lists, and only to pairs that have no flag.
+damage is done with this file's own word lists, and only to pairs that have no flag. Each kind of
+damage is reported as the share that got a fault, the share that got any flag, and the cases.
 """
 
 import argparse
@@ -20,6 +21,14 @@ from raytm.glossary.glossary import Glossary
 from raytm.languages.language import Language
 
 FILES = "medical/*.tsv.gz tico19/dev.* general/news.* general/tatoeba.* software/*.tsv.gz tagged/*"
+GROUPS = {
+    "edp|medline|scielo": "medical abstracts",
+    "tico19": "TICO-19",
+    "news": "news",
+    "tatoeba": "Tatoeba",
+    "lo-|ui": "software",
+    "dev-|test-": "EUR-Lex",
+}
 PLACEHOLDER = re.compile(
     r"%(?:\d\$|\(\w+\))?[-+#0-9.*']*(?:l+|z|j)?[sdiufgxc]\b|%\d|%[A-Z_]{3,}\d*%?|\$\(\w+\)|\$?\{\w*\}"
     r"|\$[A-Za-z_]+\$?|[#$]\d(?!\d|[.,]\d)|</?[A-Za-z]\w*(?: [^<>]*=[^<>]*)?/?>"
@@ -49,6 +58,30 @@ NEGATIONS = {
     "ko": r"지 않()",
     "ja": r"(?<=ま)せん()",
     "zh": r"[不没沒]()",
+}
+ADDED_NEGATIONS = {
+    "fr": (r"\b(est|a)\b", r"n’\1 pas"),
+    "es": (r"\b(es|está|son|puede|tiene)\b", r"no \1"),
+    "pt": (r"\b(é|está|são|pode)\b", r"não \1"),
+    "it": (r"\b(è|sono|può)\b", r"non \1"),
+    "de": (r"\b(ist|sind|wird|kann)\b", r"\1 nicht"),
+    "nl": (r"\b(is|zijn|wordt|kan)\b", r"\1 niet"),
+    "ru": (r"\b(был[аио]?|может|могут|является)\b", r"не \1"),
+    "pl": (r"\b(jest|są|może)\b", r"nie \1"),
+    "zh": (r"(是|会|能)", r"不\1"),
+}
+MONTHS = {
+    "fr": "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+    "es": "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre",
+    "de": "Januar Februar März April Mai Juni Juli August September Oktober November Dezember",
+    "ru": "января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
+}
+WEEKDAYS = {
+    "fr": "lundi mardi mercredi jeudi vendredi samedi dimanche",
+    "es": "lunes martes miércoles jueves viernes sábado domingo",
+    "de": "Montag Dienstag Mittwoch Donnerstag Freitag Samstag Sonntag",
+    "ru": "понедельник вторник среду четверг пятницу субботу воскресенье",
+    "zh": "周一 周二 周三 周四 周五 周六 周日",
 }
 Pair = tuple[str, str]
 
@@ -97,6 +130,24 @@ def drop_negation(source: str, text: str, language: Language, rng: random.Random
     return damaged if damaged != text else None
 
 
+def add_negation(source: str, text: str, language: Language, rng: random.Random) -> str | None:
+    if language.code not in ADDED_NEGATIONS or re.search(
+        r"(?i)\b(?:no|not|never)\b|n['’]t|\?", source
+    ):
+        return None
+    damaged = re.sub(*ADDED_NEGATIONS[language.code], text, count=1)
+    return damaged if damaged != text else None
+
+
+def change_date(source: str, text: str, language: Language, rng: random.Random) -> str | None:
+    edge = r"\b" * language.spaced
+    for names in (each.get(language.code, "").split() for each in (MONTHS, WEEKDAYS)):
+        if names and (found := re.search(f"{edge}(?:{'|'.join(names)}){edge}", text)):
+            other = rng.choice([name for name in names if name != found[0]])
+            return text[: found.start()] + other + text[found.end() :]
+    return None
+
+
 def drop_placeholder(source: str, text: str, language: Language, rng: random.Random) -> str | None:
     if not (kept := [each for each in PLACEHOLDER.finditer(text) if each[0] in source]):
         return None
@@ -112,6 +163,36 @@ def cut_short(source: str, text: str, language: Language, rng: random.Random) ->
     return text[: len(text) // 4] if len(source.split()) >= 10 else None
 
 
+def stop_early(source: str, text: str, language: Language, rng: random.Random) -> str | None:
+    is_sentence = len(source.split()) >= 10 and source.endswith(".")
+    return text[: len(text) * 2 // 3].rstrip() if is_sentence else None
+
+
+def drop_items(source: str, text: str, language: Language, rng: random.Random) -> str | None:
+    """The last third of a list goes, and the sentence still ends as it should."""
+    commas = [*re.finditer(", |[、，]", text)]
+    if source.count(", ") < 9 or len(commas) < 9:
+        return None
+    return text[: commas[len(commas) * 2 // 3 - 1].start()] + "."
+
+
+def leave_words(source: str, text: str, language: Language, rng: random.Random) -> str | None:
+    runs = re.findall(r"(?<!\S)(?:[a-z]+ ){2}[a-z]+(?!\S)", source)
+    if not runs or not language.spaced or len(words := text.split()) < 8:
+        return None
+    at = rng.randrange(1, len(words) - 3)
+    return " ".join([*words[:at], rng.choice(runs), *words[at + 3 :]])
+
+
+def translate_one_word(
+    source: str, text: str, language: Language, rng: random.Random
+) -> str | None:
+    if len(words := source.split()) < 5 or not language.spaced:
+        return None
+    words[rng.randrange(len(words))] = max(text.split(), key=len)
+    return " ".join(words)
+
+
 def repeat_end(source: str, text: str, language: Language, rng: random.Random) -> str | None:
     end = " " + " ".join(text.split()[-3:]) if language.spaced else text[-6:]
     return text + end * 2 if len(source.split()) >= 4 else None
@@ -123,14 +204,18 @@ DAMAGE: dict[str, Callable[[str, str, Language, random.Random], str | None]] = {
     "sign": change_sign,
     "placeholder": drop_placeholder,
     "negation": drop_negation,
+    "added": add_negation,
+    "date": change_date,
     "copy": copy_source,
+    "near-copy": translate_one_word,
+    "leftover": leave_words,
     "cut": cut_short,
+    "stop": stop_early,
+    "list": drop_items,
     "repeat": repeat_end,
 }
-COMMON_DAMAGE = {"copy", "cut", "repeat"}
+COMMON_DAMAGE = {"copy", "near-copy", "leftover", "cut", "stop", "repeat"}
 """Nearly any pair can suffer these, so a tenth of the pairs is enough."""
-WARNED_DAMAGE = {"negation", "cut", "repeat"}
-"""Any flag catches these. The others count as caught only by a fault."""
 
 
 def main() -> None:
@@ -141,7 +226,7 @@ def main() -> None:
     parser.add_argument("--only", default="", help="the files whose names match this")
     parser.add_argument("--show", type=Path, help="a file for the false alarms and the misses")
     options = parser.parse_args()
-    totals, shown = Counter[str](), defaultdict[str, list[str]](list)
+    totals, shown = defaultdict[str, Counter[str]](Counter), defaultdict[str, list[str]](list)
     for name, tags, pairs in read_sets(options.data, options.part):
         if not re.search(options.only, name):
             continue
@@ -153,18 +238,23 @@ def main() -> None:
             counts.update({flag.kind for flag in flags})
             counts.update(pairs=1, passed=not flags, strict=not any(f.is_fault for f in flags))
             for flag in flags:
-                shown[flag.kind].append(f"{name}\t{flag.message}\t{source}\t{text}")
+                shown[flag.kind + "!" * flag.is_fault].append(
+                    f"{name}\t{flag.message}\t{source}\t{text}"
+                )
             for kind, damage in () if flags else DAMAGE.items():
                 is_due = index % 10 == 0 or kind not in COMMON_DAMAGE
                 if is_due and (damaged := damage(source, text, theirs, rng)):
                     found = check(source, damaged).flags
-                    caught = any(flag.is_fault or kind in WARNED_DAMAGE for flag in found)
+                    caught = any(flag.is_fault for flag in found)
                     counts.update({f"{kind} done": 1, f"{kind} caught": caught})
+                    counts[f"{kind} flagged"] += bool(found)
                     if not caught:
                         shown[f"missed {kind}"].append(f"{name}\t{source}\t{text}\t{damaged}")
         report(name, counts)
-        totals += counts
-    report("all", totals)
+        for group in "all", next(group for key, group in GROUPS.items() if re.match(key, name)):
+            totals[group] += counts
+    for group, counts in sorted(totals.items(), key=lambda each: each[0] == "all"):
+        report(group, counts)
     if options.show:
         lines = (f"{kind}\t{line}\n" for kind, lines in shown.items() for line in lines)
         options.show.write_text("".join(lines), encoding="utf-8")
@@ -183,7 +273,8 @@ def report(name: str, counts: Counter[str]) -> None:
     ]
     alarms = " ".join(f"{kind[:3]} {counts[kind] / counts['pairs']:.1%}" for kind in kinds)
     caught = " ".join(
-        f"{kind} {counts[f'{kind} caught'] / done:.1%}/{done}"
+        f"{kind} {counts[f'{kind} caught'] / done:.1%}/"
+        f"{counts[f'{kind} flagged'] / done:.1%}/{done}"
         for kind in DAMAGE
         if (done := counts[f"{kind} done"])
     )

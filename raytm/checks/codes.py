@@ -13,6 +13,7 @@ from raytm.segments.results import Flag
 from raytm.segments.segment import Segment, blanked
 
 _LAST_LATIN = "\u024f"
+_PRINTF = re.compile(r"%(?:\d+\$|\(.+\))?[-+#'.*\d]*[hlzjt]*[a-zX@]")
 
 
 def compare_codes(source: Segment, translation: Segment) -> Iterator[Flag]:
@@ -32,6 +33,17 @@ def compare_codes(source: Segment, translation: Segment) -> Iterator[Flag]:
         # French needs no-break spaces that its source does not have.
         if original not in lost and not html.unescape(original).isspace():
             yield Flag("placeholder", f"has a stray {original}")
+    if _has_bare_percent(translation) and is_printf(source) and not _has_bare_percent(source):
+        yield Flag("placeholder", "has a bare %, which printf reads as a field. Write it as %%")
+
+
+def is_printf(segment: Segment) -> bool:
+    """Whether it has printf's fields, so that %% is its way to write a percent sign."""
+    return any(_PRINTF.fullmatch(code.original) for code in segment.codes)
+
+
+def _has_bare_percent(segment: Segment) -> bool:
+    return "%" in blanked(segment.text, ((code.start, code.end) for code in segment.codes))
 
 
 def codes_in(text: str) -> list[Found]:

@@ -1,4 +1,4 @@
-"""Checking that a translation keeps its source's negations."""
+"""Checking that a translation keeps its source's negations, and adds none."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -18,17 +18,37 @@ class _Negations(NamedTuple):
 
 
 def negation_flags(source: str, text: str, languages: tuple[Language, Language]) -> Iterator[Flag]:
-    source, known = searchable(source), all(map(has_cues, languages))
-    if not known or not cue_pattern("negation", languages[0]).search(source):
+    if not all(map(has_cues, languages)):
         return
-    ours, theirs = _read(source, languages[0]), _read(searchable(text), languages[1])
+    source, text = searchable(source), searchable(text)
+    if cue_pattern("negation", languages[0]).search(source):
+        yield from _lost(source, text, languages)
+    elif cue_pattern("negation", languages[1]).search(text) and not _is_question(source):
+        # Translators often say the same by its opposite, so this is never more than a warning.
+        words = _read(text, languages[1]).words
+        if words and not any(_read(source, languages[0])):
+            yield Flag("negation", f"may have added a negation: {', '.join(dict.fromkeys(words))}")
+
+
+def _lost(source: str, text: str, languages: tuple[Language, Language]) -> Iterator[Flag]:
+    ours, theirs = _read(source, languages[0]), _read(text, languages[1])
     wanted, kept = len(ours.words), len(theirs.words) + theirs.negatives
     wanted += max(0, ours.negatives - theirs.hints)
     if len(source) <= _SHORT:
         kept += max(0, theirs.hints - ours.negatives - ours.hints)
-    if ours.words and kept < wanted:
-        words = ", ".join(dict.fromkeys(ours.words))
-        yield Flag("negation", f"may have lost a negation: {words}")
+    if not ours.words or kept >= wanted:
+        return
+    # A prohibition is not put in other words, however long its sentence.
+    is_plain = not theirs.hints and len(source) <= 2 * _SHORT
+    is_plain = is_plain or bool(cue_pattern("prohibition", languages[0]).search(source))
+    is_clear = is_plain and not kept and not _is_question(source)
+    words = ", ".join(dict.fromkeys(ours.words))
+    yield Flag("negation", f"{'' if is_clear else 'may have '}lost a negation: {words}", is_clear)
+
+
+def _is_question(source: str) -> bool:
+    """A question asks much the same with a negation as without."""
+    return source.rstrip(" \"'”»").endswith(("?", "؟"))
 
 
 def _read(text: str, language: Language) -> _Negations:

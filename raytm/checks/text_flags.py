@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from unicodedata import normalize
 
 from raytm.checks.codes import without_codes
+from raytm.checks.completeness import completeness_flags
 from raytm.checks.negation import negation_flags
+from raytm.checks.quantities.dates import date_flags
 from raytm.checks.quantities.flags import quantity_flags
-from raytm.checks.wording import is_copy, length_flags, repetition_flags, untranslated_flags
+from raytm.checks.repetition import repetition_flags
+from raytm.checks.untranslated import copy_flags, is_copy, leftover_flags
 from raytm.languages.language import Language
 from raytm.languages.numbers import DIGIT
 from raytm.languages.words import WORD
@@ -20,29 +23,34 @@ def text_flags(
     """The flags of a sentence or a line. The terms have offsets into both texts."""
     if not WORD.search(text) and WORD.search(source):
         return [Flag("empty", "the translation is empty")]
-    flags = _wording_flags(source, text, languages)
-    if flags:
-        # Terms and placeholders have their own checks. Few lines get this far, and so pay for it.
-        found = [term for term in terms if term.translation]
-        ours, theirs = map(without_codes, _without(found, source, text))
-        flags = _wording_flags(ours, theirs, languages)
-    if any(flag.kind == "untranslated" for flag in flags) and is_copy(source, text):
-        return [flag for flag in flags if flag.kind == "untranslated"]
-    quantities = quantity_flags(*_composed(source, text), languages)
+    whole, found = _composed(source, text), [term for term in terms if term.translation]
+    # Terms have their own checks, and one must not hide that the words around it are a copy.
+    rest = _without(found, source, text) if found else whole
+    if not is_copy(*whole):
+        flags = [*leftover_flags(*rest, languages)]
+        flags = flags and [*leftover_flags(*_without_codes(*rest), languages)]
+    elif flags := [*copy_flags(without_codes(rest[0]), languages)]:
+        return flags
+    if wording := _wording_flags(*whole, languages):
+        # A term or a placeholder may be the cause. Few lines get this far, and so pay for it.
+        again = _wording_flags(*_without_codes(*rest), languages)
+        flags += (flag for flag in wording if any(flag.kind == each.kind for each in again))
+    quantities = quantity_flags(*whole, languages)
     # The numbers of a term are the glossary's business: it may turn "type 2" into "type II".
     numbered = [t for t in terms if DIGIT.search(source[t.start : t.end] + (t.translation or ""))]
     if quantities and numbered:
-        quantities = quantity_flags(*_composed(*_without(numbered, source, text)), languages)
+        quantities = quantity_flags(*_without(numbered, source, text), languages)
     return quantities + flags
 
 
 def _wording_flags(source: str, text: str, languages: tuple[Language, Language]) -> list[Flag]:
-    source, text = _composed(source, text)
+    if source == text:
+        return []
     return [
-        *untranslated_flags(source, text, languages),
-        *(negation_flags(source, text, languages) if source != text else ()),
+        *date_flags(source, text, languages),
+        *negation_flags(source, text, languages),
         *repetition_flags(source, text, languages),
-        *length_flags(source, text),
+        *completeness_flags(source, text, languages),
     ]
 
 
@@ -53,4 +61,9 @@ def _composed(source: str, text: str) -> tuple[str, str]:
 
 def _without(terms: Sequence[Term], source: str, text: str) -> tuple[str, str]:
     ours, theirs = ((t.start, t.end) for t in terms), (t.place for t in terms if t.place)
-    return " ".join(blanked(source, ours).split()), " ".join(blanked(text, theirs).split())
+    source, text = blanked(source, ours), blanked(text, theirs)
+    return _composed(" ".join(source.split()), " ".join(text.split()))
+
+
+def _without_codes(source: str, text: str) -> tuple[str, str]:
+    return without_codes(source), without_codes(text)

@@ -1,9 +1,9 @@
-"""What Unicode's CLDR knows of a language: its decimal mark, units, months and number words."""
+"""What Unicode's CLDR knows of a language: its decimal mark, units, dates and number words."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from raytm.languages.language import Language
 
@@ -44,10 +44,13 @@ def scale_names(language: Language) -> Iterator[tuple[str, int]]:
                 yield name.strip(), len(size) - (len(pattern.pattern) - len(name))
 
 
-def month_names(language: Language) -> Iterator[tuple[str, int]]:
-    for widths in _data(language).get("months", {}).values():
-        for width in "wide", "abbreviated":
-            yield from ((name, month) for month, name in widths[width].items())
+def date_names(
+    language: Language, part: Literal["months", "days"], *widths: Literal["wide", "abbreviated"]
+) -> Iterator[tuple[str, int]]:
+    """The names of the months or the weekdays, alone and in a date, with their numbers."""
+    for names in _data(language).get(part, {}).values():
+        for width in widths:
+            yield from ((name, number) for number, name in names[width].items())
 
 
 def number_names(language: Language) -> Iterator[tuple[str, int]]:

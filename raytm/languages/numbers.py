@@ -131,7 +131,7 @@ def _names(language: Language) -> tuple[dict[tuple[str, ...], int], set[str]]:
 def _allusions(language: Language) -> list[tuple[re.Pattern[str], Decimal]]:
     cues, (before, after) = cues_of(language), word_edges(language)
     names = {value: {pattern} for value, pattern in cues.numbers.items()}
-    for name, month in cldr.month_names(language):
+    for name, month in cldr.date_names(language, "months", "wide", "abbreviated"):
         if not DIGIT.search(name):
             name = re.escape(searchable(name).rstrip("."))
             names.setdefault(str(month), set()).add(f"{name}(?:{cues.endings})")

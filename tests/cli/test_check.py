@@ -36,6 +36,18 @@ def test_json_has_a_line_for_each_segment_and_the_review_page_is_written(check):
     assert "Une fièvre." in Path("review.html").read_text(encoding="utf-8")
 
 
+def test_one_kind_of_flag_may_be_a_fault_or_a_warning(check):
+    Path("warning.tsv").write_text("It is safe.\tCe n’est pas sûr.\n", encoding="utf-8")
+    both = "It is safe.\tCe n’est pas sûr.\nDo not drive.\tConduisez.\n"
+    Path("both.tsv").write_text(both, encoding="utf-8")
+    assert check("warning.tsv").returncode == 0
+    done = check("both.tsv", "--json")
+    flags = [json.loads(line)["flags"] for line in done.stdout.splitlines()]
+    assert ([flag["is_fault"] for (flag,) in flags], done.returncode) == ([False, True], 3)
+    summary = {" ".join(line.split()) for line in done.stderr.splitlines()}
+    assert {"negation 1 warning", "negation 1 fault"} < summary
+
+
 def test_each_glossary_may_have_its_own_options(check):
     Path("old.csv").write_bytes("1;fièvre;fever\n".encode("cp1252"))
     own = "{path: old.csv, columns: [3, 2], encoding: cp1252}"

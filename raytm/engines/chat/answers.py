@@ -5,11 +5,12 @@ from functools import cache
 
 import langcodes
 
-from raytm.checks.wording import is_copy, width
+from raytm.checks.untranslated import is_copy
 from raytm.engines.chat.prompts import fence_of, restored
 from raytm.engines.chat.replies import Reply
 from raytm.languages.cues import cue_pattern, has_cues, searchable
 from raytm.languages.language import Language
+from raytm.languages.lengths import width
 from raytm.languages.spacing import on_one_line
 from raytm.languages.words import WORD
 

@@ -32,6 +32,8 @@ def searchable(text: str) -> str:
 class Cues:
     negation: str = NEVER
     """What negates a clause. Each match counts as one negation."""
+    prohibition: str = NEVER
+    """The negations that forbid something: do not, must not."""
     negatives: str = NEVER
     """Other words that negate, and whose translation does: without, unable."""
     hints: str = NEVER
