@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from raytm.checks.assess import assess
 from raytm.checks.constraints import constrain, read_source
+from raytm.checks.items import without_markers
 from raytm.checks.source import Source
 from raytm.glossary.glossary import Glossary
 from raytm.languages.language import Language
@@ -51,6 +52,7 @@ class Checker:
         # A tab is a boundary, which no term crosses.
         matches = self._glossary.match(segment.text.replace("\t", "\ufffc"))
         sentences = find_sentences(segment.text, self._languages[0]) if matches else []
+        sentences, matches = without_markers(segment.text, sentences, matches, self._languages[0])
         source = constrain(segment, matches, sentences, self._languages)
         blacklist = self._glossary.blacklist
         return replace(source, blacklist=blacklist) if blacklist else source

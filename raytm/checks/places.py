@@ -12,6 +12,7 @@ from raytm.glossary.matching import find_forms, find_targets
 from raytm.glossary.trie import inflects
 from raytm.languages.forms import near_match
 from raytm.languages.language import Language
+from raytm.segments.markup import is_identifier
 from raytm.segments.segment import Span, blanked
 
 _CLAIMED = "\ufffc"
@@ -65,6 +66,8 @@ def find_places(text: str, source: Source, language: Language) -> Placing:
     # What is plain text in the source, as a literal <b> is, may be plain text here.
     held = Counter(each.entry.source for each in constraints if each.kind != "term")
     stray = [code for code in unclaimed(codes) if source.text.count(code) <= held[code]]
+    # A translator may give an example's file or variable a name of their own.
+    stray = [code for code in stray if not is_identifier(code)]
     missed = [at for at, each in enumerate(constraints) if each.is_required and not places[at]]
     near = {} if language.has_morphology else _near(rest, missed, constraints, claims, language)
     return Placing(places, unclaimed(used), stray, [at for at in missed if at not in near], near)

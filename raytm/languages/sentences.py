@@ -8,6 +8,7 @@ import regex
 import sentencex
 
 from raytm.languages.language import Language
+from raytm.languages.list_markers import BULLETS, skip_markers
 
 _CLOSER = r"""(?: ["'’”)\]」』）》] | \s?» )"""
 _END = regex.compile(
@@ -15,6 +16,8 @@ _END = regex.compile(
     | (?P<stop>(?:(?![。！？])[\p{{STerm}}…])++) {_CLOSER}*+""",
     regex.VERBOSE,
 )
+_BREAK = regex.compile(rf"\t|\n\s*| (?=[{BULLETS}] )")
+_LETTERED_ITEM = regex.compile(r"\s++\(?(?:[a-h]|[ivx]{1,4})\)\s")
 _FIRST_LETTER = regex.compile(r"""\s++["'‘“„«(\[¿¡]{0,3}\s?(\S)""")
 # sentencex never cuts inside quotes or brackets, and takes an apostrophe for a quote.
 _QUOTES_AS_SPACES = str.maketrans(dict.fromkeys("\"'`‘’“”„«»‹›()[]「」『』（）《》", " "))
@@ -30,18 +33,21 @@ _BEFORE_NUMBERS = regex.compile(r"(?ri)\b(?:approx|ca|eq|figs?|max|min|no|p|ref|
 
 
 def find_sentences(text: str, language: Language) -> list[tuple[int, int]]:
-    """The spans of sentences. A tab ends one, and so does a line break before a new start."""
-    ends = [
-        end.span()
-        for end in regex.finditer(r"\t|\n\s*", text)
-        if "\t" in end[0] or end[0].count("\n") > 1 or not text[end.end() :][:1].islower()
-    ]
+    """The spans of sentences. A tab or a bullet ends one, as does a line break before a start."""
+    ends = [end.span() for end in _BREAK.finditer(text) if _ends_field(end, language)]
     fields = zip([0, *(b for _, b in ends)], [*(a for a, _ in ends), len(text)], strict=True)
     return [
         (first + start, first + end)
         for first, last in fields
         for start, end in split_sentences(text[first:last].replace("\n", " "), language)
     ]
+
+
+def _ends_field(gap: regex.Match[str], language: Language) -> bool:
+    text, after = gap.string, gap.end()
+    if "\t" in gap[0] or gap[0].count("\n") > 1 or not text[after : after + 1].islower():
+        return True
+    return skip_markers(text, after, len(text), language) > after
 
 
 def split_sentences(text: str, language: Language) -> list[tuple[int, int]]:
@@ -62,7 +68,9 @@ def split_sentences(text: str, language: Language) -> list[tuple[int, int]]:
 
 def _ends_sentence(end: regex.Match[str], sentence_start: int, proposed: bool) -> bool:
     following = _FIRST_LETTER.match(end.string, end.end())
-    if not following or following[1].islower() or following[1] in ".,;:!?…":
+    if not following or following[1] in ".,;:!?…":
+        return False
+    if following[1].islower() and not _LETTERED_ITEM.match(end.string, end.end()):
         return False
     before = end.string, sentence_start, end.start()
     if end[0] != "." or _WHOLE_WORD.match(*before):

@@ -8,11 +8,13 @@ from html.entities import html5
 
 import regex
 
+from raytm.languages.morphology.dictionary import dictionary_of
 from raytm.segments.icu import read_branches
-from raytm.segments.patterns import ACCELERATOR, BLOCK_TAGS, CODE, SIGN
+from raytm.segments.patterns import ACCELERATOR, BLOCK_TAGS, CODE, IDENTIFIER, SIGN
 from raytm.segments.segment import Code, CodeKind, Segment, Span
 
 _LABEL_WORDS = 8
+_TWO_PARTS = regex.compile(r"\b[a-z]++(_)[a-z]++\b")
 _RANGE_ID = regex.compile(r"""\br?id\s*=\s*["']?([^"'\s/>]+)""")
 _LEADS = {"%": 2, "[": 1, "\n": 1}
 """How many characters of a code may stand before its first sign."""
@@ -41,13 +43,13 @@ def read_markup(
 
     The `literal` spans hold only text and placeholders. In a branch of a plural, which is
     `counted`, # is a placeholder. A translation is read `like` its source: a tag without a partner
-    stands for a word if it did there.
+    stands for a word if it did there, and only the source's identifiers are any.
     """
     if not (counted or SIGN.search(line)):
         return Segment(line)
     marks = [
         mark
-        for mark in _settled(list(_scan(line, counted)), line, like)
+        for mark in _settled(list(_scan(line, counted, like)), line, like)
         if mark.plain is None or not any(a <= mark.start and mark.end <= b for a, b in literal)
     ]
     text, codes, done = "", [], 0
@@ -60,11 +62,15 @@ def read_markup(
     return Segment(text + line[done:], tuple(codes))
 
 
-def _scan(line: str, counted: bool) -> Iterator[_Mark]:
+def is_identifier(text: str) -> bool:
+    return regex.fullmatch(IDENTIFIER, text, flags=regex.VERBOSE) is not None
+
+
+def _scan(line: str, counted: bool, like: Segment | None) -> Iterator[_Mark]:
     position, done, stand_ins = 0, 0, set[str]()
     while True:
         match = _search(line, position)
-        mark = match and _mark(match, stand_ins)
+        mark = match and _mark(match, stand_ins, like)
         if mark or not match:
             between = range(done, mark.start if mark else len(line)) if counted else ()
             yield from (_Mark("named", at, at + 1, None) for at in between if line[at] == "#")
@@ -80,8 +86,8 @@ def _search(line: str, position: int) -> regex.Match[str] | None:
     """What `CODE.search` finds, many times as fast."""
     for sign in SIGN.finditer(line, position):
         at = sign.start()
-        # An address, a path or a formula starts anywhere in its sign's word.
-        in_word = line.startswith(("@", "/", "\\", ".", "_", "<su"), at)
+        # An address, a path, a formula or an identifier starts anywhere in its sign's word.
+        in_word = line.startswith((*"@/\\._(-", "<su"), at) or line[at].isupper()
         first = line.rfind(" ", position, at) + 1 if in_word else at - _LEADS.get(sign[0], 0)
         for start in range(max(position, first), at + 1):
             if match := CODE.match(line, start):
@@ -90,11 +96,13 @@ def _search(line: str, position: int) -> regex.Match[str] | None:
     return None
 
 
-def _mark(match: regex.Match[str], stand_ins: set[str]) -> _Mark | None:
+def _mark(match: regex.Match[str], stand_ins: set[str], like: Segment | None) -> _Mark | None:
     line, (start, end) = match.string, match.span()
     match match.lastgroup:
         case "named" | "positional" as kind:
             return _Mark("named" if kind == "named" else "positional", start, end, None)
+        case "identifier" if match[0] in like.text if like else not _is_word_with_key(match[0]):
+            return _Mark("named", start, end, None)
         case "message" if found := read_branches(line, end):
             stand_in = f"{{{match['argument']}}}"
             while stand_in in line or stand_in in stand_ins:
@@ -125,6 +133,14 @@ def _mark(match: regex.Match[str], stand_ins: set[str]) -> _Mark | None:
             if left.strip() and not right.isalnum():
                 return _Mark("close", start, end, name=match[0])
     return None
+
+
+def _is_word_with_key(written: str) -> bool:
+    """Whether the underscore marks an accelerator, as in po_sition, and joins no two words."""
+    if not _TWO_PARTS.fullmatch(written):
+        return False
+    words, parts = dictionary_of("en"), written.split("_")
+    return "".join(parts) in words and not all(part[1:] and part in words for part in parts)
 
 
 def _tag(match: regex.Match[str]) -> _Mark:
@@ -203,6 +219,8 @@ def _accelerator(line: str, marks: Sequence[_Mark], like: Segment | None) -> lis
         for sign in ACCELERATOR.finditer(line)
         if sign[0] == "&" or like or len(line.split()) <= _LABEL_WORDS
     ]
+    if not like and len(line.split()) <= _LABEL_WORDS:
+        signs += (each.start(1) for each in _TWO_PARTS.finditer(line) if _is_word_with_key(each[0]))
     if like:
         if not (own := [code.original for code in like.codes if code.kind == "accelerator"]):
             return []

@@ -34,6 +34,40 @@ _PICTURE = (
 )
 _LINK_TARGET = r"""\]\( (?: [^\s()]++ | \([^\s()]*+\) )++ (?:\s++"[^"]*+")? \)"""
 
+_FILE_TYPES = """(?:
+    apk|bat|bin|bmp|cfg|conf|cpp|css|csv|dat|db|deb|dll|dmg|docx?|epub|exe|gif|go|gz|html?|ico
+    |ini|iso|jar|java|jpe?g|js|json|jsx|lock|log|md|mov|mp[34]|msi|od[pst]|pdf|pem|php|png|pot?
+    |pptx?|py|rar|rb|rpm|rs|rtf|sh|sql|svg|tar|tex|tiff?|tmp|toml|tsv|tsx?|txt|wav|webp|xlf|xlsx?
+    |xml|ya?ml|zip
+)"""
+# Markdown reads any other word between double underscores as bold.
+_SPECIAL_NAMES = """(?:
+    a?enter|a?exit|all|author|bool|builtins|call|class|contains|del|dict|dir|dirname|doc|eq|file
+    |future|[gs]et(?:attr|item|state)?|hash|import|init|iter|len|main|module|name|new|next|package
+    |path|proto|pycache|repr|slots|str|tests|version
+)"""
+# Languages have their own forms of these: VIH-1, SRAS-COV-2, CIM-10-MC.
+_TRANSLATED_ACRONYM = r"(?:COVID|DSM|HBV|HCV|HIV|HPV|ICD|MERS|SARS)-"
+_SUFFIX_WORD = r"(?:[A-Z]{3,}(?:ED|ING|IVE|IFIC|ENT)|FREE|LIKE|OLD|ONLY)"
+IDENTIFIER = rf"""
+    (?<![\p{{Latin}}0-9_]) (?:
+        # A spreadsheet's functions, such as TRUE(), have names in each language.
+        (?![A-Z.]++\() (?: [A-Za-z_][A-Za-z0-9_]*+\. ){{0,8}} [A-Za-z_][A-Za-z0-9_]*+ \(\)
+        | (?<![-.]) (?: [A-Za-z0-9_]++ [-.] ){{1,12}} (?<=\.) {_FILE_TYPES}
+        | __{_SPECIAL_NAMES}__
+        # One word with a capital has an accelerator, as Pre_view does.
+        | (?!\p{{Lu}}\p{{Ll}}*+_\p{{Ll}}++\b) (?<![A-Za-z0-9]\.)
+          (?: [A-Za-z][A-Za-z0-9]*+\. ){{0,8}} [A-Za-z][A-Za-z0-9]*+ (?:_++[A-Za-z0-9]++)++
+        # iPhone, mRNA and mmHg are words.
+        | [a-z]{{2,}}+
+          (?: [A-Z][a-z]{{2}} | (?<=[a-z]{{3}}) [A-Z](?![A-Z]|[a-z]\b) | I[dD]\b | URL )
+          [A-Za-z0-9]*+
+        | (?<!-) (?!{_TRANSLATED_ACRONYM}) (?=[A-Z-]{{1,40}}+[0-9])
+          [A-Z][A-Z0-9]*+ (?: -(?!{_SUFFIX_WORD}\b) [A-Z0-9]++ ){{2,}}+ (?!-\w)
+    ) (?![\p{{Latin}}0-9])
+"""
+"""A call, a file's name, snake_case, camelCase, or a product's code such as AB-12-RED."""
+
 CODE = regex.compile(
     rf"""
     (?P<positional> %{_CONVERSION} | \{{{_FORMAT}\}} )
@@ -63,6 +97,7 @@ CODE = regex.compile(
             | (?: [A-Za-z]: | \\ ) (?:\\{_DOTTED})++ \\?
         )
     )
+    | (?P<identifier> {IDENTIFIER} )
     | (?P<message> \{{ \s*+(?P<argument>{_FIELD})\s*+,\s*+ (?:plural|select(?:ordinal)?) \s*+, )
     | (?P<footnote> (?<=\S) <sup> [0-9,*†–-]{{1,12}}+ </sup> | <!--[^<>]*+> )
     | (?P<tag> <(?P<closes>/)? (?P<name>{_NAME}|[0-9]{{1,2}}+) {_ATTRIBUTES} (?P<empty>/)?> )
@@ -81,7 +116,8 @@ CODE = regex.compile(
 
 SIGN = re.compile(
     r"[%{<`$\[\]&*_~@/\\\t\n\xa9\xad\xae\u203c-\u2bff\u3030\u303d\u3297\u3299\U0001f000-\U0001ffff.]"
-    r"(?:(?<!\.)|(?<=[wW]{3}\.))"
+    r"(?:(?<!\.)|(?<=[wW]{3}\.)|(?=[a-z]))"
+    r"|\(\)|(?<=[a-z]{2})[A-Z]|(?<=[A-Z0-9])-(?=[A-Z0-9]+-)"
 )
 """Every code has one of these, so `CODE`, which is slow, need only be tried at each and before."""
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from raytm.checks.constraints import constrain, read_source
+from raytm.checks.items import without_markers
 from raytm.checks.source import Source
 from raytm.engines.engine import Engine
 from raytm.glossary.entries import Match
@@ -48,12 +49,14 @@ class Paragraph:
         source = _read(given, context, counted)
         engine = context.engine
         sentences = find_sentences(source.text, context.languages[0])
-        matches = self._matches(source)
-        self._source = constrain(source, matches, sentences, context.languages, engine.choose)
+        items, matches = without_markers(
+            source.text, sentences, self._matches(source), context.languages[0]
+        )
+        self._source = constrain(source, matches, items, context.languages, engine.choose)
         self._cut = self._cut_for_memory(sentences) or (
             keep_whole(self._source)
             if engine.abilities.markup
-            else cut_paragraph(self._source, sentences)
+            else cut_paragraph(self._source, self._with_known_markers(sentences, items))
         )
         self._messages = [(code, self._branches(code)) for code in source.codes if code.branches]
 
@@ -73,6 +76,20 @@ class Paragraph:
             if any(memory.find(each, self._context.languages) for each in cut.sentences):
                 return cut
         return None
+
+    def _with_known_markers(self, sentences: list[Span], items: list[Span]) -> list[Span]:
+        """The items. One that the memory has with its marker keeps it, and reaches no model."""
+        memory = self._context.memory
+        if not memory or items == sentences:
+            return items
+        cut = cut_paragraph(self._source, sentences)
+        known = {
+            start
+            for start, each in zip(cut.starts, cut.sentences, strict=True)
+            if memory.find(each, self._context.languages)
+        }
+        pairs = zip(sentences, items, strict=True)
+        return [sentence if sentence[0] in known else item for sentence, item in pairs]
 
     def _branches(self, code: Code) -> list["Paragraph"]:
         offset, counted = (

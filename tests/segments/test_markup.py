@@ -33,10 +33,12 @@ def test_a_placeholder_is_found_without_the_punctuation_around_it(sentence, text
     [
         *["/etc/app.conf", "~/bin", "./run", "src/main.py", r"C:\new\table", "/usr/lib/"],
         *["10<sup>6</sup>", "H<sub>2</sub>O", "cm<sup>2</sup>", "Ca<sup>2+</sup>"],
+        *["AB-12-RED", "X1-200-B", "__name__", "openFile()", "os.path.join()", "file_name"],
+        *["MAX_SIZE", "user.first_name", "isOpen", "userId", "getX", "annual-report.v2.pdf"],
         *["<Enter>", "<x id='1' />", "👨‍👩‍👧", "👍🏽", "🇫🇷"],
     ],
 )
-def test_paths_formulas_and_lone_tags_stand_for_words(text):
+def test_paths_formulas_identifiers_and_lone_tags_stand_for_words(text):
     assert found(f"Use {text}, then {text}.") == [(text, "named")] * 2
 
 
@@ -62,6 +64,8 @@ def test_neighbouring_codes_come_in_order():
         ("Save &as", "Save as", "accelerator"),
         ("_File name", "File name", "accelerator"),
         ("E&xit", "Exit", "accelerator"),
+        ("Tab po_sition", "Tab position", "accelerator"),
+        ("is __not__ safe", "is not safe", "open close"),
         ("Pr~int", "Print", "accelerator"),
         ("{% if x %}a{% endif %}", "\ta\t", "boundary boundary"),
         ("<b>a <i>b</b> c</i>", "a b c", "open point close point"),
@@ -85,7 +89,9 @@ def test_markup_becomes_plain_text_and_typed_codes(line, plain, kinds):
         "AT&T, Q&A, b&w, US$ 5",
         "5 mg /kg/day, and/or mg/kg. Then",
         "odds ratio [OR] 2.1 [12], p<0.05*, 2*3*4, a * b",
-        "the file_name is ~5 mm",
+        "the file is ~5 mm",
+        "COVID-19, SARS-CoV-2, SARS-COV-2, HIV-1, ICD-10-CM, IL-6-INDUCED, 5-YEAR-OLD, 2019-nCoV",
+        "mRNA, cccDNA, iPhone, macOS, mmHg, kDa, pH, e-mail, PowerPoint, TRUE(), file(s), e.g. so",
         "{n, plural, one {unclosed",
     ],
 )
@@ -126,6 +132,7 @@ def test_a_segment_writes_the_markup_that_it_was_read_from(line):
 PIECES_OF_CODES = [
     *" \t\r\n%5sd{}<>`$[]()!&;*_~@/\\.:=©😀",
     *("www.", "http://", "a.txt", "me", "C:", "<sup>2</sup>", "<b>", "](x)", "NAME", "d'"),
+    *("File", "AB-", "1", "()"),
 ]
 
 
