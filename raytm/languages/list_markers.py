@@ -82,7 +82,8 @@ def _follows_initial(word: str, rest: str, language: Language) -> bool:
 
 @cache
 def _months(language: Language) -> frozenset[str]:
-    return frozenset(name.lower().rstrip(".") for name, _ in cldr.month_names(language))
+    names = cldr.date_names(language, "months", "wide", "abbreviated")
+    return frozenset(name.lower().rstrip(".") for name, _ in names)
 
 
 @cache
