@@ -59,6 +59,33 @@ def same_language(first: str, second: str) -> bool:
     return first == second or distance(parse_code(first), second) is not None
 
 
+def includes(language: str, tag: str) -> bool:
+    """Whether a tag names this language or one of its members, as Cantonese is of Chinese."""
+    from langcodes.data_dicts import MACROLANGUAGES
+
+    member = parse_code(tag)
+    whole = MACROLANGUAGES.get(subtags_of(tag)[0]) or (
+        member and MACROLANGUAGES.get(member.language)
+    )
+    return same_language(language, tag) or bool(whole and same_language(language, whole))
+
+
+@lru_cache(4096)
+def one_language(code: str) -> str | None:
+    """The shortest code of the language that `zh` or `zho` names. A group such as `roa` is none."""
+    if re.fullmatch("[a-z]{2}", code):
+        return code
+    from langcodes.data_dicts import LANGUAGE_ALPHA3
+    from langcodes.registry_parser import parse_registry
+
+    for entry in parse_registry():
+        subtag = entry.get("Subtag", "")
+        is_current = entry.get("Type") == "language" and "Deprecated" not in entry
+        if is_current and code in (subtag, LANGUAGE_ALPHA3.get(subtag)):
+            return None if entry.get("Scope") in ("collection", "special") else subtag
+    return None
+
+
 @lru_cache(4096)
 def distance(offered: Variety | None, wanted: str) -> int | None:
     """0 for the very tag that is wanted, more for other varieties, None for other languages."""

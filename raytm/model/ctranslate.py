@@ -1,6 +1,5 @@
 """A network as a CTranslate2 model, filled straight from its weights."""
 
-from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from ctranslate2.specs import Activation, TransformerSpec
 from torch import nn
 
 from raytm.model.layers import EncoderLayer
+from raytm.model.matrices import Matrix, optimise
 from raytm.model.model import Model
 from raytm.model.transformer import Transformer, encode_positions
 
@@ -65,19 +65,37 @@ def _raytm_spec(network: Transformer) -> TransformerSpec:
 def _pretrained_spec(model: Any) -> TransformerSpec:
     from ctranslate2.converters import transformers as loaders
 
-    if model.config.model_type == "marian":
+    family = model.config.model_type
+    kinds: dict[str, Any] = {
         # Marian's own loader drops the last id, which it takes for the padding and is now a tag.
-        model.config.normalize_before = model.config.normalize_embedding = False
-        return loaders.BartLoader().get_model_spec(model)
-    # T5's loader would scale mT5's logits, which the model itself does not.
-    kinds = {"m2m_100": loaders.M2M100Loader, "t5": loaders.T5Loader, "mt5": loaders.MT5Loader}
-    return kinds[model.config.model_type]().get_model_spec(model)
+        "marian": loaders.BartLoader,
+        "mbart": loaders.BartLoader,
+        "m2m_100": loaders.M2M100Loader,
+        "t5": loaders.T5Loader,
+        # T5's loader would scale mT5's logits, which the model itself does not.
+        "mt5": loaders.MT5Loader,
+    }
+    if kinds[family] is loaders.BartLoader:
+        model.config.normalize_before = model.config.normalize_embedding = family == "mbart"
+    loader = kinds[family]()
+    set_attention = loader.set_attention
+
+    def set_without_copies(spec: Any, attention: Any, self_attention: bool = False) -> None:
+        """The loader joins the projections in new tensors, which hold a quarter of a model."""
+        set_attention(spec, attention, self_attention)
+        suffix = "" if "t5" in family else "_proj"
+        query, key, value = (getattr(attention, name + suffix).weight for name in "qkv")
+        groups = [(query, key, value)] if self_attention else [(query,), (key, value)]
+        for linear, parts in zip(spec.linear, groups, strict=False):
+            linear.weight = Matrix(*parts)
+
+    loader.set_attention = set_without_copies
+    return loader.get_model_spec(model)
 
 
 def export_ctranslate2(model: Model, folder: Path, quantisation: str | None = None) -> None:
-    """Write the model, by default in float32, with its subword files."""
-    # CTranslate2 quantises the weights in place, and constrained search still needs them.
-    network, vocabulary = deepcopy(model.network), model.vocabulary
+    """Write the model with its subword files. Its weights are float32, unless int8 is asked for."""
+    network, vocabulary = model.network, model.vocabulary
     pieces, controls = vocabulary.target.pieces, vocabulary.controls
     is_ours = isinstance(network, Transformer)
     spec = _raytm_spec(network) if is_ours else _pretrained_spec(network.inner)  # type: ignore[arg-type]
@@ -89,8 +107,7 @@ def export_ctranslate2(model: Model, folder: Path, quantisation: str | None = No
     # The attention that aligns words is the mean of all the heads of the last layer but one.
     spec.decoder.alignment_layer = np.int16(max(0, len(spec.decoder.layer) - 2))
     spec.decoder.alignment_heads = np.int16(0)
-    spec.validate()
-    spec.optimize(quantisation)
+    optimise(spec, quantise=quantisation == "int8")
     folder.mkdir(parents=True, exist_ok=True)
     spec.save(str(folder))
     vocabulary.save(folder)

@@ -15,7 +15,7 @@ class Description(BaseModel):
     """Format 1 has no key that 2 lacks, and means the defaults by those that it leaves out."""
     source: str
     target: str
-    network: Literal["raytm", "t5", "mt5", "marian", "m2m_100"] = "raytm"
+    network: Literal["raytm", "t5", "mt5", "marian", "m2m_100", "mbart"] = "raytm"
     shape: Shape
     tokeniser: Literal["sentencepiece", "moses+sentencepiece", "borrowed"]
     """pieces.json describes a `borrowed` one, which came with another program's model."""

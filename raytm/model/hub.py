@@ -15,12 +15,20 @@ from raytm.core.records import read_note
 from raytm.core.stages import fingerprint_of
 from raytm.core.storage import read_json, write_json
 from raytm.languages.language import Language
+from raytm.languages.tags import includes, one_language, same_language
+from raytm.model import language_tokens
 from raytm.model.cache import user_cache
 from raytm.model.description import Description
 from raytm.model.settings import Shape
 from raytm.model.spec import ModelSpec
 
-FAMILIES = {"t5": "T5", "mt5": "mT5", "marian": "Marian (OPUS-MT)", "m2m_100": "M2M-100 or NLLB"}
+FAMILIES = {
+    "t5": "T5 or MADLAD-400",
+    "mt5": "mT5",
+    "marian": "Marian (OPUS-MT)",
+    "m2m_100": "M2M-100 or NLLB",
+    "mbart": "mBART-50",
+}
 _TRUSTED_SECONDS = 3600
 """How long it takes, at most, to notice a new commit on a model's branch."""
 
@@ -102,14 +110,64 @@ def read_config(spec: ModelSpec) -> dict[str, Any]:
     return config
 
 
-def read_languages(spec: ModelSpec) -> tuple[str | None, str | None]:
-    """A Marian model's own languages, unless they are a group such as ROMANCE."""
-    if read_config(spec)["model_type"] != "marian":
-        return None, None
-    settings = _read(spec, "tokenizer_config.json")
-    codes = [settings.get(key) or "" for key in ("source_lang", "target_lang")]
-    source, target = (code if re.fullmatch("[a-z]{2}", code) else None for code in codes)
-    return source, target
+def read_tokens(spec: ModelSpec) -> set[str]:
+    """A Marian or T5 model's language tokens, found without the seconds that a tokenizer takes."""
+    network = read_config(spec)["model_type"]
+    if network == "marian":
+        with loading(spec):
+            return _tokens_in(fetch(spec, "vocab.json"), network)
+    for name in ("spiece.model", "tokenizer.json") if network == "t5" else ():
+        # A model may have either file.
+        with suppress(InputError), loading(spec):
+            return _tokens_in(fetch(spec, name), network)
+    return set()
+
+
+def _tokens_in(path: Path, network: str) -> set[str]:
+    found = re.findall(language_tokens.PATTERNS[network].encode(), path.read_bytes())
+    return {each.decode() for each in found}
+
+
+def _declared_languages(spec: ModelSpec) -> list[str]:
+    network = read_config(spec)["model_type"]
+    if network == "marian":
+        settings = _read(spec, "tokenizer_config.json")
+        return [str(settings.get(key) or "") for key in ("source_lang", "target_lang")]
+    # Two of mBART-50's models have English on one side, which only their names say.
+    name = str(spec.hf) if network == "mbart" else ""
+    return ["en" * (part in name) for part in ("50-one-to-many", "50-many-to-one")]
+
+
+def read_languages(
+    spec: ModelSpec, source: str | None, target: str | None
+) -> tuple[str | None, str | None]:
+    """A model's own languages, unless they are a group such as ROMANCE.
+
+    A wanted tag takes the place of the language that includes it. But tags enter fingerprints,
+    so a declared `fr` stays `fr` where fr-CA would change nothing.
+    """
+    codes = _declared_languages(spec)
+    reads, writes = (one_language(code) if code else None for code in codes)
+    is_member = reads and source and includes(reads, source)
+    if is_member and not (reads == codes[0] and same_language(codes[0], source or "")):
+        reads = source
+    if writes and target and target != writes and includes(writes, target):
+        # Only a token makes a model write one variety, or one member of a macrolanguage.
+        is_same = same_language(writes, target)
+        is_variety = not is_same or Language.of(target).code != Language.of(target).tag
+        if (is_same and writes != codes[1]) or (is_variety and read_tokens(spec)):
+            writes = target
+    return reads, writes
+
+
+def pinned_prefix(spec: ModelSpec) -> str | None:
+    """The prefix, or the token that the target alone does not name: >>cmn_Hans<< for `zh`."""
+    if spec.prefix is None and spec.target and read_config(spec)["model_type"] == "marian":
+        tokens = read_tokens(spec)
+        token = tokens and language_tokens.find_token(spec.target, tokens, spec)
+        if token and language_tokens.is_one_of_several(token, tokens):
+            return token
+    return spec.prefix
 
 
 def find_prompt(spec: ModelSpec) -> str:
@@ -120,6 +178,8 @@ def find_prompt(spec: ModelSpec) -> str:
     task = "translation_{}_to_{}".format(*(Language.of(tag).code for tag in _languages(spec)))
     if prompt := (config.get("task_specific_params") or {}).get(task, {}).get("prefix"):
         return prompt
+    if tokens := read_tokens(spec):
+        return language_tokens.find_token(_languages(spec)[1], tokens, spec)
     raise InputError(
         f"{spec} names no prompt for {spec.source} to {spec.target}.\n"
         'Give one with --prefix or `prefix`, such as "translate English to French: ".'

@@ -25,7 +25,9 @@ def pin(spec: Spec, source: str | None, target: str | None) -> Spec:
         declared = description.source, description.target
     elif spec.hf:
         exact["revision"] = hub.find_commit(spec)
-        declared = hub.read_languages(spec.model_copy(update=exact))
+        declared = hub.read_languages(
+            spec.model_copy(update=exact), spec.source or source, spec.target or target
+        )
     sides = {
         "source": (declared[0], spec.source, source),
         "target": (declared[1], spec.target, target),
@@ -41,6 +43,7 @@ def pin(spec: Spec, source: str | None, target: str | None) -> Spec:
         exact[side] = known[0] if known else None
     pinned = spec.model_copy(update=exact)
     if pinned.hf:
+        pinned = pinned.model_copy(update={"prefix": hub.pinned_prefix(pinned)})
         hub.describe(pinned)
     return pinned
 

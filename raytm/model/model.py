@@ -44,4 +44,9 @@ class Model(ABC):
         gpu = torch.device("cuda")
         supported = ["bfloat16", "float16"] if has_bfloat16(gpu) else ["float16"]
         precision = half_precision(self.description.network, supported)
-        return deepcopy(self.network).place(gpu, getattr(torch, precision))
+        # The copy shares the weights until each one moves, so the CPU never holds them twice.
+        shared = {
+            id(each): torch.nn.Parameter(each.data, each.requires_grad)
+            for each in self.network.parameters()
+        }
+        return deepcopy(self.network, shared).place(gpu, getattr(torch, precision))

@@ -2,27 +2,25 @@
 
 import base64
 import json
-import re
 from collections.abc import Collection
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from raytm.core.errors import InputError
 from raytm.core.stages import digest
-from raytm.languages.language import Language
-from raytm.languages.tags import OTHER_SCRIPT, distance, parse_code
 from raytm.model import hub
 from raytm.model.cache import cached_folder
+from raytm.model.language_tokens import find_token, tokens_among
 from raytm.model.model import Model
 from raytm.model.pretrained_vocabulary import PieceTable
 from raytm.model.spec import ModelSpec
-from raytm.model.subwords import TAG_PIECES, Controls
+from raytm.model.subwords import SPACE, TAG_PIECES, Controls
 from raytm.model.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from raytm.model.network import Network
 
-_LANGUAGE_TOKEN = re.compile(r"__[a-z]{2,3}__|>>\w+<<|[a-z]{3}_[A-Z][a-z]{3}")
+_BYTES = frozenset(f"<0x{byte:02X}>" for byte in range(256))
 
 
 class Pretrained(Model):
@@ -54,19 +52,24 @@ class Pretrained(Model):
 
     def _make_vocabulary(self) -> Vocabulary:
         spec, source, target = self._spec, self.description.source, self.description.target
+        config, network = hub.read_config(spec), self.description.network
         with hub.loading(spec):
             from transformers import AutoTokenizer
 
             tokenizer: Any = AutoTokenizer.from_pretrained(
                 self._name, revision=spec.revision, trust_remote_code=False
             )
-            models = _splitters(tokenizer, spec)
-        config = hub.read_config(spec)
-        ids: dict[str, int] = tokenizer.get_vocab() | getattr(tokenizer, "lang_token_to_id", {})
+            ids: dict[str, int] = tokenizer.get_vocab() | getattr(tokenizer, "lang_token_to_id", {})
+            codes = {piece: ids[piece] for piece in tokens_among(ids, network)}
+            models = _splitters(tokenizer, codes, spec)
+        if network == "mbart" and not type(tokenizer).__name__.startswith("MBart50"):
+            raise InputError(
+                f"{spec} is not an mBART-50 model, and marks its languages in another way.\n"
+                "Use an mBART-50 model, or run this one as a command."
+            )
         names, size = {index: piece for piece, index in ids.items()}, config["vocab_size"]
         pieces = [names.get(index, f"<unused{index}>") for index in range(size)]
         pieces += [f"{piece}{size}" if piece in ids else piece for piece in TAG_PIECES]
-        codes = {piece: index for piece, index in ids.items() if _LANGUAGE_TOKEN.fullmatch(piece)}
         special = {*tokenizer.all_special_ids, *codes.values()}
         silent = (i for i in range(len(pieces)) if i in special or i >= size or i not in names)
         controls = Controls(
@@ -79,37 +82,22 @@ class Pretrained(Model):
             splitter="sentencepiece", source=pieces, target=pieces, controls=controls
         )
 
-        prompt, start = hub.find_prompt(spec), [config.get("decoder_start_token_id") or 0]
+        first = config.get("decoder_start_token_id") or (controls.end if network == "mbart" else 0)
+        prompt, start = hub.find_prompt(spec), [first]
         prefix = Vocabulary.pretrained(table, models, source, target).source.encode(prompt)
-        if self.description.network == "m2m_100":
-            prefix.insert(0, codes[find_code(source, codes, spec)])
-            start.append(codes[find_code(target, codes, spec)])
-        elif prompt.strip() in codes:
-            prefix = [codes[prompt.strip()]]
-        elif self.description.network == "marian" and codes and spec.prefix is None:
-            prefix = [codes[find_code(target, codes, spec)]]
+        if network in ("m2m_100", "mbart"):
+            prefix.insert(0, codes[find_token(source, codes, spec)])
+            start.append(codes[find_token(target, codes, spec)])
+        elif (token := prompt.strip()) in codes:
+            # MADLAD-400 was trained with its token as the text's first word, which a space starts.
+            prefix = [ids[SPACE], codes[token]] if network == "t5" else [codes[token]]
+        elif network == "marian" and codes and spec.prefix is None:
+            prefix = [codes[find_token(target, codes, spec)]]
         table.controls = controls._replace(prefix=tuple(prefix), start=tuple(start))
         return Vocabulary.pretrained(table, models, source, target)
 
 
-def find_code(tag: str, codes: Collection[str], spec: ModelSpec) -> str:
-    """The model's token for a language: __fr__, fra_Latn or >>fra<<."""
-    spelling = Language.of(tag).tag.replace("-", "_")
-    names = {code: code.strip("_<>") for code in sorted(codes, key=len)}
-    fitting = {
-        code: (name != spelling, far)
-        for code, name in names.items()
-        if (far := distance(parse_code(name), tag)) is not None and far < OTHER_SCRIPT
-    }
-    if not fitting:
-        raise InputError(
-            f"{spec} has no code for the language {tag}.\n"
-            f"Use another model. This one knows {', '.join(sorted(names.values()))}."
-        )
-    return min(fitting, key=fitting.__getitem__)
-
-
-def _splitters(tokenizer: Any, spec: ModelSpec) -> list[bytes]:
+def _splitters(tokenizer: Any, codes: Collection[str], spec: ModelSpec) -> list[bytes]:
     """The SentencePiece models. Hugging Face's own splitting would let text spell </s>."""
     if not getattr(tokenizer, "separate_vocabs", False):
         for names in ("spm_source", "spm_target"), ("sp_model",):
@@ -117,14 +105,14 @@ def _splitters(tokenizer: Any, spec: ModelSpec) -> list[bytes]:
                 return [getattr(tokenizer, name).serialized_model_proto() for name in names]
         state = json.loads(tokenizer.backend_tokenizer.to_str())
         if "Metaspace" in json.dumps(state["pre_tokenizer"]):
-            return [_as_sentencepiece(state)]
+            return [_as_sentencepiece(state, codes)]
     raise InputError(
         f"{spec} does not have one SentencePiece vocabulary for both languages.\n"
         "Use another model, or run this one as a command."
     )
 
 
-def _as_sentencepiece(state: dict[str, Any]) -> bytes:
+def _as_sentencepiece(state: dict[str, Any], codes: Collection[str]) -> bytes:
     """The SentencePiece model that a tokenizer.json was converted from."""
     from sentencepiece import sentencepiece_model_pb2
 
@@ -137,9 +125,14 @@ def _as_sentencepiece(state: dict[str, Any]) -> bytes:
     else:
         scores = model["vocab"]
     special = {token["content"] for token in state["added_tokens"] if token["special"]}
+    special.update(codes)
+    if has_bytes := _BYTES.issubset(piece for piece, _ in scores):
+        proto.trainer_spec.byte_fallback = True
     proto.pieces.add(piece="<unk>", type=kind.SentencePiece.UNKNOWN)
     for piece, score in scores:
-        if piece not in special:
+        if has_bytes and piece in _BYTES:
+            proto.pieces.add(piece=piece, type=kind.SentencePiece.BYTE)
+        elif piece not in special:
             proto.pieces.add(piece=piece, score=score)
     normaliser = state["normalizer"] or {}
     for step in normaliser.get("normalizers", [normaliser]):

@@ -14,7 +14,7 @@ from raytm.model.network import Batch, Network
 from raytm.model.packing import Packed
 from raytm.model.t5 import t5_loss
 
-_MARIAN_POSITIONS = 8192
+_POSITIONS = 8192
 
 
 @dataclass
@@ -39,10 +39,17 @@ class Seq2Seq(Network):
             # Its own table ends at 512, where a long sentence or a runaway search would crash.
             width = inner.config.d_model
             rates = 1e4 ** (torch.arange(0, width, 2, dtype=torch.float64) / -width)
-            angles = torch.arange(_MARIAN_POSITIONS)[:, None] * rates
+            angles = torch.arange(_POSITIONS)[:, None] * rates
             table = torch.cat([angles.sin(), angles.cos()], 1).float()
             for stack in inner.get_encoder(), inner.get_decoder():
                 stack.embed_positions.weight = nn.Parameter(table)
+        elif inner.config.model_type == "mbart":
+            # Its table is learnt, so the positions beyond it repeat the last one.
+            more = max(0, _POSITIONS - inner.config.max_position_embeddings)
+            inner.config.max_position_embeddings += more
+            for stack in inner.get_encoder(), inner.get_decoder():
+                learnt = stack.embed_positions.weight
+                learnt.data = torch.cat([learnt.data, learnt.data[-1:].expand(more, -1)])
         self.requires_grad_(False).eval()
 
     @classmethod

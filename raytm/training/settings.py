@@ -77,7 +77,7 @@ class TrainingSettings(Section):
             # T5 was trained without smoothing, and its weights are large.
             gentle["label_smoothing"] = 0.0
         if self.schedule != "noam":
-            gentle["learning_rate"] = 1e-4 if network in ("marian", "m2m_100") else 5e-4
+            gentle["learning_rate"] = 1e-4 if network in ("marian", "m2m_100", "mbart") else 5e-4
         given = self.model_dump(include=self.model_fields_set, exclude_none=True)
         return self.model_validate(gentle | given)
 

@@ -2,7 +2,10 @@
 
 import json
 import shutil
+import subprocess
 import sys
+from copy import deepcopy
+from pathlib import Path
 from unittest.mock import Mock
 
 import ctranslate2
@@ -10,9 +13,11 @@ import pytest
 import sentencepiece
 import torch
 import transformers
+from safetensors.torch import load_file, save_file
 from torch.nn.functional import cross_entropy
 
 import raytm
+from raytm.core.digests import Digests
 from raytm.core.errors import InputError
 from raytm.decoding.beams import Beam, length_limit
 from raytm.decoding.ctranslate import CTranslateDecoder
@@ -20,9 +25,9 @@ from raytm.decoding.pytorch import beam_search
 from raytm.decoding.search import search
 from raytm.model.ctranslate import export_ctranslate2
 from raytm.model.folder import ModelFolder
-from raytm.model.loading import open_model, pin
+from raytm.model.language_tokens import find_token
+from raytm.model.loading import fingerprint, open_model, pin
 from raytm.model.network import Batch
-from raytm.model.pretrained import find_code
 from raytm.model.seq2seq import Seq2Seq
 from raytm.model.spec import ModelSpec
 from raytm.model.subwords import Controls
@@ -37,7 +42,7 @@ BART_LIKE = {"d_model": 32, "init_std": 0.3, "scale_embedding": True} | {
 }
 
 
-def build(family, folder):
+def build(family, folder, tokens=(">>spa<<", ">>fra<<"), declared=("en", None)):
     write_demo_data(folder / "data", 500)
     text = (folder / "data" / "corpus.tsv").read_text(encoding="utf-8").replace("\t", "\n")
     spm = folder / "data" / "sentencepiece.bpe.model"
@@ -45,26 +50,40 @@ def build(family, folder):
         sentencepiece.SentencePieceTrainer.Train(
             sentence_iterator=iter([*text.splitlines(), "X Q Z K B D F G"]),
             model_writer=file,
-            model_type="bpe",
+            model_type="unigram" if family in ("mbart", "madlad") else "bpe",
             vocab_size=400,
+            hard_vocab_limit=False,
+            user_defined_symbols=["<2es>", "<2fr>", "<2FR>"] * (family == "madlad"),
             character_coverage=1,
             minloglevel=2,
         )
     processor = sentencepiece.SentencePieceProcessor(str(spm))
-    pieces, table = processor.IdToPiece(list(range(3, 400))), folder / "data" / "vocab.json"
+    pieces = processor.IdToPiece(list(range(3, len(processor))))
+    table = folder / "data" / "vocab.json"
     if family == "marian":
-        pieces = ["</s>", "<unk>", ">>spa<<", ">>fra<<", "_____", *pieces[::-1], "<pad>"]
+        pieces = ["</s>", "<unk>", *tokens, "_____", *pieces[::-1], "<pad>"]
     else:
         pieces = ["<s>", "<pad>", "</s>", "<unk>", *pieces]
     ids = {piece: index for index, piece in enumerate(pieces)}
     table.write_text(json.dumps(ids))
     torch.manual_seed(0)
     if family == "marian":
-        tokenizer = transformers.MarianTokenizer(str(spm), str(spm), str(table), source_lang="en")
+        languages = dict(zip(("source_lang", "target_lang"), declared, strict=True))
+        tokenizer = transformers.MarianTokenizer(str(spm), str(spm), str(table), **languages)
         special = dict.fromkeys(("pad_token_id", "decoder_start_token_id"), ids["<pad>"])
         config = transformers.MarianConfig(
             vocab_size=len(ids), eos_token_id=0, max_position_embeddings=32, **special, **BART_LIKE
         )
+    elif family == "madlad":
+        return build_madlad(folder, spm, len(processor))
+    elif family == "mbart":
+        # The published models have no tokenizer.json.
+        shutil.copy(spm, folder)
+        (folder / "tokenizer_config.json").write_text('{"tokenizer_class": "MBart50Tokenizer"}')
+        sizes = {"vocab_size": len(ids) + 53, "max_position_embeddings": 32}
+        config = transformers.MBartConfig(decoder_start_token_id=2, **sizes, **BART_LIKE)
+        transformers.AutoModelForSeq2SeqLM.from_config(config).save_pretrained(folder)
+        return str(folder)
     else:
         if family == "m2m":
             tokenizer = transformers.M2M100Tokenizer(str(table), str(spm))
@@ -80,7 +99,25 @@ def build(family, folder):
     return str(folder)
 
 
-@pytest.fixture(scope="module", params=["marian", "m2m", "nllb"])
+def build_madlad(folder, spm, size):
+    """As it is published: a T5 with other control ids, an output layer, and no `shared.weight`."""
+    shutil.copy(spm, folder / "spiece.model")
+    tokenizer = {"tokenizer_class": "T5Tokenizer", "extra_ids": 0, "pad_token": "<s>"}
+    (folder / "tokenizer_config.json").write_text(json.dumps(tokenizer))
+    config = {"model_type": "t5", "feed_forward_proj": "gated-gelu", "tie_word_embeddings": False}
+    config |= {"decoder_start_token_id": 0, "pad_token_id": 1, "eos_token_id": 2}
+    config |= {"vocab_size": size, "d_model": 32, "d_kv": 8, "d_ff": 32}
+    config |= {"num_layers": 1, "num_heads": 2}
+    (folder / "config.json").write_text(json.dumps(config))
+    made = transformers.AutoConfig.from_pretrained(folder)
+    weights = transformers.AutoModelForSeq2SeqLM.from_config(made).state_dict()
+    del weights["shared.weight"], weights["encoder.embed_tokens.weight"]
+    weights["lm_head.weight"] = torch.randn(size, 32) / 4
+    save_file(weights, folder / "model.safetensors")
+    return str(folder)
+
+
+@pytest.fixture(scope="module", params=["marian", "m2m", "nllb", "mbart", "madlad"])
 def small(request, tmp_path_factory):
     return request.param, build(request.param, tmp_path_factory.mktemp(request.param))
 
@@ -104,8 +141,11 @@ def test_ids_and_greedy_output_are_those_of_transformers(small):
     model, tokenizer = opened(name), transformers.AutoTokenizer.from_pretrained(name)
     theirs = transformers.AutoModelForSeq2SeqLM.from_pretrained(name)
     controls, before, start = model.vocabulary.controls, ">>fra<< ", [tokenizer.pad_token_id]
-    if family != "marian":
-        tokenizer.src_lang, code = ("en", "__fr__") if family == "m2m" else ("eng_Latn", "fra_Latn")
+    if family == "madlad":
+        before, start = "<2fr> ", [0]
+    elif family != "marian":
+        codes = {"m2m": "en __fr__", "nllb": "eng_Latn fra_Latn", "mbart": "en_XX fr_XX"}
+        tokenizer.src_lang, code = codes[family].split()
         before, start = "", [2, tokenizer.convert_tokens_to_ids(code)]
     sources = [model.vocabulary.encode_source(line, [], "none")[0] for line in LINES]
     assert sources == [tokenizer(before + line).input_ids for line in LINES]
@@ -224,7 +264,168 @@ def test_a_language_finds_its_code(family, tag, code):
         "m2m": [f"__{each}__" for each in m2m.FAIRSEQ_LANGUAGE_CODES["m2m100"]],
         "marian": [">>pob<<", ">>por<<"],
     }
-    assert find_code(tag, codes[family], ModelSpec(hf=family)) == code
+    assert find_token(tag, codes[family], ModelSpec(hf=family)) == code
+
+
+@pytest.mark.parametrize(
+    ("declared", "tag", "token"),
+    [
+        ("pt", "pt-BR", ">>pob<<"),
+        ("pt", "pt", ">>por<<"),
+        ("pt", None, ">>por<<"),
+        ("zho", "zh", ">>cmn_Hans<<"),
+        ("zho", None, ">>cmn_Hans<<"),
+        ("zh", "zh-TW", ">>cmn_Hant<<"),
+        ("zho", "yue", ">>yue<<"),
+    ],
+)
+def test_an_opus_model_gets_the_token_of_the_variety_that_is_asked_for(
+    tmp_path, declared, tag, token
+):
+    tokens = [f">>{each}<<" for each in ("por", "pob", "cmn", "cmn_Hans", "cmn_Hant", "yue")]
+    pinned = pin(ModelSpec(hf=build("marian", tmp_path, tokens, ("eng", declared))), None, tag)
+    assert pin(pinned, None, tag) == pinned
+    vocabulary = open_model(pinned).vocabulary
+    assert [vocabulary.source.pieces[each] for each in vocabulary.controls.prefix] == [token]
+    assert pinned.target == (tag or declared[:2])
+
+
+@pytest.fixture(scope="module")
+def declaring(tmp_path_factory):
+    """Name a Marian model without language tokens, which declares these languages."""
+    folder = tmp_path_factory.mktemp("declaring")
+    build("marian", folder, tokens=())
+
+    def declare(source, target):
+        settings = {"source_lang": source, "target_lang": target}
+        (folder / "tokenizer_config.json").write_text(json.dumps(settings))
+        return ModelSpec(hf=str(folder))
+
+    return declare
+
+
+@pytest.mark.parametrize(
+    ("declared", "given", "pinned"),
+    [
+        ("zho eng", "- -", "zh en"),
+        ("zho eng", "zh-TW en-GB", "zh-TW en-GB"),
+        ("zho ceb", "yue -", "yue ceb"),
+        ("msa hbs", "id sr-Latn", "id sr-Latn"),
+        ("nor heb", "nn -", "nn he"),
+        ("en fr", "en-US fr-CA", "en fr"),
+        ("roa mul", "fr de", "fr de"),
+        ("ROMANCE jap", "fr ja", "fr ja"),
+    ],
+)
+def test_an_opus_model_has_the_languages_that_it_declares(declaring, declared, given, pinned):
+    spec = pin(declaring(*declared.split()), *(tag.strip("-") or None for tag in given.split()))
+    assert fingerprint(spec, Digests(Path(spec.hf)))[1:] == (None, *pinned.split())
+
+
+@pytest.mark.parametrize(("source", "target"), [("fr", "de"), ("zh", "de"), ("en", "zh")])
+def test_an_opus_model_is_refused_for_languages_that_it_does_not_declare(declaring, source, target):
+    with pytest.raises(InputError, match="translates from zh to en"):
+        pin(declaring("zho", "eng"), source, target)
+
+
+def test_a_model_without_tokens_cannot_write_another_member_of_its_macrolanguage(declaring):
+    with pytest.raises(InputError, match="its target would be yue"):
+        pin(declaring("eng", "zho"), "en", "yue")
+
+
+def test_madlad_reads_with_its_embedding_and_writes_with_its_output_layer(tmp_path):
+    model = opened(build("madlad", tmp_path))
+    published = load_file(tmp_path / "model.safetensors")
+    model.network.save(tmp_path / "saved")
+    for network in model.network, Seq2Seq.load(str(tmp_path / "saved")):
+        inner = network.inner
+        for layer in inner.encoder.embed_tokens, inner.decoder.embed_tokens:
+            assert layer.weight[:-4].equal(published["decoder.embed_tokens.weight"])
+        assert inner.lm_head.weight[:-4].equal(published["lm_head.weight"])
+        assert not inner.config.scale_decoder_outputs
+
+
+def test_madlads_token_may_be_given_as_a_prefix_but_no_text_spells_it(tmp_path):
+    vocabulary = opened(build("madlad", tmp_path)).vocabulary
+    given = open_model(pin(ModelSpec(hf=str(tmp_path), prefix="<2fr> "), "en", "fr")).vocabulary
+    assert given.controls.prefix == vocabulary.controls.prefix
+    assert vocabulary.controls.prefix[-1] not in vocabulary.source.encode("a <2fr> b")
+
+
+def test_a_letter_that_has_no_piece_is_spelt_in_bytes_where_the_model_has_them(tmp_path):
+    with (tmp_path / "bytes.model").open("wb") as file:
+        sentencepiece.SentencePieceTrainer.Train(
+            sentence_iterator=iter(LINES),
+            model_writer=file,
+            vocab_size=300,
+            hard_vocab_limit=False,
+            byte_fallback=True,
+            user_defined_symbols=["<2fr>"],
+            minloglevel=2,
+        )
+    theirs = sentencepiece.SentencePieceProcessor(str(tmp_path / "bytes.model"))
+    subwords = opened(
+        build_madlad(tmp_path, tmp_path / "bytes.model", len(theirs))
+    ).vocabulary.target
+    assert subwords.encode("the Ω") == theirs.Encode("the Ω")
+    assert subwords.decode(theirs.Encode("the Ω")) == "the Ω"
+
+
+def test_an_mbart_that_cannot_translate_the_pair_is_refused(tmp_path):
+    folder = Path(build("mbart", tmp_path / "mbart-large-50-many-to-one-mmt"))
+    with pytest.raises(InputError, match="to en, but here its target would be fr"):
+        opened(str(folder))
+    (folder / "tokenizer_config.json").write_text('{"tokenizer_class": "MBartTokenizer"}')
+    with pytest.raises(InputError, match="not an mBART-50 model"):
+        raytm.Translator(f"hf:{folder}", source="fr")
+
+
+def test_an_int8_export_is_ctranslate2s_own_and_leaves_the_network_as_it_was(small, tmp_path):
+    model = opened(small[1])
+    before = deepcopy(model.network.state_dict())
+    for precision in "int8", "float32":
+        export_ctranslate2(model, tmp_path / precision, precision)
+    torch.testing.assert_close(model.network.state_dict(), before, rtol=0, atol=0)
+    pieces = model.vocabulary.target.pieces
+    ours, theirs = (
+        ctranslate2.Translator(str(tmp_path / precision), compute_type="int8")
+        .score_batch([pieces[20:30]], [pieces[40:50]])[0]
+        .log_probs
+        for precision in ("int8", "float32")
+    )
+    assert ours == pytest.approx(theirs, abs=0.02)
+    sizes = [(tmp_path / each / "model.bin").stat().st_size for each in ("int8", "float32")]
+    assert sizes[0] < sizes[1]
+
+
+MEASURE_AN_EXPORT = """
+import re, sys, transformers
+import ctranslate2.converters.transformers
+from pathlib import Path
+from unittest.mock import Mock
+from raytm.model.ctranslate import export_ctranslate2
+from raytm.model.seq2seq import Seq2Seq
+from raytm.model.subwords import Controls
+
+sizes = {"d_model": 512, "encoder_ffn_dim": 512, "decoder_ffn_dim": 512, "vocab_size": 100}
+inner = transformers.M2M100ForConditionalGeneration(transformers.M2M100Config(**sizes))
+pieces = [*map(str, range(100))]
+vocabulary = Mock(input_pieces=pieces, target=Mock(pieces=pieces), controls=Controls())
+model = Mock(network=Seq2Seq(inner), vocabulary=vocabulary)
+read = lambda key: int(re.search(rf"{key}:\\s+(\\d+)", Path("/proc/self/status").read_text())[1])
+before = read("VmRSS")
+for precision in "int8", "float32":
+    export_ctranslate2(model, Path(sys.argv[1]), precision)
+print((read("VmHWM") - before) * 1024 / (4 * inner.num_parameters()))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads Linux's count of peak memory")
+def test_an_export_needs_little_memory_beyond_the_networks(tmp_path, monkeypatch):
+    # A large model's freed tensors go back to the system, and with this a small one's do too.
+    monkeypatch.setenv("MALLOC_MMAP_THRESHOLD_", "200000")
+    share = subprocess.check_output([sys.executable, "-c", MEASURE_AN_EXPORT, tmp_path])
+    assert float(share) < 0.2
 
 
 @pytest.mark.parametrize("kind", [transformers.T5Config, transformers.MT5Config])
