@@ -147,7 +147,9 @@ def untrained(tmp_path_factory):
     from raytm.model.vocabulary import learn_vocabulary
     from raytm.pipeline.demo.corpus import write_demo_data
 
-    def make(target="fr", joint=True, moses=False, style="mask", choose="first", more=()):
+    def make(
+        target="fr", joint=True, moses=False, style="mask", choose="first", more=(), glossary=None
+    ):
         folder = tmp_path_factory.mktemp("untrained")
         write_demo_data(folder / "data", pairs=500)
         lines = (folder / "data" / "corpus.tsv").read_text(encoding="utf-8").splitlines()
@@ -166,8 +168,8 @@ def untrained(tmp_path_factory):
         )
         torch.manual_seed(1)
         network = Transformer(description.shape, *vocabulary.sizes)
-        glossary = Glossary({"fever": "fièvre"}, "en", target).to_json().encode()
-        save_model(folder, description, network, vocabulary, glossary)
+        glossary = glossary or Glossary({"fever": "fièvre"}, "en", target)
+        save_model(folder, description, network, vocabulary, glossary.to_json().encode())
         return folder
 
     return make

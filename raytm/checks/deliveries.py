@@ -13,6 +13,7 @@ from raytm.core.storage import locate
 from raytm.formats.bilingual import counted_in, read_rows
 from raytm.formats.cells import row_lines
 from raytm.formats.rows import BilingualFile, Columns
+from raytm.glossary.domains import DomainNames
 from raytm.glossary.glossary import Glossary, GlossarySource
 from raytm.segments.markup import read_markup
 from raytm.segments.results import Flag, Translation
@@ -54,17 +55,19 @@ def check(
     columns: Columns | None = None,
     encoding: str | None = None,
     workers: int = 1,
+    domain: DomainNames = None,
 ) -> list[CheckedSegment]:
     """Check anyone's translation. Each text is a list of lines, or the path of a file.
 
     If `target` is None, `source` is a file with both languages: XLIFF, TMX, PO or a table, whose
-    `columns` may be named. A long text is shared among `workers` processes.
+    `columns` may be named. A long text is shared among `workers` processes. `domain` names one
+    or several of the glossary's domains.
 
     >>> [each.flags for each in check(["Take 5 mg."], ["Prenez 5 mg."], "en", "fr")]
     [[]]
     """
     terms = Glossary.of({} if glossary is None else glossary, source_language, target_language)
-    checker = Checker(terms)
+    checker = Checker(terms.within(domain))
     if target is not None:
         units = list(_parallel(source, target, encoding))
     elif isinstance(source, str | PathLike):

@@ -12,6 +12,7 @@ import typer
 
 from raytm.cli.options import (
     Columns,
+    Domain,
     Encoding,
     GlossaryPaths,
     InputEncoding,
@@ -48,6 +49,7 @@ def check(
         Path | None, typer.Option(metavar="FILE", help="Its translation, line for line.")
     ] = None,
     glossary: GlossaryPaths = None,
+    domain: Domain = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print a JSON object for each segment.")
     ] = False,
@@ -72,7 +74,7 @@ def check(
         )
     check_not_input(review, [first, checked, *paths_of(glossary)])
     languages = source_language, target_language
-    terms = load_glossary(glossary or [], *languages, columns, encoding)
+    terms = load_glossary(glossary or [], *languages, columns, encoding).within(domain)
     # Without a glossary, these two options can only be meant for the input.
     if not glossary:
         input_columns, input_encoding = input_columns or columns, input_encoding or encoding

@@ -16,6 +16,7 @@ from raytm.cli.messages import complain
 from raytm.cli.options import (
     Columns,
     DeviceOption,
+    Domain,
     Encoding,
     GlossaryPaths,
     InputEncoding,
@@ -56,6 +57,7 @@ def document(
     review: ReviewPath = None,
     input_encoding: InputEncoding = None,
     glossary: GlossaryPaths = None,
+    domain: Domain = None,
     memory: shared.MemoryPaths = None,
     terms: shared.Terms = "guarantee",
     beam: shared.Beam = 5,
@@ -84,6 +86,7 @@ def document(
     setup = shared.TranslatorSetup.of(
         engine,
         glossary=glossary,
+        domain=domain,
         memory=memory,
         terms=terms,
         beam=beam,
@@ -124,7 +127,7 @@ def _settings(setup: shared.TranslatorSetup, memory: list[str], output: Path) ->
     engine = fingerprint(setup.engine, Digests(output)), setup.languages, setup.terms, setup.beam
     files = (file_options(text, FileOptions) for text in memory)
     memories = [(digest(file.path), file.columns, file.encoding) for file in files]
-    return _TRANSLATOR, engine, setup.glossary.to_json(), memories
+    return _TRANSLATOR, engine, setup.glossary.to_json(wording_only=True), memories
 
 
 @dataclass

@@ -10,6 +10,7 @@ import typer
 
 from raytm.cli.options import (
     Columns,
+    Domain,
     Encoding,
     SourceLanguage,
     TargetLanguage,
@@ -29,13 +30,14 @@ def show(
     file: File,
     source: SourceLanguage,
     target: TargetLanguage,
+    domain: Domain = None,
     columns: Columns = None,
     encoding: Encoding = None,
 ) -> None:
     """Print the entries. Each target has a row of source, target and status, with tabs between."""
     from raytm.glossary.merging import rows_of
 
-    for entry in load_glossary([file], source, target, columns, encoding):
+    for entry in load_glossary([file], source, target, columns, encoding).within(domain):
         for row in rows_of(entry):
             print(row.source, row.target, row.status, sep="\t")
 
@@ -49,13 +51,14 @@ def match(
         Path | None,
         typer.Option("--input", "-i", help="A text file.", show_default="standard input"),
     ] = None,
+    domain: Domain = None,
     columns: Columns = None,
     encoding: Encoding = None,
 ) -> None:
     """Print the terms in each line of a text, as a JSON list."""
     from raytm.formats.lines import read_lines
 
-    glossary = load_glossary([file], source, target, columns, encoding)
+    glossary = load_glossary([file], source, target, columns, encoding).within(domain)
     for line in read_lines(text):
         terms = [
             {
@@ -65,6 +68,7 @@ def match(
                 "end": found.end,
             }
             for found in glossary.match(line)
+            if not found.entry.is_no_term
         ]
         print(json.dumps(terms, ensure_ascii=False))
 
@@ -81,28 +85,31 @@ def check(
     corpus_columns: Annotated[
         str | None, typer.Option(metavar="SOURCE,TARGET", help="The corpus's two columns.")
     ] = None,
+    domain: Domain = None,
     columns: Columns = None,
     encoding: Encoding = None,
 ) -> None:
-    """Find mistakes. They are duplicates, conflicts, empty sides, access keys, swapped columns."""
+    """Find mistakes. They include misread rows, duplicates, conflicts and swapped columns."""
     from raytm.corpus.files.readers import CorpusFiles, read_pairs
     from raytm.formats.bilingual import counted_in
-    from raytm.glossary.glossary import Glossary, GlossaryFile
+    from raytm.glossary.domains import chosen_domains, rows_in
+    from raytm.glossary.files import GlossaryFile
+    from raytm.glossary.glossary import Glossary
     from raytm.glossary.review import find_faults
     from raytm.glossary.usage import count_usage
 
     termbase = file_options(file, GlossaryFile).with_defaults(parse_columns(columns), encoding)
     rows = list(termbase.rows(source, target))
-    glossary = Glossary(termbase.entries(rows, source, target).values(), source, target)
-    findings = find_faults(rows, source, target)
+    findings = find_faults(rows_in(chosen_domains(domain), rows), source, target)
     for finding in findings:
         print(
             finding.kind,
             f"{counted_in(termbase.path)} {finding.line}",
             finding.source,
-            finding.detail,
+            one_line(finding.detail),
             sep="\t",
         )
+    glossary = Glossary.from_rows([(termbase, rows)], source, target).within(domain)
     if corpus:
         files = CorpusFiles(path=corpus, columns=parse_columns(corpus_columns))
         pairs = (pair[1:] for pair in read_pairs(files, source, target))
@@ -114,6 +121,8 @@ def check(
             print("usage", counts[0], used.entry.source, counts[1], *said, sep="\t")
     kinds = Counter(finding.kind for finding in findings)
     summary = ", ".join(f"{kind}: {count:,}" for kind, count in kinds.items()) or "no faults"
+    if glossary.domains:
+        print(f"domains: {', '.join(glossary.domains)}", file=sys.stderr)
     print(f"entries: {len(glossary):,}, {summary}", file=sys.stderr)
 
 
@@ -123,6 +132,7 @@ def diff(
     new: File,
     source: SourceLanguage,
     target: TargetLanguage,
+    domain: Domain = None,
     columns: Columns = None,
     encoding: Encoding = None,
 ) -> None:
@@ -130,5 +140,6 @@ def diff(
     from raytm.glossary.review import describe_changes
 
     glossaries = [load_glossary([file], source, target, columns, encoding) for file in (old, new)]
-    for row in describe_changes(*glossaries):
+    known = [name for glossary in glossaries for name in glossary.domains]
+    for row in describe_changes(*(each.within(domain, optional=known) for each in glossaries)):
         print(*row, sep="\t")

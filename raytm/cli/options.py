@@ -47,6 +47,14 @@ GlossaryPaths = Annotated[
         "options of its own: '{path: terms.csv, columns: [2, 4], match: exact}'.",
     ),
 ]
+Domain = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--domain",
+        metavar="NAME",
+        help="Use only this domain's entries, and those that have no domain. Repeat it for more.",
+    ),
+]
 InputEncoding = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="The encoding of input that does not say, if not UTF-8."),
@@ -112,7 +120,7 @@ def file_options(text: str | Path, kind: type[_File]) -> _File:
 
 def paths_of(*options: list[str] | None) -> list[Path]:
     """The files that --glossary and --memory name."""
-    from raytm.glossary.glossary import GlossaryFile
+    from raytm.glossary.files import GlossaryFile
 
     return [file_options(text, GlossaryFile).path for given in options for text in given or []]
 
@@ -120,7 +128,8 @@ def paths_of(*options: list[str] | None) -> list[Path]:
 def load_glossary(
     paths: Iterable[str | Path], source: str, target: str, columns: str | None, encoding: str | None
 ) -> "Glossary":
-    from raytm.glossary.glossary import Glossary, GlossaryFile
+    from raytm.glossary.files import GlossaryFile
+    from raytm.glossary.glossary import Glossary
 
     files = [file_options(text, GlossaryFile) for text in paths]
     return Glossary.load(files, source, target, columns=parse_columns(columns), encoding=encoding)

@@ -9,6 +9,7 @@ import typer
 
 from raytm.cli.options import (
     Columns,
+    Domain,
     Encoding,
     GlossaryPaths,
     SourceLanguage,
@@ -28,6 +29,7 @@ def score(
     source_language: SourceLanguage,
     target_language: TargetLanguage,
     glossary: GlossaryPaths = None,
+    domain: Domain = None,
     columns: Columns = None,
     encoding: Encoding = None,
     tokenize: Annotated[
@@ -47,7 +49,8 @@ def score(
     from raytm.evaluation.score import score as score_texts
 
     languages = source_language, target_language
-    terms = load_glossary(glossary, *languages, columns, encoding) if glossary else None
+    loaded = load_glossary(glossary or [], *languages, columns, encoding).within(domain)
+    terms = loaded if glossary else None
     scores = score_texts(source, reference, hypothesis, *languages, terms, tokenize=tokenize)
     if glossary and not scores["terms_total"]:
         logging.getLogger(__name__).warning(

@@ -14,6 +14,7 @@ from raytm.cli.options import (
     Address,
     Columns,
     DeviceOption,
+    Domain,
     Encoding,
     file_options,
     parse_columns,
@@ -32,6 +33,7 @@ def serve(
         list[str] | None,
         typer.Option(metavar="FILE", help="Repeat it. Write en:fr=FILE to name its pair."),
     ] = None,
+    domain: Domain = None,
     memory: Annotated[
         list[str] | None,
         typer.Option(metavar="FILE", help="A translation memory, named as a glossary is."),
@@ -105,6 +107,7 @@ def serve(
             source=source,
             target=target,
             glossary=[file_for_pair(text, PairGlossary) for text in glossary or []],
+            domain=domain or [],
             memory=[file_for_pair(text, PairFile) for text in memory or []],
             columns=parse_columns(columns),
             encoding=encoding,

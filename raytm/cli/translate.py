@@ -11,7 +11,7 @@ import typer
 
 from raytm.cli import translating as shared
 from raytm.cli.messages import complain
-from raytm.cli.options import Columns, DeviceOption, Encoding, GlossaryPaths, paths_of
+from raytm.cli.options import Columns, DeviceOption, Domain, Encoding, GlossaryPaths, paths_of
 from raytm.core.errors import InputError
 from raytm.core.storage import check_not_input
 from raytm.segments.results import Translation
@@ -34,6 +34,7 @@ def translate(
         typer.Option("-o", "--output", metavar="FILE", help="By default, standard output."),
     ] = None,
     glossary: GlossaryPaths = None,
+    domain: Domain = None,
     terms: shared.Terms = "guarantee",
     beam: shared.Beam = 5,
     kind: Annotated[
@@ -60,6 +61,7 @@ def translate(
     setup = shared.TranslatorSetup.of(
         engine,
         glossary=glossary,
+        domain=domain,
         memory=memory,
         terms=terms,
         beam=beam,

@@ -72,6 +72,7 @@ class TranslatorSetup:
         engine: str,
         *,
         glossary: list[str] | None,
+        domain: list[str] | None,
         memory: list[str] | None,
         terms: Mode,
         beam: int,
@@ -94,9 +95,9 @@ class TranslatorSetup:
         if terms == "off" and not strict:
             entries = Glossary({}, *languages)
         elif glossary:
-            entries = load_glossary(glossary, *languages, columns, encoding)
+            entries = load_glossary(glossary, *languages, columns, encoding).within(domain)
         else:
-            entries = trained_glossary(steps)
+            entries = trained_glossary(steps).within(domain)
         units = Memory.load([file_options(each, FileOptions) for each in memory or []], *languages)
         return cls(steps, languages, entries, units, terms, beam, workers)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import polars as pl
+from pydantic_core import to_jsonable_python
 
 from raytm.core.stages import fingerprint_of
 from raytm.corpus.clean import hash_texts, is_too_long
@@ -66,10 +67,10 @@ class SynthesisTasks:
             glossary = read_snapshot(self.glossary)
             usable = kept.zip_with(pairs["reason"].is_null(), pl.Series([""]))
             entries = [_entries_in(text, glossary) for text in usable]
-            names = [sorted({entry.source for entry in each}) for each in entries]
+            names = [sorted({e.source for e in each if not e.is_no_term}) for each in entries]
             # So a translation is reused until one of its own terms changes.
             bans = fingerprint_of(glossary.blacklist)
-            versions = pl.Series([fingerprint_of(bans, each) if each else bans for each in entries])
+            versions = pl.Series([_version(bans, each) for each in entries])
             pairs = pairs.with_columns(text=kept + VERSION_MARK + versions)
         elif self.stages.select != Selection():
             match = target_matcher(self.glossary).match
@@ -114,6 +115,13 @@ class SynthesisTasks:
             rows = rows.with_columns(source=made)
         rows = rows.select(*PAIRS, "reason")
         write_frame(rows, shard_path(self.stages.pairs, shard))
+
+
+def _version(bans: str, entries: list[Entry]) -> str:
+    """`keep` counts only where it is set, so that caches from before it existed still serve."""
+    fields = to_jsonable_python(entries)
+    said = [{key: value for key, value in e.items() if key != "keep" or value} for e in fields]
+    return fingerprint_of(bans, said) if entries else bans
 
 
 def _entries_in(line: str, glossary: Glossary) -> list[Entry]:

@@ -41,13 +41,16 @@ def csv_cells(file: BilingualFile) -> Iterator[Cells]:
     header = next((line for line in sample if line.count("|") > 1), "\t")
     delimiters = "\t;," if set(header) & set("\t;,") else "\t;,|"
     delimiter = max(delimiters, key=lambda delimiter: _fit(sample, delimiter))
+    last = ""
+    noted = ((last := line) for line in chain(sample, lines))
     # Strict, or a quote that is never closed would swallow the rest of the file in silence.
-    reader = csv.reader(
-        chain(sample, lines), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
-    number = 1
+    reader = csv.reader(noted, delimiter=delimiter, skipinitialspace=True, strict=True)
+    number, spaced = 1, f"{delimiter} "
     try:
         for cells in reader:
+            # In a glossary, a space after a comma shows that the comma may belong to a term.
+            if file.glossary and spaced in last and '"' not in last:
+                cells = last[:-1].split(delimiter)
             yield number, cells
             number = reader.line_num + 1
     except csv.Error as error:

@@ -9,7 +9,8 @@ from raytm.formats.notes import Notes
 from raytm.formats.rows import BilingualFile, Row, Status
 from raytm.languages.tags import closest_pair
 
-_PRECEDENCE: tuple[Status, ...] = ("forbidden", "do-not-translate", "preferred")
+_PRECEDENCE: tuple[Status, ...] = ("not-a-term", "forbidden", "do-not-translate", "preferred")
+_NEED_NO_TARGET: frozenset[Status] = frozenset(["do-not-translate", "not-a-term"])
 
 
 class Term(NamedTuple):
@@ -28,22 +29,25 @@ def concept_rows(
     for source, notes in sources:
         statuses = set()
         for target, theirs in targets:
-            status, case, match, grammar, advisory = _settings(notes, theirs)
+            status, case, match, grammar, advisory, domains = _settings(notes, theirs, bool(target))
             statuses.add(status)
-            yield Row(line, source, target, status, case, match, distance, grammar, advisory)
-        banned = [term for target in targets for term in target.notes.forbidden_terms]
-        for target in dict.fromkeys(filter(str.strip, banned)):
-            yield Row(line, source, target, "forbidden", distance=distance)
+            settings = case, match, distance, grammar, advisory, domains
+            yield Row(line, source, target, status, *settings)
+        banned = {ban: theirs for _, theirs in targets for ban in theirs.forbidden_terms}
+        for target in filter(str.strip, banned):
+            domains = notes.domains | banned[target].domains
+            yield Row(line, source, target, "forbidden", distance=distance, domains=domains)
         is_kept = "do-not-translate" in notes.marks and "forbidden" not in notes.marks
         if not statuses or (is_kept and statuses == {"forbidden"}):
-            status, case, match, _, advisory = _settings(notes, Notes())
-            yield Row(line, source, "", status, case, match, distance, None, advisory)
+            status, case, match, _, advisory, domains = _settings(notes, Notes(), False)
+            yield Row(line, source, "", status, case, match, distance, None, advisory, domains)
 
 
 def blacklist_rows(line: int, terms: Sequence[Term]) -> list[Row]:
     """A concept that has only forbidden terms, in the target language alone, bans them anywhere."""
     is_ban = all("forbidden" in term.notes.marks for term in terms)
-    return [Row(line, "", term.text, "forbidden") for term in terms if is_ban]
+    bans = terms if is_ban else ()
+    return [Row(line, "", text, "forbidden", domains=notes.domains) for text, notes in bans]
 
 
 def termbase_rows(
@@ -61,7 +65,7 @@ def termbase_rows(
         elif target and len(terms) == 1:
             rows = blacklist_rows(line, terms[target])
         for row in rows:
-            found = found or bool(row.target) or row.status == "do-not-translate"
+            found = found or bool(row.target) or row.status in _NEED_NO_TARGET
             yield row
     if not found:
         raise file.lacks_pair(languages)
@@ -69,10 +73,14 @@ def termbase_rows(
 
 @lru_cache(1024)
 def _settings(
-    source: Notes, target: Notes
-) -> tuple[Status, bool | None, Literal["exact", "inflected"] | None, Grammar | None, bool]:
+    source: Notes, target: Notes, has_target: bool
+) -> tuple[
+    Status, bool | None, Literal["exact", "inflected"] | None, Grammar | None, bool, frozenset[str]
+]:
     """The source's notes say where an entry applies, and the target's what to write there."""
-    ours, marks = source.marks, target.marks | (source.marks & {"do-not-translate", "advisory"})
+    ours, marks = source.marks, target.marks | (source.marks & {*_NEED_NO_TARGET, "advisory"})
+    if not has_target and "non-term" in ours | marks:
+        marks |= {"not-a-term"}
     part = source.part_of_speech if parse_grammar(source.part_of_speech, "", []) else ""
     return (
         next((status for status in _PRECEDENCE if status in marks), "admitted"),
@@ -80,4 +88,5 @@ def _settings(
         "exact" if "exact" in ours else "inflected" if "inflected" in ours else None,
         parse_grammar(part or target.part_of_speech, target.gender, [*target.forms]),
         "advisory" in marks,
+        source.domains | target.domains,
     )

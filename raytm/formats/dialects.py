@@ -34,10 +34,17 @@ NoteRole = Literal[
     "part of speech",
     "gender",
     "forms",
+    "domain",
 ]
 """What describes a term or a concept."""
 Role = TableRole | NoteRole
-Mark = Status | Literal["case-sensitive", "any case", "exact", "inflected", "advisory", "yes", "no"]
+Mark = (
+    Status
+    | Literal[
+        "non-term", "case-sensitive", "any case", "exact", "inflected", "advisory", "yes", "no"
+    ]
+)
+"""`non-term` forbids a target, as it does in memoQ. Where there is none, it says `not-a-term`."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +88,9 @@ DIALECTS = {
             "part of speech": "POS, part of speech, word class",
             "gender": "gender",
             "forms": "plural, forms, irregular forms, inflected forms",
+            "domain": "domain, domains, subdomain, subdomains, subject, subjects, subject area, "
+            "subject matter, domaine, sous-domaine, Fachgebiet, Sachgebiet, Domäne, dominio, "
+            "domínio, предметная область, 领域, 分野",
         },
         {
             "preferred": "preferred, recommended, bevorzugt, préféré, privilégié, preferido",
@@ -91,6 +101,9 @@ DIALECTS = {
             "déconseillé, à éviter, banni, proscrit, prohibido, obsoleto, vietato, never use",
             "do-not-translate": "do not translate, don't translate, DNT, no translate, "
             "non-translatable, untranslatable",
+            "not-a-term": "not a term, no term, not term, not terminology, kein Term, "
+            "kein Terminus, pas un terme, no es un término",
+            "non-term": "non-term",
             "case-sensitive": "sensitive",
             "any case": "insensitive",
             "exact": "exact",
@@ -110,6 +123,7 @@ DIALECTS = {
             "status": "administrativeStatus, usageStatus, normativeAuthorization",
             "gender": "grammaticalGender",
             "forms": "pluralForm, inflectedForm",
+            "domain": "subjectField",
         },
         {
             "preferred": "standardized",
@@ -120,12 +134,17 @@ DIALECTS = {
     "Crowdin, Lokalise and Phrase Strings": Dialect({"translatable": "translatable"}),
     "Google": Dialect(sign="stringID", synonyms=" : "),
     "IATE": Dialect(
-        {"concept": "E_ID", "language": "L_CODE", "source": "T_TERM", "status": "T_EVALUATION"},
+        {
+            "concept": "E_ID",
+            "language": "L_CODE",
+            "source": "T_TERM",
+            "status": "T_EVALUATION",
+            "domain": "E_DOMAINS",
+        },
     ),
     "memoQ": Dialect(
         {"options": "Term_Info, Term_PrefixMatching"},
         {
-            "forbidden": "NonTerm",
             "case-sensitive": "CaseSense",
             "any case": "CaseInsense",
             "exact": "NoPrefix",
@@ -159,6 +178,7 @@ def key_of(name: str) -> str:
 
 
 NOTE_ROLES = frozenset(get_args(NoteRole))
+_STATUSES: dict[Mark | None, Status] = {status: status for status in get_args(Status)}
 _ROLES = {
     key_of(name): role
     for dialect in DIALECTS.values()
@@ -186,6 +206,13 @@ def mark_of(word: str) -> Mark | None:
     """What a word such as `Do not use` or `deprecatedTerm-admn-sts` says."""
     key = key_of(word)
     return _MARKS.get(key) or _MARKS.get(key.removesuffix("admnsts").removesuffix("term"))
+
+
+def status_of(word: str, has_target: bool = True) -> Status | None:
+    """The status that a cell names by itself, in a column that has no header."""
+    if (mark := mark_of(word)) == "non-term":
+        return "forbidden" if has_target else "not-a-term"
+    return _STATUSES.get(mark)
 
 
 def dialect_of(labels: list[str]) -> Dialect:

@@ -4,12 +4,11 @@ import re
 import unicodedata
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from typing import get_args
 
 from raytm.core.errors import InputError
 from raytm.formats.cells import Cells
-from raytm.formats.dialects import Role, key_of, mark_of, role_of
-from raytm.formats.rows import BilingualFile, Status
+from raytm.formats.dialects import Mark, Role, key_of, mark_of, role_of, status_of
+from raytm.formats.rows import BilingualFile
 from raytm.languages.names import parse_name
 from raytm.languages.tags import OTHER_SCRIPT, Variety, distance, parse_code
 
@@ -20,7 +19,12 @@ _NAME_COLUMNS = "--columns 1,2 on the command line, or `columns: [1, 2]` in a re
 _AROUND_A_LANGUAGE = re.compile(
     r"(?<![^\W_])(source|target|src|tgt|terms?|words?|text|sentence|translation)(?![^\W_])", re.I
 )
-_REMARKS = re.compile("descri|defini|note|comment|tags|context|domain|example", re.I)
+_REMARKS = re.compile("descri|defini|note|remark|comment|tags|context|domain|example", re.I)
+LIST_HEADING = re.compile(
+    r"(?i)(?:(?:brand|product|company|proper)[ _-]?)?(?:names?|nouns?)|brands?|products?"
+    r"|trademarks?|terms|words|keywords?|glossary|keep"
+)
+_LIST_MARKS = "status", "translatable", "do-not-translate"
 _CODE_LABEL = re.compile(
     r"[a-z]{2,3}([-_](han[st]|ch[st]|latn|cyrl|arab))?([-_]([a-z]{2}|\d{3}))?(@[a-z]+)?", re.I
 )
@@ -64,10 +68,10 @@ def _find_layout(sample: list[Cells], file: BilingualFile) -> Layout:
     top = [] if "source language" in roles else sample[: 1 if named else _TITLE_ROWS]
     for number, cells in top:
         if layout := _as_header(number, cells, file):
-            return layout
+            return _with_unnamed_statuses(layout, sample) if file.glossary else layout
     first = next((row for row in top if sum(bool(cell.strip()) for cell in row[1]) > 1), (0, []))
     is_open = file.glossary and not (file.columns or roles)
-    if is_open and (layout := _as_list_header(*first, file)):
+    if is_open and (layout := _as_list_header(first, sample, file)):
         return layout
     header, labels = 0, list[str]()
     if file.glossary and not roles and _heads_statuses(first, sample):
@@ -135,19 +139,45 @@ def _as_header(number: int, cells: list[str], file: BilingualFile) -> Layout | N
     return Layout(number, source, target, roles, labels)
 
 
-def _as_list_header(number: int, cells: list[str], file: BilingualFile) -> Layout | None:
+def _with_unnamed_statuses(layout: Layout, sample: list[Cells]) -> Layout:
+    """Under `en,fr`, someone may have given a few rows a status, and not named its column."""
+    if "status" in layout.roles or any(layout.labels[2:]):
+        return layout
+    below = [row for row in sample if row[0] > layout.header]
+    is_free = {*layout.source, *layout.target} == {0, 1}
+    has_statuses = is_free and any(status_of(cell) for _, row in below for cell in row[2:3])
+    return replace(layout, roles=layout.roles | {"status": 2}) if has_statuses else layout
+
+
+def _as_list_header(first: Cells, sample: list[Cells], file: BilingualFile) -> Layout | None:
     """The header of a list in one language: of terms to keep as they are, or of a blacklist."""
-    labels, roles, tags = _read_labels(cells, file)
+    number, (labels, roles, tags) = first[0], _read_labels(first[1], file)
     named = language_columns(labels, file).keys()
     source = _columns_of(file.source, tags, roles.get("source"))
     target = _columns_of(file.target, tags, None)
     # Any other column might hold the missing language, under a name that we do not know.
     others = {at for at, label in enumerate(labels) if label and not role_of(label)}
     others = {at for at in others if not _REMARKS.search(labels[at])}
-    if source and roles.keys() & {"translatable", "do-not-translate"} and others <= source.keys():
+    marked = [at for role, at in roles.items() if role in _LIST_MARKS]
+    if not (source or target) and len(others) == 1 and marked:
+        # `Brand,Status` heads a list, but `state,statut` and `Slack,DNT` are entries.
+        marks = _marks_below(number, marked[0], sample)
+        fits = marks <= {"yes", "no"} or (marked[0] == roles.get("status") and None not in marks)
+        source = dict.fromkeys(others, 0) if marks and fits else {}
+    all_stay = marked and _marks_below(number, marked[0], sample) == {"do-not-translate"}
+    if source and marked and (all_stay or others <= source.keys()):
         return Layout(number, source, {}, roles, labels)
     if target and "forbidden" in roles and not source and others <= target.keys():
         return Layout(number, {}, target, roles, labels)
+    terms = source.keys() or {at for at in others if LIST_HEADING.fullmatch(labels[at])}
+    rest = [at for at, label in enumerate(labels) if at not in terms and label]
+    is_described = rest and all(_REMARKS.match(labels[at]) for at in rest)
+    if terms and not named and (is_described or rest[:1] == [roles.get("status")]):
+        raise InputError(
+            f"{file.path}, line {number}: the header {_quote(labels)} has no column for "
+            f"{file.target}.\nAdd one, or name the columns: {_NAME_COLUMNS}. For terms to keep as "
+            "they are, add a column `status` that says DNT."
+        )
     if "source" in roles and len(labels) > 2 and named:
         languages = [labels[at] for at in named]
         raise file.lacks_pair(languages, f", or name the columns: {_NAME_COLUMNS}")
@@ -157,15 +187,17 @@ def _as_list_header(number: int, cells: list[str], file: BilingualFile) -> Layou
 def _heads_statuses(first: Cells, sample: list[Cells]) -> bool:
     """Whether a row such as `Term,Terme,Status` is a header, though it names no language."""
     for at, label in enumerate(first[1][2:], 2):
-        below = [
-            cell for number, cells in sample if number > first[0] for cell in cells[at : at + 1]
-        ]
-        marks = {mark_of(cell[:_LONGEST_LABEL]) for cell in below if cell.strip()}
-        if (role := role_of(label[:_LONGEST_LABEL])) == "status":
+        marks = _marks_below(first[0], at, sample)
+        if (role := role_of(label[:_LONGEST_LABEL])) in ("status", "domain"):
             return True
         if role and marks and marks <= {"yes", "no"}:
             return True
     return False
+
+
+def _marks_below(header: int, at: int, sample: list[Cells]) -> set[Mark | None]:
+    below = (cell for number, cells in sample if number > header for cell in cells[at : at + 1])
+    return {mark_of(cell[:_LONGEST_LABEL]) for cell in below if cell.strip()}
 
 
 def language_columns(labels: list[str], file: BilingualFile) -> dict[int, Variety]:
@@ -247,9 +279,7 @@ def _unlabelled_roles(sample: list[Cells]) -> dict[Role, int]:
     ):
         return {"source language": 2, "target language": 3}
     # This is what `raytm glossary show` prints.
-    return (
-        {"status": 2} if rows and all(mark_of(row[0]) in get_args(Status) for row in rows) else {}
-    )
+    return {"status": 2} if rows and all(status_of(row[0]) for row in rows) else {}
 
 
 def _refuse_false_start(number: int, cells: list[str], file: BilingualFile) -> None:
@@ -263,7 +293,7 @@ def _refuse_false_start(number: int, cells: list[str], file: BilingualFile) -> N
     found = []
     for label in labels:
         tag = language_of_label(label, file)
-        if tag and not label.endswith(".") and (len(label) > 3 or _is_plain_code(label, tag)):
+        if tag and not label.endswith(".") and (len(label) > 3 or is_plain_code(label, tag)):
             found.append((label, tag))
     if len(found) == 1:
         label, tag = found[0]
@@ -279,7 +309,7 @@ def _refuse_false_start(number: int, cells: list[str], file: BilingualFile) -> N
         raise file.lacks_pair(dict(found), f", or name the columns: {_NAME_COLUMNS}")
 
 
-def _is_plain_code(label: str, tag: Variety) -> bool:
+def is_plain_code(label: str, tag: Variety) -> bool:
     return len(label) == 2 and not label.istitle() and tag.language in _COMMON_CODES.split()
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from raytm.core.errors import InputError
 from raytm.formats.dialects import NOTE_ROLES, Mark, Role, mark_of, role_of
+from raytm.formats.domains import GENERAL, domains_of
 from raytm.formats.grammar import parse_grammar
 
 log = logging.getLogger(__name__)
@@ -25,7 +26,7 @@ _YES_AND_NO: dict[Role | None, tuple[Mark, Mark]] = {
     "advisory": ("advisory", "admitted"),
 }
 _KNOWN_VALUES: dict[Role | None, str] = {
-    "status": "preferred, admitted, forbidden or do-not-translate",
+    "status": "preferred, admitted, forbidden, do-not-translate or not-a-term",
     "match": "exact or inflected",
 }
 _LIKE_A_STATUS = re.compile(
@@ -34,6 +35,7 @@ _LIKE_A_STATUS = re.compile(
 )
 _PARTS = re.compile(r"[;|,:/.()]")
 _FIRST_WORDS = re.compile(r"[^\d;|,:/.()]{2,25}+(?=[;|,:/.()]|$)")
+_RESTRICTIONS = "forbidden", "non-term", "do-not-translate", "not-a-term"
 _MOST_WARNINGS = 30
 
 
@@ -53,6 +55,7 @@ class Notes(NamedTuple):
     gender: str = ""
     forms: tuple[str, ...] = ()
     forbidden_terms: tuple[str, ...] = ()
+    domains: frozenset[str] = frozenset()
 
 
 NO_NOTES = Notes()
@@ -67,7 +70,7 @@ class NoteReader:
 
     def read(self, fields: Iterable[Field], line: int, outer: Notes = NO_NOTES) -> Notes:
         """The notes of a term add to those of its concept, which are `outer`."""
-        marks, part, gender, forms, forbidden = outer
+        marks, part, gender, forms, forbidden, domains = outer
         unknown = []
         for name, role, value in fields:
             if not (value := value.strip()):
@@ -80,6 +83,8 @@ class NoteReader:
                 gender = value
             elif role == "forms":
                 forms += (value,)
+            elif role == "domain":
+                domains = _narrowed(domains, value)
             elif role == "forbidden terms" and mark_of(value) not in ("yes", "no"):
                 forbidden += tuple(re.split(r"[|;,\n]", value))
             elif said := _marks(role, value):
@@ -91,7 +96,7 @@ class NoteReader:
                 gender = next((w for w in value.split(";") if parse_grammar("", w, [])), gender)
         for name, value in unknown:
             self._doubt_field(name, value, marks, line)
-        return Notes(marks, part, gender, forms, forbidden)
+        return Notes(marks, part, gender, forms, forbidden, domains)
 
     def _doubt_value(self, name: str, role: Role, value: str, line: int) -> None:
         if role == "forbidden":
@@ -108,7 +113,7 @@ class NoteReader:
 
     def _doubt_field(self, name: str, value: str, marks: frozenset[Mark], line: int) -> None:
         mark = first_mark(value)
-        is_lost = mark in ("forbidden", "do-not-translate") and mark not in marks
+        is_lost = mark in _RESTRICTIONS and mark not in marks
         is_answer = mark in ("yes", "no") and 1 < len(value) < 10 and value.isalpha()
         is_short_usage = name.casefold() in ("state", "use", "usage") and len(value) <= 20
         if is_lost or is_answer or is_short_usage or _looks_like_status(name):
@@ -132,6 +137,13 @@ def first_mark(text: str) -> Mark | None:
 
 
 @lru_cache(1024)
+def _narrowed(domains: frozenset[str], value: str) -> frozenset[str]:
+    """The fields add up, but `General` beside a subdomain does not make an entry general."""
+    more = domains_of(value)
+    return (domains | more) - {GENERAL} if domains or more == {GENERAL} else more
+
+
+@lru_cache(1024)
 def _looks_like_status(name: str) -> bool:
     return bool(_LIKE_A_STATUS.search(name))
 
@@ -142,5 +154,10 @@ def _marks(role: Role, value: str) -> frozenset[Mark]:
     whole = mark_of(value)
     if role in _YES_AND_NO and whole in ("yes", "no"):
         return frozenset([_YES_AND_NO[role][whole == "no"]])
-    marks = [whole] if whole else map(mark_of, _PARTS.split(value))
+    marks: set[Mark | None] = {whole} if whole else {*map(mark_of, _PARTS.split(value))}
+    if "non-term" in marks:
+        marks.add("forbidden")
+    # Among memoQ's options it only ever bans a term.
+    if role == "options":
+        marks.discard("non-term")
     return frozenset(mark for mark in marks if mark and mark not in ("yes", "no"))

@@ -10,9 +10,17 @@ from raytm.core.errors import InputError
 from raytm.formats.grammar import Grammar
 from raytm.formats.lines import Window
 
-Status = Literal["preferred", "admitted", "forbidden", "do-not-translate"]
+Status = Literal["preferred", "admitted", "forbidden", "do-not-translate", "not-a-term"]
 Columns = tuple[int | str, int | str]
 """The source and target columns, by header name or counted from 1."""
+
+
+class Fault(NamedTuple):
+    """Why a glossary's row cannot be taken as it was read."""
+
+    kind: Literal["split-cell", "merged-rows", "no-translation"]
+    cause: str
+    remedy: str
 
 
 class Row(NamedTuple):
@@ -29,16 +37,20 @@ class Row(NamedTuple):
     """How far the row's own language tags are from those asked for."""
     grammar: Grammar | None = None
     advisory: bool = False
+    domains: frozenset[str] = frozenset()
     tagged: tuple[str, str] | None = None
     """The source and the target with tags for their inline codes, if they have any."""
     other_sources: tuple[str, ...] = ()
     """What else a plural form may be the translation of."""
     context: str = ""
     """What tells this source from another with the same words."""
+    fault: Fault | None = None
 
     @property
     def is_complete(self) -> bool:
         """A forbidden target needs no source. It is then forbidden in every translation."""
+        if self.status == "not-a-term":
+            return bool(self.source)
         return bool(self.target and (self.source or self.status == "forbidden"))
 
 

@@ -3,17 +3,20 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, dropwhile
-from typing import get_args
 
 from raytm.core.errors import InputError
 from raytm.formats.cells import Cells
-from raytm.formats.dialects import Mark, mark_of
+from raytm.formats.compression import format_suffix
+from raytm.formats.dialects import key_of, status_of
 from raytm.formats.layout import Layout, find_layout
-from raytm.formats.rows import BilingualFile, Row, Status
+from raytm.formats.misreadings import Misreadings
+from raytm.formats.name_lists import filled, name_rows
+from raytm.formats.rows import BilingualFile, Row
 from raytm.formats.term_columns import Record, rows_of_concepts, rows_of_terms
-from raytm.languages.tags import distance, parse_code
+from raytm.languages.tags import distance, parse_code, same_language
 
 _SAMPLE_ROWS = 100
+_PLAIN_STATUSES = {"dnt", "donottranslate", "donttranslate", "notaterm"}
 
 
 def table_rows(
@@ -27,28 +30,56 @@ def table_rows(
             sample.append(row)
         if len(sample) == _SAMPLE_ROWS or len(head) == _SAMPLE_ROWS**2:
             break
+    if file.glossary and not file.columns and _is_one_column(sample):
+        for row in table:
+            head.append(row)
+            if len(filled(row[1])) > 1:
+                break
+        if _is_one_column(whole := [row for row in head if filled(row[1])]):
+            return name_rows(whole, file)
     layout = find_layout(sample or [(1, [])], file)
     if file.window:
         body: Iterator[Cells] = dropwhile(lambda row: row[0] <= layout.header, read(file))
     else:
         body = chain((row for row in head if row[0] > layout.header), table)
-    records = _records(body, layout, file)
+    if not file.glossary:
+        return _pairs(_records(body, layout, file), layout)
+    if format_suffix(file.path) != ".csv":
+        return _terms(_records(body, layout, file), layout, file)
+    misread = Misreadings(sample, layout, file)
+    return chain(_terms(_records(misread.sound(body), layout, file), layout, file), misread.rows)
+
+
+def _is_one_column(rows: list[Cells]) -> bool:
+    return len({at for _, cells in rows for at in filled(cells)}) == 1
+
+
+def _terms(records: Iterator[Record], layout: Layout, file: BilingualFile) -> Iterator[Row]:
     if layout.has_a_row_for_each_term:
         return rows_of_terms(records, layout, file)
-    if not file.glossary:
-        return _pairs(records, layout)
-    if len(layout.labels) > 2 or not (layout.source and layout.target):
-        return rows_of_concepts(records, layout, file)
-    return _bare_terms(records, layout, file)
+    is_bare = len(layout.labels) <= 2 and layout.source and layout.target
+    rows = _bare_terms(records, layout) if is_bare else rows_of_concepts(records, layout, file)
+    return _with_statuses_for_targets(rows, same_language(file.target, "en"))
 
 
-def _bare_terms(records: Iterator[Record], layout: Layout, file: BilingualFile) -> Iterator[Row]:
+def _with_statuses_for_targets(rows: Iterator[Row], is_into_english: bool) -> Iterator[Row]:
+    """`Slack,DNT` gives a status. Into English, `ne pas traduire,do not translate` does not."""
+    for row in rows:
+        may_be_status = row.status == "admitted" and row.target.lstrip()[:1] in "dDnN(["
+        if may_be_status and (said := key_of(row.target)) in _PLAIN_STATUSES:
+            is_phrase = is_into_english and said != "dnt" and " " in row.source.strip()
+            is_translation = is_phrase and said != "notaterm" and row.source[1:].islower()
+            if not is_translation and (status := status_of(said)):
+                row = row._replace(target="", status=status)
+        yield row
+
+
+def _bare_terms(records: Iterator[Record], layout: Layout) -> Iterator[Row]:
     """Two columns are read quickly, but someone may have added a row with a status further down."""
     [source], [target] = layout.source, layout.target
-    statuses: dict[Mark | None, Status] = {status: status for status in get_args(Status)}
     for line, cells, _, _ in records:
-        status = statuses.get(mark_of(cells[2]), "admitted") if len(cells) > 2 else "admitted"
-        yield Row(line, cells[source], cells[target], status)
+        status = status_of(cells[2], bool(cells[target].strip())) if len(cells) > 2 else None
+        yield Row(line, cells[source], cells[target], status or "admitted")
 
 
 def _pairs(records: Iterator[Record], layout: Layout) -> Iterator[Row]:

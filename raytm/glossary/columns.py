@@ -100,8 +100,10 @@ class ColumnMatcher:
         self._targets[root := self._target.add(targets.trie)] = targets
         return root
 
-    def _root_of(self, entry: int) -> int:
-        return self._add_targets(targets_of(self._source.entries[entry], self._matcher.target))
+    def _root_of(self, number: int) -> int | None:
+        if not (entry := self._source.entries[number]).targets:
+            return None
+        return self._add_targets(targets_of(entry, self._matcher.target))
 
     def match(self, texts: pl.Series) -> pl.DataFrame:
         """Each match's `row`, `start` and `end`, and a number for its `entry`, in order."""
@@ -126,7 +128,7 @@ class ColumnMatcher:
         `target_end`, and whether the target is `exact` there.
         """
         matches = self.match(sources)
-        matches = matches.with_columns(root=self._roots(matches["entry"]))
+        matches = matches.with_columns(root=self._roots(matches["entry"])).drop_nulls("root")
         searches = matches.group_by("row", "root", maintain_order=True).len("enough")
         found = self._find_targets(searches, targets).rename(
             {"start": "target_start", "end": "target_end", "entry": "form"}

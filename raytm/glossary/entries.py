@@ -29,6 +29,11 @@ class Entry:
     """The targets whose grammar the termbase gives, each with it."""
     advisory: bool = False
     """Whether it is only checked, and never asked of the engine."""
+    keep: bool | None = None
+    """Whether a word that both languages spell alike, such as `patient`, must stay as it is.
+
+    It is None in any other entry, and until a glossary has looked the word up.
+    """
 
     def grammar_of(self, target: str) -> Grammar:
         known = (each for name, each in self.grammar if name.casefold() == target.casefold())
@@ -42,7 +47,7 @@ class Entry:
     @property
     def verbatim(self) -> bool:
         """Whether this is a do-not-translate entry, which is copied exactly."""
-        return self.targets == (self.source,)
+        return self.targets == (self.source,) and self.keep is not False
 
     @property
     def is_no_term(self) -> bool:

@@ -121,6 +121,9 @@ def _is_verb(source: Language, target: Language, entry: Entry) -> bool:
     if parts := {grammar.part_of_speech for _, grammar in entry.grammar} - {None}:
         return "verb" in parts
     answer = is_verb(entry.source, source)
+    # A phrase that is no term has no target to go by, and shields in all its forms.
+    if entry.is_no_term:
+        return answer is not False
     return any(is_verb(term, target) for term in entry.targets) if answer is None else answer
 
 
@@ -165,7 +168,7 @@ class Matcher:
 
     def ground(self, source: str, target: str) -> list[tuple[Match, Found]]:
         """The matches whose target is in the translation, each with the leftmost free place."""
-        matches = self.match(source)
+        matches = [match for match in self.match(source) if match.entry.targets]
         if not matches:
             return []
         sentence = Sentence(target, self.target)

@@ -1,11 +1,12 @@
 """From the rows of a file to entries, and back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from raytm.formats.grammar import Grammar
 from raytm.formats.rows import Row, Status
 from raytm.glossary.entries import Entry
 from raytm.glossary.matching import is_case_sensitive
+from raytm.glossary.names import needs_its_capitals, settled
 from raytm.languages import spacing
 from raytm.languages.language import Language
 
@@ -19,11 +20,13 @@ def tidy(rows: Iterable[Row], source: str, target: str) -> Iterator[Row]:
     for row in rows:
         first, second = trim(row.source), trim(row.target)
         # OmegaT's glossaries open with a comment.
-        if not second and (not first or (first[0] == "#" and row.status == "admitted")):
+        is_comment = first[:1] == "#" and row.status == "admitted"
+        if not (second or row.fault) and (is_comment or not first):
             continue
         copied = row.status == "do-not-translate" or first == second
         first = convert_source(first)
         second = first if copied else convert_target(second)
+        second = "" if row.status == "not-a-term" else second
         unchanged = first == row.source and second == row.target
         yield row if unchanged else row._replace(source=first, target=second)
 
@@ -34,27 +37,74 @@ def trim(term: str) -> str:
     return " ".join(visible.split())
 
 
-def key_of(entry: Entry) -> str:
+def key_of(entry: Entry, language: Language) -> str:
     """What two entries share if they are for the same source term."""
+    return entry.source if needs_its_capitals(entry, language) else _spelling(entry)
+
+
+def keyed(entries: Iterable[Entry], language: Language) -> dict[str, Entry]:
+    return {key_of(entry, language): entry for entry in entries}
+
+
+def _spelling(entry: Entry) -> str:
     folded = entry.source.lower()
     return folded if folded == entry.source or not is_case_sensitive(entry) else entry.source
 
 
-def group(rows: Iterable[Row]) -> dict[str, list[Row]]:
+def entries_of(rows: Iterable[Row], source: Language, target: Language) -> dict[str, Entry]:
+    """The entries that tidy rows make, by their keys."""
+    entries = {}
+    for key, same in group(rows, source).items():
+        entry = merge(same)
+        if entry.verbatim:
+            entry = settled(entry, source, target)
+            key = entry.source if needs_its_capitals(entry, source) else key
+        entries[key] = entry
+    return entries
+
+
+def overridden(earlier: Mapping[str, Entry], later: Mapping[str, Entry]) -> dict[str, Entry]:
+    """The entries of both. A later one replaces the earlier one for the same source."""
+    # One spelling has two keys if they disagree on whether its capitals matter.
+    keys = {entry.source: key for key, entry in later.items()} if earlier else {}
+    entries = {}
+    for key, entry in earlier.items():
+        if key in later or entry.source not in keys:
+            entries[key] = entry
+        elif _spelling(later[keys[entry.source]]) == _spelling(entry):
+            entries[keys[entry.source]] = entry
+    entries |= later
+    if "" in earlier and "" in later:
+        entries[""] = merge([*rows_of(earlier[""]), *rows_of(later[""])])
+    return entries
+
+
+def group(rows: Iterable[Row], language: Language) -> dict[str, list[Row]]:
     """The complete rows of each source term, in the closest variety of the languages."""
     groups: dict[str, list[Row]] = {}
     for row in rows:
-        if not row.is_complete:
+        if row.fault or not row.is_complete:
             continue
         key = row.source
         if key and not key.islower():
-            key = key_of(Entry(key, (row.target,), case_sensitive=row.case_sensitive))
+            key = _spelling(Entry(key, (), case_sensitive=row.case_sensitive))
         groups.setdefault(key, []).append(row)
-    for key, same in groups.items():
-        if len(same) > 1:
-            allowed = (row.distance for row in same if row.status != "forbidden")
-            closest = min(allowed, default=min(row.distance for row in same))
-            groups[key] = [row for row in same if row.distance <= closest]
+    for key in [key for key, same in groups.items() if len(same) > 1]:
+        same = groups[key]
+        allowed = (row.distance for row in same if row.status != "forbidden")
+        closest = min(allowed, default=min(row.distance for row in same))
+        groups |= _names_apart(key, [row for row in same if row.distance <= closest], language)
+    return groups
+
+
+def _names_apart(key: str, rows: list[Row], language: Language) -> dict[str, list[Row]]:
+    """`Apple,Apple` is another entry than `apple,pomme`."""
+    groups = {key: rows}
+    if any(row.source == key != row.target.lower() for row in rows):
+        for name in dict.fromkeys(row.source for row in rows if key != row.source == row.target):
+            own = [row for row in rows if row.source == name]
+            if needs_its_capitals(merge(own), language):
+                groups |= {key: [row for row in groups[key] if row.source != name], name: own}
     return groups
 
 
@@ -74,7 +124,7 @@ def merge(rows: list[Row]) -> Entry:
     verbatim = targets("do-not-translate", but=forbidden)[:1]
     grammar: dict[str, Grammar] = {}
     for row in rows:
-        if row.grammar and row.target not in forbidden:
+        if row.grammar and row.target and row.target not in forbidden:
             known = grammar.setdefault(row.target, row.grammar)
             if known.part_of_speech != row.grammar.part_of_speech:
                 grammar[row.target] = known._replace(part_of_speech=None)
@@ -89,11 +139,14 @@ def merge(rows: list[Row]) -> Entry:
         match=next((row.match for row in rows if row.match), None),
         grammar=tuple(grammar.items()),
         advisory=all(row.advisory for row in rows),
+        keep=True if verbatim else None,
     )
 
 
 def rows_of(entry: Entry) -> Iterator[Row]:
     """A row for each target of the entry, allowed or forbidden."""
+    if entry.is_no_term:
+        yield Row(0, entry.source, "", "not-a-term", entry.case_sensitive, entry.match)
     grammar = dict(entry.grammar)
     for index, target in enumerate(entry.targets + entry.forbidden):
         status: Status = "preferred" if index < entry.preferred else "admitted"

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import simplemma
 
 from raytm.formats.rows import Row
+from raytm.glossary.domains import rows_by_domain
 from raytm.glossary.entries import Entry
 from raytm.glossary.glossary import Glossary
-from raytm.glossary.merging import group, key_of, rows_of
+from raytm.glossary.merging import group, keyed, rows_of
 from raytm.languages.language import Language
 
 _ACCESS_KEY = re.compile(r"\w*[_~&][^\W\d_]+")
@@ -24,21 +25,29 @@ class Finding(NamedTuple):
 
 
 def find_faults(rows: Sequence[Row], source: str, target: str) -> list[Finding]:
-    """Empty sides, duplicates, conflicts, access keys and swapped columns, in file order."""
+    """Misread rows, empty sides, duplicates, conflicts, access keys and swapped columns."""
     findings = [
+        Finding(row.line, fault.kind, row.source, f"{fault.cause}. {fault.remedy}")
+        for row in rows
+        if (fault := row.fault)
+    ]
+    rows = [row for row in rows if not row.fault]
+    findings += [
         Finding(row.line, "empty-target" if row.source else "empty-source", row.source, row.target)
         for row in rows
         if not row.is_complete
     ]
-    for same in group(rows).values():
-        findings += _disagreements(same)
+    # Two domains may well give one source two targets.
+    for part in rows_by_domain(rows).values() or [rows]:
+        for same in group(part, Language.of(source)).values():
+            findings += _disagreements(same)
     findings += [
         Finding(row.line, "access-key", row.source, row.target)
         for row in rows
         if _has_access_key(row)
     ]
     findings += _swapped(rows, Language.of(source).code, Language.of(target).code)
-    return sorted(findings)
+    return sorted(set(findings))
 
 
 def _has_access_key(row: Row) -> bool:
@@ -54,10 +63,11 @@ def _disagreements(rows: list[Row]) -> Iterator[Finding]:
         # "Rose" for "Pink" says the same as "rose" for "pink".
         capitalised = row.source[:1].isupper()
         earlier = seen.setdefault(
-            row.target[0].lower() + row.target[1:] if capitalised else row.target, row
+            row.target[:1].lower() + row.target[1:] if capitalised else row.target, row
         )
         if earlier is not row and earlier.status == row.status:
-            yield Finding(row.line, "duplicate", row.source, f"{row.target}, as in {earlier.line}")
+            detail = f"{row.target or row.status}, as in {earlier.line}"
+            yield Finding(row.line, "duplicate", row.source, detail)
         elif earlier is not row:
             detail = f"{row.target} is {row.status} here and {earlier.status} in {earlier.line}"
             yield Finding(row.line, "conflict", row.source, detail)
@@ -65,7 +75,8 @@ def _disagreements(rows: list[Row]) -> Iterator[Finding]:
             # Synonyms of one concept, or a preferred term and an admitted one, are meant.
             ranked = best and {best.status, row.status} == {"preferred", "admitted"}
             if best and best.line != row.line and not ranked:
-                detail = f"{row.target} here and {best.target} in {best.line}"
+                here, there = (each.target or each.status for each in (row, best))
+                detail = f"{here} here and {there} in {best.line}"
                 yield Finding(row.line, "conflict", row.source, detail)
             if best is None or (ranked and row.status == "preferred"):
                 best = row
@@ -107,7 +118,7 @@ def _in_dictionary(text: str, code: str) -> bool | None:
 
 def changes(old: Glossary, new: Glossary) -> Iterator[tuple[str, Entry | None, Entry | None]]:
     """Each entry that was added, removed or changed, as (source, before, after), sorted."""
-    before, after = ({key_of(entry): entry for entry in glossary} for glossary in (old, new))
+    before, after = (keyed(each, Language.of(each.source)) for each in (old, new))
     for key in sorted(before | after):
         was, now = before.get(key), after.get(key)
         # Capitals that do not matter to matching are no change.
@@ -125,7 +136,7 @@ def _describe(entry: Entry | None) -> str:
     if entry is None:
         return ""
     parts = [
-        row.target if row.status == "admitted" else f"{row.target} ({row.status})"
+        row.target if row.status == "admitted" else f"{row.target} ({row.status})".lstrip()
         for row in rows_of(entry)
     ]
     if entry.case_sensitive is not None:

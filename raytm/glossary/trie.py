@@ -9,11 +9,12 @@ from sys import intern
 from typing import Any
 
 from raytm.glossary.entries import Entry
+from raytm.glossary.names import needs_its_capitals
 from raytm.glossary.sentence import HYPHENS, Sentence, joins_words, term_tokens, token_key
 from raytm.languages.capitals import is_acronym
 from raytm.languages.forms import relation_of
 from raytm.languages.language import Language
-from raytm.languages.words import plain
+from raytm.languages.words import WORD, plain
 
 Hit = tuple[Entry, int, int, bool]
 """An entry, its start and end, and whether it is inflected there."""
@@ -36,6 +37,7 @@ def is_case_sensitive(entry: Entry) -> bool:
 
 
 def inflects(entry: Entry) -> bool:
+    """Whether its source and targets may take endings: as it says, or else unless it is a name."""
     return entry.match == "inflected" if entry.match else not entry.verbatim
 
 
@@ -197,6 +199,9 @@ class Trie:
     def _capitals_fit(self, entry: Entry, written: str) -> bool:
         term = entry.source
         if not is_case_sensitive(entry):
+            is_lowered = entry.verbatim and _lacks_a_capital(written, term)
+            if is_lowered and needs_its_capitals(entry, self._language):
+                return False
             if entry.case_sensitive is False or term.islower() or term.isupper():
                 return True
             # An acronym keeps its meaning in a phrase: `who reports` is no `WHO report`.
@@ -213,6 +218,14 @@ class Trie:
             for text in (term, written)
         )
         return listed == seen
+
+
+def _lacks_a_capital(written: str, term: str) -> bool:
+    return any(
+        listed.isupper() and seen.islower()
+        for words in zip(WORD.findall(term), WORD.findall(written), strict=False)
+        for listed, seen in zip(*words, strict=False)
+    )
 
 
 def _hyphens(text: str) -> int:

@@ -57,7 +57,8 @@ def count_usage(glossary: Glossary, pairs: Iterable[tuple[str, str]]) -> list[Us
     for source, target in (pair for pair in pairs if pair[1].strip()):
         source, target = source_language.convert(source), language.convert(target)
         corpus.add(target)
-        if found := Counter(match.entry for match in glossary.match(source)):
+        matches = glossary.matcher.match(source)
+        if found := Counter(match.entry for match in matches if match.entry.targets):
             grounded = glossary.matcher.ground(source, target)
             followed = Counter(match.entry for match, _ in grounded)
             occurrences.update(found)

@@ -53,20 +53,18 @@ class Plan:
         self.recipe = recipe = recipe.pinned()
         if glossary is None:
             glossary = Glossary.load(recipe.glossary, languages.source, languages.target)
-        self.glossary, self.snapshot = glossary, glossary.to_json().encode()
+        self.glossary = glossary = glossary.within(recipe.domain)
         self.digests = digests = Digests(output)
         start = [loading.fingerprint(recipe.model.init, digests)] if recipe.model.init else []
         network = recipe.model.model_dump(exclude_defaults=True, exclude={"init"})
         self._network, self._start = network, start
-        released = {each.provenance.inputs for each in Versions.read(output).by_number.values()}
-        # What an earlier morphology made stays in use until one of its inputs changes, so that an
-        # upgrade alone trains no model again.
-        for morphology in *EARLIER_VERSIONS, (VERSION,):
-            settings = recipe.data_settings()
-            self.preparation = DataStages(settings, self.snapshot, output, digests, morphology)
-            self.model = self._model(recipe.training.average_best)
-            if self.preparation.data.done or self.model.fingerprint in released:
-                break
+        made = [each.provenance for each in Versions.read(output).by_number.values()]
+        # raytm 0.2 stored only a glossary's wording, and its models stay until an input changes.
+        early = {m.inputs for m in made if m.libraries.get("raytm", "0.2.").startswith("0.2.")}
+        if early:
+            self._name_stages(glossary.to_json(wording_only=True), early)
+        if not early or self.model.fingerprint not in early:
+            self._name_stages(glossary.to_json(), {each.inputs for each in made})
         self._logs = Stage(output / "tensorboard" / self.model.fingerprint)
         self.scoring = self._scoring(self.model, self.preparation.data)
 
@@ -75,6 +73,17 @@ class Plan:
         shape = {key: value for key, value in network.items() if key != "dropout"}
         self.design = fingerprint_of(languages, recipe.subwords, shape, start)
         self.attempt = fingerprint_of(self.inputs, recipe.release.gate())
+
+    def _name_stages(self, snapshot: str, released: set[str]) -> None:
+        """What an earlier morphology made stays in use, so an upgrade alone trains no model."""
+        recipe, self.snapshot = self.recipe, snapshot.encode()
+        for morphology in *EARLIER_VERSIONS, (VERSION,):
+            self.preparation: DataStages = DataStages(
+                recipe.data_settings(), self.snapshot, recipe.output, self.digests, morphology
+            )
+            self.model: Stage = self._model(recipe.training.average_best)
+            if self.preparation.data.done or self.model.fingerprint in released:
+                break
 
     def _training(self, average_best: int, *more: object) -> Stage:
         settings = self.recipe.training.model_copy(update={"average_best": average_best})

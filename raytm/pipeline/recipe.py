@@ -11,7 +11,7 @@ from raytm.corpus.plan import DataSettings
 from raytm.corpus.settings import Cleaning, Corpus, NamedFiles, TestSet
 from raytm.engines.spec import pin_engine
 from raytm.evaluation.settings import MODEL_SYSTEM, EvaluationSettings, System
-from raytm.glossary.glossary import GlossaryFile
+from raytm.glossary.files import GlossaryFile
 from raytm.languages.language import Language, LanguageTag
 from raytm.model.hub import local_folder
 from raytm.model.loading import describe, pin
@@ -35,6 +35,8 @@ class Recipe(Section):
     seed: NonNegativeInt = 1
     glossary: Annotated[list[GlossaryFile], BeforeValidator(listed)] = Field([])
     """A later file overrides an earlier one."""
+    domain: Annotated[list[str], BeforeValidator(listed)] = Field([])
+    """The glossary's domains that apply, beside its entries that have none. By default, all do."""
     corpora: list[Corpus] = Field([])
     """Without any, nothing is trained, and only `systems` are scored."""
     valid: list[NamedFiles] = Field([])

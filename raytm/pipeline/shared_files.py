@@ -7,7 +7,7 @@ from pathlib import Path
 
 from raytm.core.errors import InputError
 from raytm.corpus.files.readers import CorpusFiles, read_pairs
-from raytm.glossary.glossary import GlossaryFile
+from raytm.glossary.files import GlossaryFile
 from raytm.languages.language import Language
 from raytm.pipeline.recipe import Recipe
 

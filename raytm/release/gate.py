@@ -25,7 +25,7 @@ def check_glossary(old: Glossary, new: Glossary, files: str, max_removed: float)
         raise InputError(
             f"{files} lacks {removed:,} of the live model's {len(old):,} entries.\n{remedy}"
         )
-    if max_removed < 1 and 0 < len(new) < len(old):
+    if max_removed < 1 and 0 < len(new.entries) < len(old.entries):
         *same, last = new.entries
         whole = old.entries[len(same)]
         written, meant = ("\t".join((each.source, *each.targets[:1])) for each in (last, whole))

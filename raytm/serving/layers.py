@@ -12,6 +12,7 @@ class LayeredGlossary(Glossary):
 
     def __init__(self, layers: Sequence[Glossary]) -> None:
         self._layers, self.source, self.target = layers, layers[-1].source, layers[-1].target
+        self._domains = {}
 
     @cached_property
     def entries(self) -> tuple[Entry, ...]:  # type: ignore[override]

@@ -9,6 +9,7 @@ from raytm.core.errors import InputError
 from raytm.engines.spec import EngineSpec, pin_engine
 from raytm.formats.bilingual import read_rows
 from raytm.formats.rows import BilingualFile
+from raytm.glossary.domains import check_domains, chosen_domains
 from raytm.languages.tags import same_language
 from raytm.serving.glossaries import Languages
 from raytm.serving.metrics import Metrics
@@ -44,14 +45,18 @@ def open_pairs(settings: ServerSettings, metrics: Metrics) -> list[Pair]:
 
     def terms(file: PairGlossary, source: str, target: str) -> Sequence[object]:
         glossary = settings.read_glossary([file], source, target)
-        return [entry for entry in glossary if not entry.verbatim][:_SAMPLE_ROWS]
+        translated = (e for e in glossary if not e.is_no_term and e.targets != (e.source,))
+        return [*islice(translated, _SAMPLE_ROWS)]
 
     glossaries = _files_by_pair(settings.glossary, list(engines), terms)
     memories = _files_by_pair(settings.memory, list(engines), _units)
-    return [
+    pairs = [
         Pair(steps, glossaries[pair], Memory.load(memories[pair], *pair), settings, metrics)
         for pair, steps in engines.items()
     ]
+    known = (name for pair in pairs for name in pair.live.glossary.domains)
+    check_domains(chosen_domains(settings.domain), known)
+    return pairs
 
 
 def _with_languages(steps: list[EngineSpec], settings: ServerSettings) -> list[EngineSpec]:

@@ -13,6 +13,7 @@ from urllib.parse import quote
 from raytm.core.storage import stamp
 from raytm.decoding.ctranslate import count_threads
 from raytm.engines.spec import EngineSpec, pin_engine, trained_glossary
+from raytm.glossary.domains import chosen_domains
 from raytm.glossary.glossary import Glossary
 from raytm.model.folder import find_model, split_version
 from raytm.model.versions import Versions
@@ -93,6 +94,8 @@ class Pair:
         """The steps know their languages, and a run among them is still named as a run."""
         self._steps, self._files, self._settings, self._metrics = steps, files, settings, metrics
         self._memory = memory
+        self._optional_domains = set(chosen_domains(settings.domain))
+        """Those that may be another pair's. Any other must outlast a change of the glossary."""
         self.source, self.target = steps[0].source or "", steps[-1].target or ""
         paths = [file.path for file in files]
         self.watches = [
@@ -100,6 +103,7 @@ class Pair:
             _Watch(f"the glossary of {self}", lambda: [*map(stamp, paths)], self._change_glossary),
         ]
         self.live = self._open(self._read_glossary() if files else None)
+        self._optional_domains -= {*self.live.glossary.domains}
 
     def __str__(self) -> str:
         return f"{self.source}:{self.target}"
@@ -109,7 +113,7 @@ class Pair:
 
     def _open(self, glossary: Glossary | None) -> Live:
         pinned = pin_engine(self._steps, self.source, self.target)
-        glossary = trained_glossary(pinned) if glossary is None else glossary
+        glossary = self._in_domain(trained_glossary(pinned)) if glossary is None else glossary
         translator = BatchingTranslator(
             pinned, {}, memory=self._memory, terms=self._settings.terms, beam=self._settings.beam
         )
@@ -122,7 +126,10 @@ class Pair:
         log.info("%s is now at version %s", self, self.live.version)
 
     def _read_glossary(self) -> Glossary:
-        return self._settings.read_glossary(self._files, self.source, self.target)
+        return self._in_domain(self._settings.read_glossary(self._files, self.source, self.target))
+
+    def _in_domain(self, glossary: Glossary) -> Glossary:
+        return glossary.within(self._settings.domain, optional=self._optional_domains)
 
     def _change_glossary(self) -> None:
         glossary = self._read_glossary()

@@ -2,13 +2,15 @@
 
 import re
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
-from raytm.core.settings import Section
+from raytm.core.settings import Section, listed
 from raytm.engines.spec import EngineChain
 from raytm.formats.bilingual import FileOptions
-from raytm.glossary.glossary import Glossary, GlossaryFile
+from raytm.glossary.files import GlossaryFile
+from raytm.glossary.glossary import Glossary
 from raytm.translation.modes import MAX_BEAM, Mode
 
 _FOR_PAIR = re.compile(r"([a-zA-Z]{2,3}(?:-\w+)*):([a-zA-Z]{2,3}(?:-\w+)*)=(.+)")
@@ -45,6 +47,7 @@ class ServerSettings(Section):
     source: str | None = Field(None, alias="from")
     target: str | None = Field(None, alias="to")
     glossary: list[PairGlossary] = Field([])
+    domain: Annotated[list[str], BeforeValidator(listed)] = Field([])
     memory: list[PairFile] = Field([])
     columns: tuple[int | str, int | str] | None = None
     encoding: str | None = None

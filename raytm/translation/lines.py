@@ -16,7 +16,8 @@ from pydantic import (
 
 from raytm.core.errors import InputError
 from raytm.glossary.entries import Entry, Match, MatchKind
-from raytm.glossary.glossary import MAX_TERM_CHARACTERS, Glossary
+from raytm.glossary.files import MAX_TERM_CHARACTERS
+from raytm.glossary.glossary import Glossary
 from raytm.glossary.merging import trim
 
 MAX_LINE_CHARACTERS, MAX_LINE_TERMS = 20_000, 1_000

@@ -17,6 +17,7 @@ from raytm.engines.spec import (
     pin_engine,
     trained_glossary,
 )
+from raytm.glossary.domains import DomainNames, chosen_domains
 from raytm.glossary.glossary import Glossary, GlossarySource
 from raytm.languages.language import Language
 from raytm.model.devices import Device
@@ -40,6 +41,7 @@ class Translator:
     `model` is a run's output folder, a model folder, "hf:NAME", or any other engine as a recipe
     writes it. `source`, `target` and `prefix` are for an engine that does not know them.
     `glossary` is a `Glossary`, a mapping of terms, or files; by default it is the model's own.
+    `domain` names one or several of its domains, and holds for each later glossary that has any.
     `device` is "cpu" or "cuda"; by default a GPU is used if there is one.
     `memory` is one or more files whose exact matches are reused.
     Assign to `glossary` to change it. Any number of threads may share one translator.
@@ -57,12 +59,15 @@ class Translator:
         prefix: str | None = None,
         device: Device | None = None,
         memory: Memory | MemoryFiles | None = None,
+        domain: DomainNames = None,
     ) -> None:
         self._mode, self._beam = _checked_mode(terms), _checked_beam(beam)
         steps = pin_engine(parse_engine(model, prefix, device), source, target)
         self.source, self.target = languages_of(steps, needed=bool(glossary or memory))
         self._languages = Language.of(self.source), Language.of(self.target)
-        self.glossary = trained_glossary(steps) if glossary is None else glossary
+        self._domain = chosen_domains(domain)
+        whole = trained_glossary(steps) if glossary is None else glossary
+        self._glossary = Glossary.of(whole, self.source, self.target).within(self._domain)
         if not isinstance(memory, Memory):
             memory = Memory.load(memory or [], self.source, self.target)
         self._memory = memory
@@ -74,7 +79,11 @@ class Translator:
 
     @glossary.setter
     def glossary(self, glossary: GlossarySource) -> None:
-        self._glossary = Glossary.of(glossary, self.source, self.target)
+        self._glossary = self._in_domain(glossary)
+
+    def _in_domain(self, given: GlossarySource) -> Glossary:
+        glossary = Glossary.of(given, self.source, self.target)
+        return glossary.within(self._domain) if self._domain and glossary.domains else glossary
 
     @overload
     def translate(  # type: ignore[overload-overlap]
@@ -120,7 +129,7 @@ class Translator:
         """Translate any number of lines in bounded memory, in order."""
         mode, rest = _checked_mode(terms or self._mode), iter(lines)
         beam = self._beam if beam is None else _checked_beam(beam)
-        given = None if glossary is None else Glossary.of(glossary, self.source, self.target)
+        given = None if glossary is None else self._in_domain(glossary)
         while block := list(islice(rest, _STREAMED_LINES)):
             yield from self._translate(block, self.glossary if given is None else given, mode, beam)
 
@@ -138,7 +147,7 @@ class Translator:
         """Translate a file. Returns the text of each distinct segment, with its translation."""
         from raytm.documents.translating import translate_file
 
-        given = None if glossary is None else Glossary.of(glossary, self.source, self.target)
+        given = None if glossary is None else self._in_domain(glossary)
 
         def translate(batches: Iterable[Iterable[Input]]) -> Iterator[list[Translation]]:
             return (

@@ -119,3 +119,34 @@ def test_diff_compares_entries_whatever_the_format_and_order(run):
 def test_bad_columns_are_refused_with_an_example(run, columns):
     with pytest.raises(InputError, match="2,4 or en,fr"):
         run(f"show a.csv --columns {columns}", {"a.csv": "a,b"})
+
+
+def test_check_lists_every_row_that_cannot_be_used(run):
+    text = 'en,fr\nflu,#N/A\ndiabetes, type 2,diabète\n"rash,éruption\ncough",toux\nfever,fièvre\n'
+    findings = [line.split("\t") for line in run("check a.csv", {"a.csv": text})]
+    assert [each[:2] for each in findings] == [
+        ["no-translation", "line 2"],
+        ["split-cell", "line 3"],
+        ["merged-rows", "line 4"],
+    ]
+    assert "Put double quotes around" in findings[1][3]
+
+
+def test_a_phrase_that_is_no_term_is_shown_but_never_matched_or_faulted(run):
+    files = {"a.csv": "view,vue\npoint of view,,not a term\n"}
+    rows = ["view\tvue\tadmitted", "point of view\t\tnot-a-term"]
+    assert run("show a.csv", files) == run("show b.tsv", {"b.tsv": "\n".join(rows)}) == rows
+    assert run("match a.csv", files, "my point of view\n") == ["[]"]
+    assert run("check a.csv", files) == []
+
+
+def test_each_command_takes_a_domain(run):
+    text = "en,fr,domain\nkey,clé,law\nkey,touche,it\nfile,fichier,it\nfile,fichier,it\n"
+    files = {"a.csv": text, "old.csv": "key,clé\n"}
+    assert run("show a.csv --domain law", files) == ["key\tclé\tadmitted"]
+    assert run("match a.csv --domain law", files, "a file\n") == ["[]"]
+    assert [line.split("\t")[0] for line in run("check a.csv", files)] == ["duplicate"]
+    assert run("check a.csv --domain law", files) == []
+    assert run("diff old.csv a.csv --domain law", files) == []
+    with pytest.raises(InputError, match="Its domains are: it, law"):
+        run("diff old.csv a.csv --domain art", files)

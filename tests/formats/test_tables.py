@@ -7,7 +7,7 @@ from raytm.core.errors import InputError
 from raytm.formats.bilingual import read_rows
 from raytm.formats.compression import compressing
 from raytm.formats.rows import BilingualFile
-from raytm.glossary import glossary
+from raytm.glossary import files, glossary
 
 FEVER = [("fever", "fièvre")]
 
@@ -231,7 +231,7 @@ def test_size_limit_counts_unpacked_bytes(tmp_path, monkeypatch, suffix):
     with path.open("wb") as file, compressing(file, path) as stream:
         stream.write(packed.read_bytes())
     assert len(glossary.Glossary.load(path, "en", "fr")) == 100
-    monkeypatch.setattr(glossary, "MAX_FILE_BYTES", 50_000)
+    monkeypatch.setattr(files, "MAX_FILE_BYTES", 50_000)
     assert path.stat().st_size < 50_000
     with pytest.raises(InputError, match="larger than 50,000 bytes when unpacked"):
         glossary.Glossary.load(path, "en", "fr")

@@ -3,9 +3,10 @@ import pickle
 import pytest
 
 from raytm.core.errors import InputError
-from raytm.glossary import glossary as module
+from raytm.glossary import files as module
 from raytm.glossary.entries import Entry
-from raytm.glossary.glossary import Glossary, GlossaryFile
+from raytm.glossary.files import GlossaryFile
+from raytm.glossary.glossary import Glossary
 
 
 @pytest.fixture

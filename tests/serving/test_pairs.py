@@ -96,3 +96,25 @@ def test_a_promotion_and_a_rollback_fail_no_request(start, untrained, tmp_path, 
         finally:
             versions.append("stop")
     assert asking.exception() is None
+
+
+def test_a_domain_outlasts_an_edit_of_the_glossary(start, tmp_path, eventually, caplog):
+    path, text = tmp_path / "terms.csv", "en,fr,domain\nfever,ferveur,sport\nfever,{},{}\n"
+    path.write_text(text.format("pyrexie", "medicine"))
+    server = start(glossary=[str(path)], domain="medicine")
+    assert target_of(server) == ["pyrexie"]
+    path.write_text(text.format("hyperthermie", "medicine"))
+    eventually(lambda: target_of(server) == ["hyperthermie"])
+    path.write_text(text.format("fièvre", "health"))
+    eventually(lambda: "has no domain 'medicine'" in caplog.text)
+    assert target_of(server) == ["hyperthermie"]
+
+
+def test_a_domain_needs_entries_in_only_one_pair(start, tmp_path, engines):
+    text = "en,de,fr,domain\nfever,Fieber,fièvre,\nfever,,pyrexie,medicine\n"
+    (tmp_path / "terms.csv").write_text(text)
+    keys = {"engines": list(engines.values()), "glossary": [str(tmp_path / "terms.csv")]}
+    server = start(**keys, domain=["medicine"])
+    assert (target_of(server, to="de"), target_of(server, to="fr")) == (["Fieber"], ["pyrexie"])
+    with pytest.raises(InputError, match="Its domains are: medicine"):
+        start(**keys, domain=["law"])

@@ -136,3 +136,11 @@ def test_an_upgrade_keeps_a_reviewers_edit_in_a_translated_folder(second_release
     words = "document", engine, "en", "-o", "fr", "--glossary", "terms.csv"
     assert command(*words, cwd=second_release).returncode == 0
     assert (second_release / "fr" / "a.txt").read_text("utf-8") == "Elle a de la fièvre.\n"
+
+
+def test_a_domain_column_that_was_ignored_redoes_no_model_and_no_folder(second_release, command):
+    header, *rows = (second_release / "terms.csv").read_text("utf-8").splitlines()
+    lines = [f"{header},domain", *(f"{row},medicine" for row in rows)]
+    (second_release / "terms.csv").write_text("\n".join(lines), "utf-8")
+    test_the_second_releases_run_is_whole_and_translates(second_release, command)
+    test_an_upgrade_keeps_a_reviewers_edit_in_a_translated_folder(second_release, command)

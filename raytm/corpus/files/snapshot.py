@@ -32,6 +32,7 @@ def target_matcher(path: Path) -> Matcher:
             tuple(each.source for each in (first, *rest)),
             case_sensitive=first.case_sensitive,
             match=first.match,
+            keep=first.keep,
         )
         for first, *rest in sources.values()
     ]

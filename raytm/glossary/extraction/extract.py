@@ -99,7 +99,7 @@ def _weight(found: Translated) -> float:
     # Most such phrases name a cell or a figure.
     weight *= 0.4 if re.search(r"\b[A-Z]\d+$", term) else 1
     if [each.target for each in translations] == [term]:
-        # Such an entry means do-not-translate, which would keep a plain word from inflecting.
+        # A plain word that both languages spell alike needs no entry.
         weight *= 0 if term.islower() else 0.6
     return weight * steadiness
 
