@@ -9,11 +9,11 @@ from raytm.checks.source import Constraint, Source
 from raytm.glossary.entries import Found
 from raytm.languages.words import is_word_character
 from raytm.segments.markup import read_markup
+from raytm.segments.printf import BARE_PERCENT, bare_percents, has_printf_fields
 from raytm.segments.results import Flag
 from raytm.segments.segment import Segment, blanked
 
 _LAST_LATIN = "\u024f"
-_PRINTF = re.compile(r"%(?:\d+\$|\(.+\))?[-+#'.*\d]*[hlzjt]*[a-zX@]")
 
 
 def compare_codes(source: Segment, translation: Segment) -> Iterator[Flag]:
@@ -33,28 +33,17 @@ def compare_codes(source: Segment, translation: Segment) -> Iterator[Flag]:
         # French needs no-break spaces that its source does not have.
         if original not in lost and not html.unescape(original).isspace():
             yield Flag("placeholder", f"has a stray {original}")
-    if _has_bare_percent(translation) and is_printf(source) and not _has_bare_percent(source):
-        yield Flag("placeholder", "has a bare %, which printf reads as a field. Write it as %%")
-
-
-def is_printf(segment: Segment) -> bool:
-    """Whether it has printf's fields, so that %% is its way to write a percent sign."""
-    return any(_PRINTF.fullmatch(code.original) for code in segment.codes)
-
-
-def _has_bare_percent(segment: Segment) -> bool:
-    return "%" in blanked(segment.text, ((code.start, code.end) for code in segment.codes))
+    if has_printf_fields(source) and bare_percents(translation) and not bare_percents(source):
+        yield BARE_PERCENT
 
 
 def codes_in(text: str) -> list[Found]:
     """What would be read as a placeholder or a tag."""
-    found, shift = [], 0
-    for code in read_markup(text).codes:
-        start = code.start + shift
-        if code.is_placeholder or code.original.startswith("<"):
-            found.append(Found(code.original, start, start + len(code.original), inflected=False))
-        shift += len(code.original) - (code.end - code.start)
-    return found
+    return [
+        Found(code.original, *span, inflected=False)
+        for code, span in read_markup(text).code_spans()
+        if code.is_placeholder or code.original.startswith("<")
+    ]
 
 
 def without_codes(text: str) -> str:

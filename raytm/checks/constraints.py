@@ -44,7 +44,7 @@ def constrain(
     constraints, unapplied = [], []
     for match in matches:
         touched = [p for p in placeholders if p.start < match.end and match.start < p.end]
-        if any(p.start < match.start or match.end < p.end or p.branches for p in touched):
+        if any(p.start < match.start or match.end < p.end for p in touched):
             continue
         entry, application = match.entry, apply_entry(text, match, languages)
         if application.targets or (entry.forbidden and not entry.targets):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from raytm.checks.codes import claim_placeholders, codes_in, is_printf
+from raytm.checks.codes import claim_placeholders, codes_in
 from raytm.checks.source import Constraint, Source
 from raytm.glossary.assignment import assign_places, nearest_first
 from raytm.glossary.entries import Entry, Found
@@ -62,7 +62,6 @@ def find_places(text: str, source: Source, language: Language) -> Placing:
         for found in find_forms(entry.forbidden, text, language, inflected=entry.match != "exact")
     ]
     used += find_forms(source.blacklist, text, language) if source.blacklist else []
-    codes = [code for code in codes if code.form != "%%" or not is_printf(source)]
     # What is plain text in the source, as a literal <b> is, may be plain text here.
     held = Counter(each.entry.source for each in constraints if each.kind != "term")
     stray = [code for code in unclaimed(codes) if source.text.count(code) <= held[code]]

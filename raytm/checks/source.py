@@ -32,6 +32,8 @@ class Constraint:
     """What the engine reads at its span. For `name`, it hides the target behind one."""
     forms: tuple[str, ...] = ()
     """What a search may write for it, if not its spellings."""
+    numbers: tuple[int, ...] = ()
+    """If it is a count, the numbers that select the wanted plural form, best first."""
 
     @property
     def is_required(self) -> bool:

@@ -44,8 +44,12 @@ def _translate(xml: XmlEditor, message: Element, job: Job) -> str | None:
             if isinstance(node, str):
                 read_text(node)
             elif name_of(node) == "g" or node not in xml.places:
-                is_comment = xml.whole(node).startswith("<!--")
-                (builder.point if is_comment else builder.placeholder)(xml.whole(node))
+                if xml.whole(node).startswith("<!--"):
+                    builder.point(xml.whole(node))
+                else:
+                    builder.placeholder(
+                        xml.whole(node), node.text or "" if node in xml.places else ""
+                    )
             elif len(node) or node.text:
                 builder.open(node.tag, xml.tags(node)[0])
                 read(node)
@@ -58,7 +62,10 @@ def _translate(xml: XmlEditor, message: Element, job: Job) -> str | None:
         return text.replace("]]>", "]]]]><![CDATA[>") if is_cdata else escape_text(text)
 
     read(message)
-    if (new := job.rewrite(builder.segment(), escape, message=True)) is None:
+    numbers = job.numbers_of(message.get("quantity"))
+    printf = False if message.get("formatted") == "false" else None
+    new = job.rewrite(builder.segment(), escape, message=True, numbers=numbers, printf=printf)
+    if new is None:
         return None
     # Android trims a string, unless its spaces are quoted or escaped.
     before = r"\u0020" * bool(re.match(r'" |\\u0020|\\ ', old))

@@ -15,6 +15,8 @@ from raytm.core.errors import InputError
 from raytm.documents.neutral import NeutralSegment
 from raytm.documents.pieces import write
 from raytm.engines.spec import UNKNOWN_LANGUAGE
+from raytm.languages.language import Language
+from raytm.languages.plurals import Numbers, numbers_for
 from raytm.languages.tags import distance, parse_code
 from raytm.segments.results import Flag, Translation
 from raytm.segments.segment import Segment
@@ -41,9 +43,19 @@ class Job:
     changes: int = 0
     """How many segments have changed so far."""
 
-    def translate(self, segment: Segment, *, message: bool = False) -> Translated:
-        """In a `message` of software, tags, entities and ICU syntax in the text are markup."""
-        neutral = NeutralSegment(segment, message)
+    def translate(
+        self,
+        segment: Segment,
+        *,
+        message: bool = False,
+        numbers: Numbers = (),
+        printf: bool | None = None,
+    ) -> Translated:
+        """In a `message` of software, tags, entities and ICU syntax in the text are markup.
+
+        One that is a plural form has its `numbers`. Its file may say whether it goes to `printf`.
+        """
+        neutral = NeutralSegment(segment, message, numbers, printf)
         if neutral.input is None:
             return Translated(segment)
         if self.answers is None:
@@ -55,11 +67,25 @@ class Job:
         return Translated(translated, shown.flags)
 
     def rewrite(
-        self, segment: Segment, escape: Callable[[str], str] = str, *, message: bool = False
+        self,
+        segment: Segment,
+        escape: Callable[[str], str] = str,
+        *,
+        message: bool = False,
+        numbers: Numbers = (),
+        printf: bool | None = None,
     ) -> str | None:
         """The translation in the document's markup, or None if it is the same as its source."""
-        translated = self.translate(segment, message=message).segment
+        translated = self.translate(
+            segment, message=message, numbers=numbers, printf=printf
+        ).segment
         return None if translated is segment else write(translated, escape)
+
+    def numbers_of(self, category: str | None) -> Numbers:
+        """The numbers of a plural form that a file names as CLDR does. Any other name has none."""
+        if category not in ("zero", "one", "two", "few", "many", "other"):
+            return ()
+        return numbers_for(category, Language.of(self.source), Language.of(self.target))
 
     @property
     def knows_target(self) -> bool:

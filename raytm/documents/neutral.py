@@ -12,11 +12,13 @@ from itertools import count
 
 from raytm.documents.pieces import Piece, pieces_of, segment_of
 from raytm.formats.inline import LINE_BREAK, TAG
+from raytm.languages.plurals import Numbers
 from raytm.segments.markup import read_markup
+from raytm.segments.message import Message
 from raytm.segments.results import Flag, Move, Translation
 from raytm.segments.segment import Code, CodeKind, Segment
+from raytm.segments.selections import may_select
 
-_ICU = re.compile(r",\s*(?:plural|select|selectordinal)\s*,")
 # What touches a placeholder in a formula, as H and O do in H₂O.
 _BEFORE = re.compile(r"(?<![^\W_])(?:[A-Za-zµ]{1,3}|\d{1,9})\Z")
 _AFTER = re.compile(r"[A-Z\d]{0,6}(?![^\W_])|")
@@ -44,7 +46,9 @@ class _Slot:
 class NeutralSegment:
     """In a `message` of software, the text has markup of its own. Elsewhere it is only text."""
 
-    def __init__(self, segment: Segment, message: bool) -> None:
+    def __init__(
+        self, segment: Segment, message: bool, numbers: Numbers = (), printf: bool | None = None
+    ) -> None:
         self._segment = segment
         slots = _with_formulas(_with_empty_pairs_fused(_slots(segment)))
         self._before, self._slots, self._after = _trim(slots)
@@ -55,7 +59,17 @@ class NeutralSegment:
         self.input: str | Segment | None = None
         """What to translate, or None if there are no words."""
         if any(map(str.isalpha, self._line)) and _has_words(read_markup(self._line)):
-            self.input = self._line if message else _with_placeholders(self._slots)
+            self.input = (
+                self._message(numbers, printf) if message else _with_placeholders(self._slots)
+            )
+
+    def _message(self, numbers: Numbers, printf: bool | None) -> str | Message:
+        """The line, with what its file says of it if that could change its translation."""
+        named = (slot for slot in self._slots if slot.kind == "named")
+        labels = tuple((slot.tag, slot.text) for slot in named if slot.text.startswith(("%", "{")))
+        has_field = any(sign in self._line for sign in "%{$")
+        message = Message(self._line, (), numbers if has_field else (), printf, labels)
+        return self._line if message == Message(self._line) else message
 
     def restore(self, translation: Translation) -> tuple[Segment, Translation]:
         """The translation with all the document's codes, and as a reviewer reads it."""
@@ -84,6 +98,11 @@ class NeutralSegment:
         for slot in self._slots:
             if slot.tag:
                 waiting[slot.tag].append(slot)
+        if may_select(self._line):
+            # Each branch of an ICU message gets the codes of its sentence.
+            for tag, times in Counter(TAG.findall(line)).items():
+                if tag in waiting:
+                    waiting[tag] *= times
         slots, stack, nested = [], list[int](), set[int]()
         for part in TAG.split(line):
             if part not in waiting:
@@ -101,6 +120,8 @@ class NeutralSegment:
 
     def _lost_placeholders(self, line: str) -> str:
         """Those that stand in the source's text, such as %s, and not in the translation."""
+        if may_select(self._line):
+            return ""
         theirs, lost = Counter(text for text, _ in pieces_of(read_markup(line))), ""
         for text, code in pieces_of(read_markup(self._line)):
             if code and code.is_placeholder and not TAG.fullmatch(text):
@@ -144,7 +165,7 @@ def _slots(segment: Segment) -> Iterator[_Slot]:
         if piece.code:
             yield _Slot(piece.code.kind, [piece], piece.code.pair)
             continue
-        parts = [piece.text] if _ICU.search(piece.text) else LINE_BREAK.split(piece.text)
+        parts = [piece.text] if may_select(piece.text) else LINE_BREAK.split(piece.text)
         for at, part in enumerate(parts):
             if at % 2:
                 yield _Slot("boundary" if part.count("\n") > 1 else "point", [Piece(part)])
@@ -239,17 +260,19 @@ def _has_words(segment: Segment) -> bool:
     )
 
 
+def _as_prose(piece: Piece) -> Piece:
+    code = piece.code
+    if code and code.original == "%%":
+        return Piece(code.original, replace(code, kind="named"))
+    return Piece(code.original) if code and (code.branches or not code.is_placeholder) else piece
+
+
 def _with_placeholders(slots: list[_Slot]) -> Segment:
     """The slots as a segment. Of the markup that a line may have, text has only placeholders."""
     pieces, pairs = list[Piece](), dict[int, int]()
     for slot in slots:
         if not slot.kind:
-            pieces += (
-                Piece(text, code)
-                if code and code.is_placeholder and not code.branches
-                else Piece(code.original if code else text)
-                for text, code in pieces_of(read_markup(slot.text))
-            )
+            pieces += (_as_prose(piece) for piece in pieces_of(read_markup(slot.text)))
             continue
         space = "\n" if "\n" in slot.text else " " * bool(slot.text)
         text = {"named": slot.tag, "boundary": "\t"}.get(slot.kind, space)

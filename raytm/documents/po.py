@@ -8,6 +8,7 @@ from raytm.core.errors import InputError
 from raytm.documents.editing import Editor, line_end
 from raytm.documents.job import Job, is_language
 from raytm.formats.po import plural_forms
+from raytm.languages.plurals import Numbers, in_order
 from raytm.segments.markup import read_markup
 from raytm.segments.results import Flag
 from raytm.segments.segment import Segment
@@ -23,6 +24,9 @@ _ENTRY = re.compile(
       | \Z )
     """,
     re.VERBOSE,
+)
+_PRINTF_FLAG = re.compile(
+    r"(?m)^#,.*[ ,](?P<no>no-)?(?:c|objc|python|php|perl|ruby|awk|lua|tcl|java-printf)-format\b"
 )
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v"}
 
@@ -104,18 +108,21 @@ def _plural_rule(language: str) -> str:
 
 
 def _translate(entry: re.Match[str], forms: list[list[int]], job: Job) -> tuple[str, list[Flag]]:
-    sources = {"msgstr": (singular := _value(entry["singular"]))}
+    singular = _value(entry["singular"])
+    sources: dict[str, tuple[str, Numbers]] = {"msgstr": (singular, ())}
     if entry["plural"]:
-        plural = _value(entry["plural"])
+        plural, sources = _value(entry["plural"]), {}
         # Russian's first form is also for 21, which "One file" would not say.
         says_number = len(read_markup(singular).codes) >= len(read_markup(plural).codes)
-        sources = {
-            f"msgstr[{form}]": singular
-            if 1 in numbers and len(forms) > 1 and (says_number or max(numbers) == 1)
-            else plural
-            for form, numbers in enumerate(forms)
-        }
-    results = {key: job.translate(Segment(text), message=True) for key, text in sources.items()}
+        for form, numbers in enumerate(forms):
+            is_one = 1 in numbers and len(forms) > 1 and (says_number or max(numbers) == 1)
+            sources[f"msgstr[{form}]"] = singular if is_one else plural, in_order(numbers, is_one)
+    marks = _PRINTF_FLAG.search(entry["comments"])
+    printf = not marks["no"] if marks else None
+    results = {
+        key: job.translate(Segment(text), message=True, numbers=numbers, printf=printf)
+        for key, (text, numbers) in sources.items()
+    }
     flags = [flag for result in results.values() for flag in result.flags]
     if len(sources) > 2:
         flags.append(Flag("grammar", f"its {len(forms)} plural forms come from the source's two"))

@@ -25,6 +25,12 @@ def decimal_mark(language: Language) -> str | None:
     return data["number_symbols"]["latn"]["decimal"] if data else None
 
 
+def plural_category(number: int, language: Language, ordinal: bool = False) -> str:
+    """Such as `one` or `few`. A language that CLDR does not know has only `other`."""
+    rule = _data(language).get("ordinal_form" if ordinal else "plural_form")
+    return str(rule(number)) if rule else "other"
+
+
 def unit_names(language: Language) -> Iterator[tuple[str, str, bool]]:
     """Each unit, a name that follows its number, and whether that name is spelt in full."""
     for key, lengths in _data(language).get("unit_patterns", {}).items():

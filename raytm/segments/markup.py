@@ -9,12 +9,13 @@ from html.entities import html5
 import regex
 
 from raytm.languages.morphology.dictionary import dictionary_of
-from raytm.segments.icu import read_branches
+from raytm.segments.icu import QUOTED_SIGN, read_branches
 from raytm.segments.patterns import ACCELERATOR, BLOCK_TAGS, CODE, IDENTIFIER, SIGN
-from raytm.segments.segment import Code, CodeKind, Segment, Span
+from raytm.segments.segment import Code, CodeKind, Segment, Span, blanked
 
 _LABEL_WORDS = 8
 _TWO_PARTS = regex.compile(r"\b[a-z]++(_)[a-z]++\b")
+_NUMBER_SIGN = regex.compile(f"{QUOTED_SIGN}|#")
 _RANGE_ID = regex.compile(r"""\br?id\s*=\s*["']?([^"'\s/>]+)""")
 _LEADS = {"%": 2, "[": 1, "\n": 1}
 """How many characters of a code may stand before its first sign."""
@@ -67,13 +68,14 @@ def is_identifier(text: str) -> bool:
 
 
 def _scan(line: str, counted: bool, like: Segment | None) -> Iterator[_Mark]:
-    position, done, stand_ins = 0, 0, set[str]()
+    position, done = 0, 0
     while True:
         match = _search(line, position)
-        mark = match and _mark(match, stand_ins, like)
+        mark = match and _mark(match, like)
         if mark or not match:
-            between = range(done, mark.start if mark else len(line)) if counted else ()
-            yield from (_Mark("named", at, at + 1, None) for at in between if line[at] == "#")
+            between = done, mark.start if mark else len(line)
+            signs = _NUMBER_SIGN.finditer(line, *between) if counted else ()
+            yield from (_Mark("named", sign.start(), sign.end(), None) for sign in signs)
         if not match:
             return
         position = match.end()
@@ -96,7 +98,7 @@ def _search(line: str, position: int) -> regex.Match[str] | None:
     return None
 
 
-def _mark(match: regex.Match[str], stand_ins: set[str], like: Segment | None) -> _Mark | None:
+def _mark(match: regex.Match[str], like: Segment | None) -> _Mark | None:
     line, (start, end) = match.string, match.span()
     match match.lastgroup:
         case "named" | "positional" as kind:
@@ -104,12 +106,8 @@ def _mark(match: regex.Match[str], stand_ins: set[str], like: Segment | None) ->
         case "identifier" if match[0] in like.text if like else not _is_word_with_key(match[0]):
             return _Mark("named", start, end, None)
         case "message" if found := read_branches(line, end):
-            stand_in = f"{{{match['argument']}}}"
-            while stand_in in line or stand_in in stand_ins:
-                stand_in = stand_in.replace("}", "_}")
-            stand_ins.add(stand_in)
             branches = tuple((a - start, b - start) for a, b in found[0])
-            return _Mark("named", start, found[1], stand_in, branches=branches)
+            return _Mark("named", start, found[1], f"{{{match['argument']}}}", branches=branches)
         case "footnote":
             return _Mark("point", start, end)
         case "tag":
@@ -181,6 +179,7 @@ def _settled(marks: list[_Mark], line: str, like: Segment | None) -> list[_Mark]
                 depth = len(names) - 1 - names[::-1].index(mark.name)
                 waiting[depth].pair = mark.pair = number
                 del waiting[depth:]
+    _settle_percents(marks, line, like)
     kept = []
     for mark in marks:
         if mark.pair is None and mark.name:
@@ -189,6 +188,17 @@ def _settled(marks: list[_Mark], line: str, like: Segment | None) -> list[_Mark]
             _settle_alone(mark, line, like)
         kept.append(mark)
     return sorted([*kept, *_accelerator(line, kept, like)], key=lambda mark: mark.start)
+
+
+def _settle_percents(marks: list[_Mark], line: str, like: Segment | None) -> None:
+    """Beside a percent sign that is not doubled, %% is no escape, and is kept as it is."""
+    if not (doubled := [mark for mark in marks if line[mark.start : mark.end] == "%%"]):
+        return
+    is_mixed = "%" in blanked(line, ((mark.start, mark.end) for mark in marks))
+    if like:
+        is_mixed = any(code.is_placeholder and code.original == "%%" for code in like.codes)
+    for mark in doubled if is_mixed else ():
+        mark.kind, mark.plain = "named", None
 
 
 def _settle_alone(mark: _Mark, line: str, like: Segment | None) -> None:

@@ -78,7 +78,7 @@ CODE = regex.compile(
         | (?<!\w) (?: [0-9]{{1,9}}+ | [cdkmµ]m | \p{{L}} | \p{{L}}{{2,3}}(?=<sub|<sup>\d?[-+−]) )
           (?: <su[bp]> (?!(?:st|nd|rd|th|er?|re)<) [-+−\w]{{1,5}}+ </su[bp]> \w*+ )++
         | % (?: [0-9]{{1,2}}\$ | \({_FIELD}\) ) {_CONVERSION}
-        | %[1-9](?![.,]?[0-9]) | %%
+        | %[1-9](?![.,]?[0-9]) | %%\w++%% | %%(?=[A-Za-z(])
         | %[A-Z_]{{2,}}+[0-9%] | %[A-Z_]{{5,}}+  # A shorter name may be a unit, such as %TBSA.
         | %(?:DATE|FILE|NAME|PATH|SIZE|TIME|TYPE|URL|USER)(?![A-Za-z])
         | \{{\{{ [^{{}}]{{1,200}}+ \}}\}} | [$%]?\{{{_FIELD}{_FORMAT}\}}
@@ -104,7 +104,7 @@ CODE = regex.compile(
     | (?P<statement> \{{% [^%]{{1,500}}+ %\}} | \t | \\t )
     | (?P<line_break> (?:\\r)?\\n | \r?\n )
     | (?P<entity> &(?: \#[0-9]{{1,7}}+ | \#[xX][0-9A-Fa-f]{{1,6}}+ | (?P<label>[A-Za-z0-9]++) ); )
-    | (?P<escape> \\["'\\] | \xad )
+    | (?P<escape> \\["'\\] | %% | \xad )
     | (?P<emoji> (?: (?={_PICTURE}) \X )++ )
     | (?P<link_start> !?\[ (?= [^\[\]]{{1,500}}+ {_LINK_TARGET} ) )
     | (?P<link_end> {_LINK_TARGET} )

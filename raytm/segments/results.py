@@ -135,11 +135,16 @@ class Translation:
 
 
 def with_branches(line: Translation, branches: Iterable[Translation]) -> Translation:
-    """The line with the terms and flags of its ICU messages, whose offsets are into the line."""
+    """The line with the terms and flags of its ICU branches, whose offsets are into the line.
+
+    Branches may share words, and what several of them report alike is given once.
+    """
     parts = [line, *branches]
+    terms = {(t.start, t.end, t.place or ()): t for each in parts for t in each.terms}
+    unapplied = {(u.start, u.end): u for each in parts for u in each.unapplied}
     return replace(
         line,
-        terms=sorted((term for each in parts for term in each.terms), key=lambda t: t.start),
+        terms=[terms[key] for key in sorted(terms)],
         flags=[*dict.fromkeys(flag for each in parts for flag in each.flags)],
-        unapplied=sorted((u for each in parts for u in each.unapplied), key=lambda u: u.start),
+        unapplied=[unapplied[key] for key in sorted(unapplied)],
     )

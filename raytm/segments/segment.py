@@ -1,6 +1,6 @@
 """A segment: plain text, and the codes that its markup became."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, Self
@@ -56,6 +56,13 @@ class Segment:
         """The tags and placeholders that a translation must have too, as they are written."""
         kept = (code for code in self.codes if code.kind not in ("escape", "accelerator"))
         return [code.original.strip() for code in kept if code.original.strip()]
+
+    def code_spans(self) -> Iterator[tuple[Code, Span]]:
+        """Each code, and where the markup writes it."""
+        shift = 0
+        for code in self.codes:
+            yield code, (code.start + shift, code.start + shift + len(code.original))
+            shift += len(code.original) - (code.end - code.start)
 
     def markup_span(self, start: int, end: int) -> Span:
         """The part of the markup that writes a part of the text."""

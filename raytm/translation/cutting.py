@@ -34,20 +34,16 @@ class CutParagraph:
 
 
 def keep_whole(paragraph: Source) -> CutParagraph:
-    """The paragraph as one segment, for an engine that reads markup. A message stays a field."""
+    """The paragraph as one segment, for an engine that reads markup."""
     text = paragraph.text
     if not text.strip():
         return CutParagraph([], [], [paragraph])
     start, end = len(text) - len(text.lstrip(" ")), len(text.rstrip(" "))
     start = min([start, *(code.start for code in paragraph.codes)])
     end = max([end, *(code.end for code in paragraph.codes)])
-    codes = (
-        replace(code, original=text[code.start : code.end]) if code.branches else code
-        for code in paragraph.codes
-    )
     segment = Source(
         text[start:end],
-        tuple(code.at(code.start - start, code.end - start) for code in codes),
+        tuple(code.at(code.start - start, code.end - start) for code in paragraph.codes),
         tuple(each.at(each.start - start, each.end - start) for each in paragraph.constraints),
     )
     return CutParagraph([segment], [start], [Segment(text[:start]), Segment(text[end:])])

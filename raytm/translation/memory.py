@@ -32,7 +32,7 @@ from raytm.translation.retagging import bare, retag, with_breaks_tagged
 
 MemoryFiles = str | PathLike[str] | Iterable[str | PathLike[str] | FileOptions]
 # Reading markup is slow, and only a unit with one of these signs can have any that hides text.
-_MAY_HAVE_CODES = re.compile(r"[<*_~\\\xad]|&\S|\]\(|\{%")
+_MAY_HAVE_CODES = re.compile(r"[<*_~\\\xad]|&\S|\]\(|[{%]%")
 _OPTION = re.compile(r"--\w+ \S+ on the command line, or `([^`]+)` in a recipe")
 _BREAKS = re.compile(r"[\t-\r\x1c-\x1e\x85\u2028\u2029]+ *")
 _Units = dict[str, str | tuple[str, ...]]
@@ -44,7 +44,7 @@ After them come both with tags, if the file has inline codes or line breaks ther
 _EXAMPLES, _CLOSE = 3, 65
 """The most examples for a segment, and the least share of characters in common, in percent."""
 _CACHED_FROM_BYTES = 20_000_000
-_INDEX_FORMAT = 5
+_INDEX_FORMAT = 6
 """Raise this when a reader or `_index` gives other units for the same file."""
 
 
@@ -71,7 +71,7 @@ class Memory:
 
         It keeps its own codes if they are the source's. Otherwise it comes without any.
         """
-        if not self._units or any(code.branches for code in source.codes):
+        if not self._units:
             return None
         if source.codes and (attempt := self._find_tagged(source, languages)):
             return attempt

@@ -51,6 +51,8 @@ def place_codes(
     codes += find_placeholders(source, places)
     free = set(range(len(text))).difference(*(range(code.start, code.end) for code in codes))
     escapes = {source.text[c.start : c.end]: c for c in source.codes if c.kind == "escape"}
+    # Whether a percent sign is doubled depends on the whole line.
+    escapes.pop("%", None)
     codes += (escapes[text[at]].at(at, at + 1) for at in free if text[at] in escapes)
     for code in source.codes:
         if code.kind == "accelerator":

@@ -26,7 +26,8 @@ from raytm.segments.segment import Segment
 from raytm.translation.lines import Line
 from raytm.translation.memory import Memory, MemoryFiles
 from raytm.translation.modes import MAX_BEAM, MODES, Mode
-from raytm.translation.paragraphs import Context, Paragraph
+from raytm.translation.paragraphs import Context
+from raytm.translation.reading import Reading, read_line
 from raytm.translation.rewriting import as_given
 from raytm.translation.sentences import translate_sentences
 
@@ -177,16 +178,16 @@ class Translator:
         made = iter(translate_sentences(self._engine, new, mode, beam, self._languages))
         finished = (recalled.get(at) or next(made) for at in range(len(sentences)))
         for line in lines:
-            yield line.assemble(finished) if isinstance(line, Paragraph) else line
+            yield line if isinstance(line, Translation) else line.assemble(finished)
 
-    def _read(self, given: Input, glossary: Glossary) -> Paragraph | Translation:
+    def _read(self, given: Input, glossary: Glossary) -> Reading | Translation:
         try:
             line = Line.of(given.markup() if isinstance(given, Segment) else given)
             glossary, placed = line.find_terms(glossary)
             context = Context(
                 self._engine, self._languages, glossary, placed, bool(line.terms), self._memory
             )
-            return Paragraph(given if isinstance(given, Segment) else line.text, context)
+            return read_line(given if isinstance(given, Segment) else line.text, context)
         except InputError as error:
             return Translation("", error=str(error))
 
@@ -198,8 +199,10 @@ def warm_up(translator: Translator, engine: Sequence[EngineSpec], glossary: Glos
         translator.translate("Test 1.", terms="off", beam=1)
 
 
-def _sentences(lines: Iterable[Paragraph | Translation]) -> list[Source]:
-    return [each for line in lines if isinstance(line, Paragraph) for each in line.sentences()]
+def _sentences(lines: Iterable[Reading | Translation]) -> list[Source]:
+    return [
+        each for line in lines if not isinstance(line, Translation) for each in line.sentences()
+    ]
 
 
 def _checked_mode(mode: Mode) -> Mode:

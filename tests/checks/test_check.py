@@ -73,7 +73,7 @@ def test_each_constraint_needs_a_place_of_its_own(source, text, met, unwanted):
 @pytest.mark.parametrize(
     ("source", "decoded", "expected"),
     [
-        ("Used %d%% of it", "utilisé %d %% du tout", "Utilisé %d%% du tout"),
+        ("Used %d%s of it", "utilisé %d %s du tout", "Utilisé %d%s du tout"),
         ("See https://x.org/ now", "Voir https://x.org/vite", "Voir https://x.org/ vite"),
         ("Run `a  b` now", "lancez `a b`vite", "Lancez `a  b` vite"),
         ("www.a.org/bc, www.a.org/b", "www.a.org/bc, www.a.org/b", "www.a.org/bc, www.a.org/b"),

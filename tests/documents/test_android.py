@@ -30,3 +30,24 @@ def test_plurals_and_arrays_are_translated_and_nothing_else_is(translated):
         '<string name="d" translatable="false">file</string><style><item>file</item></style>'
     )
     assert translated("strings.xml", template.format("file")) == template.format("FILE")
+
+
+@pytest.mark.parametrize(
+    ("string", "sign"),
+    [
+        ("<string>5 percent of %1$d</string>", "%%"),
+        ("<string>5 percent of <xliff:g>%s</xliff:g></string>", "%%"),
+        ('<string formatted="false">5 percent of %d</string>', "%"),
+        ("<string>5 percent of all</string>", "%"),
+    ],
+)
+def test_a_percent_sign_is_doubled_in_a_format_string(translated, string, sign):
+    written = translated("a.xml", resources(string), change=lambda t: t.replace("percent", "%"))
+    assert written == resources(string.replace("percent", sign))
+
+
+def test_each_branch_of_a_message_gets_the_codes_of_its_sentence(translated):
+    source = "<b>see</b> {g, select, a {his} other {their}} <xliff:g>cat</xliff:g>"
+    his, their = (f"<b>SEE</b> {word} <xliff:g>cat</xliff:g>" for word in ("HIS", "THEIR"))
+    written = translated("strings.xml", resources(f"<string>{source}</string>"))
+    assert written == resources(f"<string>{{g, select, a {{{his}}} other {{{their}}}}}</string>")

@@ -72,3 +72,18 @@ def test_a_catalogue_in_another_language_is_refused(translated):
 def test_a_broken_entry_is_named_by_its_line(translated):
     with pytest.raises(InputError, match="line 9: this entry is not PO syntax"):
         translated("a.po", FRENCH + '\nmsgid "stop\nmsgstr ""\n')
+
+
+@pytest.mark.parametrize(
+    ("flag", "source", "expected"),
+    [
+        ("c-format", "5 percent of %d", "5 %% of %d"),
+        ("c-format", "5 percent of all", "5 %% of all"),
+        ("no-c-format", "5 percent of %d", "5 % of %d"),
+        ("no-wrap", "5 percent of all", "5 % of all"),
+    ],
+)
+def test_a_percent_sign_is_doubled_in_a_format_string(translated, flag, source, expected):
+    entry = f'#, {flag}\nmsgid "{source}"\nmsgstr ""\n'
+    written = translated("a.po", entry, change=lambda text: text.replace("percent", "%"))
+    assert written.endswith(f'msgstr "{expected}"\n')

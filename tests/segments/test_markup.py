@@ -13,7 +13,16 @@ def found(text):
 PLACEHOLDERS = {
     "positional": ["%s", "%d", "%.2f", "%-10s", "%5d", "%lu", "{}", "{:.1f}"],
     "named": [
-        *["%1$s", "%(name)s", "%1", "%%", "%PRODUCTNAME", "{name}", "{{name}}", "{{ user.id }}"],
+        *[
+            "%1$s",
+            "%(name)s",
+            "%1",
+            "%%id%%",
+            "%PRODUCTNAME",
+            "{name}",
+            "{{name}}",
+            "{{ user.id }}",
+        ],
         *["{0}", "{0:d}", "${x}", "$(ARG1)", "&copy;", "jo.b+1@who.int", "www.who.int"],
         *["https://who.int/a?b=1&c=%20#d", "https://en.wikipedia.org/wiki/Flu_(disease)"],
         *["[X7X]", "[USER_NAME]", "$NAME$", "$name", "$t(key)", "{n, number}", "{d, date, short}"],
@@ -66,6 +75,8 @@ def test_neighbouring_codes_come_in_order():
         ("E&xit", "Exit", "accelerator"),
         ("Tab po_sition", "Tab position", "accelerator"),
         ("is __not__ safe", "is not safe", "open close"),
+        ("%d%% done", "%d% done", "positional escape"),
+        ("%H is 5%%", "%H is 5%%", "named"),
         ("Pr~int", "Print", "accelerator"),
         ("{% if x %}a{% endif %}", "\ta\t", "boundary boundary"),
         ("<b>a <i>b</b> c</i>", "a b c", "open point close point"),

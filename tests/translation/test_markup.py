@@ -35,8 +35,8 @@ LINES = {
     "_File name": "Nom du _fichier",
     "Set the _id field.": " _id",
     "I saw a <b>red</b> <i>car</i> in the street.": "<i>voiture</i> <b>rouge</b>",
-    "{count, plural, one {# file} other {# files}}": (
-        "{count, plural, one {# fichier} other {# fichiers}}"
+    "{count, plural, one {# day} other {# days}}": (
+        "{count, plural, one {# jour} other {# jours}}"
     ),
     "You have {n, number} messages, $name.": "{n, number} messages, $name",
     "Send [X7X] to $NAME$ for $t(key).": "[X7X] à $NAME$ pour $t(key)",

@@ -1,5 +1,7 @@
 """What a model is given to read, and what comes back: with the real T5, and a spy."""
 
+import re
+import sys
 from functools import cache
 
 import pytest
@@ -100,3 +102,110 @@ def test_an_entry_for_an_identifier_applies(t5):
     result = t5("fr").translate("Set user_name and file_size here.", glossary=glossary)
     assert [term.translation for term in result.terms] == ["nom_usager"]
     assert ("file_size" in result.text, result.flags) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("line", "target", "pattern"),
+    [
+        ("Delete %d photos?", "fr", r"\w+ %d photos ?\?"),
+        ("Delete {0} photos?", "de", r".* \{0\} Fotos.*"),
+        ("{count} files", "de", r"\{count\} \w+en"),
+        ("%1$s sent you %2$d new messages.", "fr", r"%1\$s .* %2\$d \w+ messages\."),
+        (
+            "{n, plural, one {# file was deleted.} other {# files were deleted.}}",
+            "fr",
+            r"\{n, plural, one \{# \w+r a été \w+é\.\} other \{# \w+s ont été \w+s\.\}\}",
+        ),
+        ("{n, plural, one {# book is in room 1.}}", "fr", r".*\{# livre .* 1\.\}\}"),
+        ("%d of the 33 files are open.", "de", r"%d .* 33 .*"),
+    ],
+)
+def test_a_count_is_read_as_a_number(t5, line, target, pattern):
+    result = t5(target).translate(line)
+    assert (bool(re.fullmatch(pattern, result.text)), result.flags) == (True, []), result.text
+
+
+def test_each_branch_is_translated_within_its_sentence(t5):
+    line = "Ann added {g, select, male{his} female{her} other{their}} photo. Open it."
+    result = t5("de").translate(line, glossary={"photo": "Bild"})
+    branches = r"male\{Ann .* sein Bild.*\} female\{Ann .* ihr Bild.*\} other\{Ann .*\}"
+    assert re.fullmatch(rf"\{{g, select, {branches}\}} [^{{}}]+", result.text), result.text
+    written = [(line[t.start : t.end], result.text[slice(*t.place)]) for t in result.terms]
+    assert written == [("photo", "Bild")] * 3
+    [checked] = raytm.check([line], [result.text], "en", "de", {"photo": "Bild"})
+    assert [term.place for term in checked.terms] == [term.place for term in result.terms]
+    assert checked.flags == result.flags == []
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        (
+            "Hi. See {g, select, a {his} other {their}} cat. Bye.",
+            "«Hi.» {g, select, a {«See his cat.»} other {«See their cat.»}} «Bye.»",
+        ),
+        (
+            "{n, plural, other {# cats}} for {g, select, other {them}}",
+            "{g, select, other {{n, plural, other {«# cats for them»}}}}",
+        ),
+        (
+            "{n, plural, one {# cat} other {# cats}} {n, plural, =0 {x} one {is} other {are}} in",
+            "{n, plural, one {«# cat is in»} other {«# cats are in»} =0 {«# cats x in»}}",
+        ),
+        (
+            "{a, plural, other {# cats}} and {b, plural, other {# dogs}}",
+            "{a, plural, other {{b, plural, other {«{a, number} cats and # dogs»}}}}",
+        ),
+        (
+            "{a, plural, offset:1 other {# more}} saw {b, plural, other {# dogs}}",
+            "{b, plural, other {{a, plural, offset:1 other {«# more saw {b, number} dogs»}}}}",
+        ),
+        (
+            "Box #{id} has {n, plural, other {# cats}}",
+            "{n, plural, other {«Box '#'{id} has # cats»}}",
+        ),
+        ("<b>{n, plural, other {# cats}}</b>", "<b>{n, plural, other {«# cats»}}</b>"),
+        (
+            "{a, select, other {Go.}} {b, select, other {Stop.}}",
+            "{a, select, other {«Go.»}} {b, select, other {«Stop.»}}",
+        ),
+    ],
+)
+def test_a_message_is_rewritten_with_a_whole_sentence_in_each_branch(line, expected):
+    result = bracketer().translate(line)
+    assert (result.text, result.flags) == (expected, [])
+    [checked] = raytm.check([line], [result.text], "en", "fr")
+    assert [flag for flag in checked.flags if flag.kind != "untranslated"] == []
+
+
+def test_a_sentence_with_too_many_combinations_is_cut_and_flagged():
+    line = " or ".join(f"{{g{at}, select, a {{his}} other {{their}}}} cat" for at in range(8))
+    result = bracketer().translate(f"<b>{line}</b>")
+    assert (result.text[:4], result.text[-5:]) == ("<b>{", "}</b>")
+    assert result.text.count("«") == 2 * 16
+    assert [(flag.kind, flag.is_fault) for flag in result.flags] == [("grammar", True)]
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Save 50 percent on %d items", "Save 50 %% on %d items"),
+        ("Save 50 percent. Buy %1$s now.", "Save 50 %%. Buy %1$s now."),
+        ("Done: %d%%, or 5 percent", "Done: %d%%, or 5 %%"),
+        ("Save 50 percent on {n} items", "Save 50 % on {n} items"),
+        ("At %H, 5 percent of %s is 9%%", "At %H, 5 % of %s is 9%%"),
+    ],
+)
+def test_a_format_string_gets_no_bare_percent_sign(line, expected):
+    script = "import sys; print(sys.stdin.read().replace('percent', '%'), end='')"
+    command = Translator(
+        {"command": [sys.executable, "-S", "-c", script]}, source="en", target="fr"
+    )
+    assert command.translate(line).text == expected
+
+
+def test_a_model_writes_a_percent_sign_twice_in_a_format_string(t5):
+    lines = ["The disk is 50 percent full, with %d files.", "The disk is %d%% full."]
+    for line, result in zip(lines, t5("fr").translate(lines), strict=True):
+        assert (result.text.count("%%"), result.text.count("%"), result.flags) == (1, 3, [])
+        assert raytm.check([line], [result.text], "en", "fr")[0].flags == []

@@ -1,0 +1,69 @@
+"""Comparing two ICU messages by what their readers see, however each one nests its branches."""
+
+import re
+from collections.abc import Iterator
+
+from raytm.segments.excerpts import Excerpt
+from raytm.segments.icu import QUOTED_SIGN
+from raytm.segments.results import Flag
+from raytm.segments.selections import Chosen, number_signs, read_selections, selectors_of, wording
+
+_COUNTS = {"zero": 0, "one": 1, "two": 2}
+
+
+def branch_flags(source: str, text: str) -> Iterator[Flag]:
+    """A flag for each argument or branch that only one of the two has."""
+    ours, theirs = selectors_of(source), selectors_of(text)
+    for argument, selectors in ours.items():
+        if argument in theirs:
+            for selector in selectors:
+                # Languages have different plural categories, but all have `other`.
+                is_category = argument.is_number and selector.isalpha() and selector != "other"
+                if selector not in theirs[argument] and not is_category:
+                    yield Flag("placeholder", f"lost the branch {selector}")
+        # A language with one plural form needs no selection, and one with many may add one.
+        elif not _field(argument.name).search(text):
+            yield Flag("placeholder", f"lost or misplaced {{{argument.name}}}")
+    for name in {each.name for each in theirs} - {each.name for each in ours}:
+        if not _field(name).search(source):
+            yield Flag("placeholder", f"has a stray {{{name}}}")
+
+
+def paired_wordings(source: str, text: str) -> Iterator[tuple[list[Excerpt], Excerpt]]:
+    """For each branch of the translation, the source's wordings that it may stand for, and its own.
+
+    A plural's number is written as `{name}` in both, where a message has # or `{name, number}`.
+    """
+    counts = {a.name for line in (source, text) for a in selectors_of(line) if a.is_number}
+    ours, theirs = _with_plain_fields(source, counts), _with_plain_fields(text, counts)
+    for chosen in [*map(dict, dict.fromkeys(tuple(c.items()) for c in _choices(text, {})))] or [{}]:
+        selects = {argument: each for argument, each in chosen.items() if not argument.is_number}
+        options = [spelt := wording(ours, chosen), wording(ours, selects)]
+        # A branch for one number may spell that number, or leave it to an article.
+        for argument, selector in chosen.items():
+            count = _COUNTS.get(selector, argument.exact_count(selector))
+            if argument.is_number and count is not None:
+                fields = _field(argument.name).finditer(spelt.text)
+                options.append(spelt := spelt.replacing((*f.span(), str(count)) for f in fields))
+        yield [*dict.fromkeys(options)], wording(theirs, chosen)
+
+
+def _field(name: str) -> re.Pattern[str]:
+    return re.compile(rf"\{{\s*{re.escape(name)}\s*(?:,\s*number\s*)?\}}")
+
+
+def _with_plain_fields(line: str, counts: set[str]) -> Excerpt:
+    changes = [(at, at + 1, f"{{{owner.name}}}") for at, owner in number_signs(line).items()]
+    changes += ((*found.span(), "#") for found in re.finditer(QUOTED_SIGN, line))
+    for name in counts:
+        fields = (found for found in _field(name).finditer(line) if "," in found[0])
+        changes += ((*found.span(), f"{{{name}}}") for found in fields)
+    return Excerpt.of(line).replacing(sorted(changes))
+
+
+def _choices(text: str, chosen: Chosen) -> Iterator[Chosen]:
+    """One choice for each innermost branch, so that they do not multiply."""
+    for selection in read_selections(text):
+        for selector, (start, end) in selection.branches:
+            here = {**chosen, selection.argument: selector}
+            yield from [*_choices(text[start:end], here)] or [here]
