@@ -31,6 +31,11 @@ def plural_category(number: int, language: Language, ordinal: bool = False) -> s
     return str(rule(number)) if rule else "other"
 
 
+def territory_names(language: Language) -> Iterator[str]:
+    """Countries and regions of the world."""
+    yield from _data(language).get("territories", {}).values()
+
+
 def unit_names(language: Language) -> Iterator[tuple[str, str, bool]]:
     """Each unit, a name that follows its number, and whether that name is spelt in full."""
     for key, lengths in _data(language).get("unit_patterns", {}).items():

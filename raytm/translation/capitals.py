@@ -1,4 +1,4 @@
-"""A sentence that is all in capitals, which a model translates well only as ordinary text."""
+"""A sentence in capitals or in Title Case, which a model translates well only as ordinary text."""
 
 import re
 from collections.abc import Sequence
@@ -7,9 +7,11 @@ from itertools import accumulate
 
 from raytm.checks.source import Constraint, Source
 from raytm.glossary.entries import Found
+from raytm.glossary.matching import is_case_sensitive
 from raytm.languages.capitals import upper
 from raytm.languages.language import Language
 from raytm.languages.morphology.base import with_capitals_of
+from raytm.languages.title_case import styled_capitals
 from raytm.languages.words import WORD
 
 _LONGEST_ACRONYM = 4
@@ -17,7 +19,30 @@ _UNIT = re.compile(r"(?<=\d)\s?[^\W\d]{1,4}\b")
 
 
 def in_ordinary_case(segment: Source, language: Language) -> Source | None:
-    """The sentence with the same offsets, or None if it is not in capitals."""
+    """The sentence with the same offsets, or None if it is in ordinary case already."""
+    return _from_capitals(segment, language) or _from_title_case(segment, language)
+
+
+def _from_title_case(segment: Source, language: Language) -> Source | None:
+    fixed, terms = set[int](), set[int]()
+    for each in segment.constraints:
+        (fixed if _has_own_capitals(each) else terms).update(range(each.start, each.end))
+    letters = list(segment.text)
+    for at in styled_capitals(segment.text, language, fixed, terms):
+        letters[at] = letters[at].lower()[0]
+    if (text := "".join(letters)) == segment.text:
+        return None
+    constraints = (c if _has_own_capitals(c) else _as_listed(c) for c in segment.constraints)
+    return replace(segment, text=text, constraints=tuple(constraints))
+
+
+def _has_own_capitals(constraint: Constraint) -> bool:
+    entry = constraint.entry
+    is_listed_so = entry.verbatim or is_case_sensitive(entry) or not entry.source.islower()
+    return constraint.kind != "term" or is_listed_so
+
+
+def _from_capitals(segment: Source, language: Language) -> Source | None:
     text = segment.text
     if text[:3].istitle() and text[1:3].islower():
         return None
@@ -46,6 +71,13 @@ def _as_listed(constraint: Constraint) -> Constraint:
     targets = tuple(listed.get(each.upper(), each) for each in constraint.targets)
     plural = constraint.plural and with_capitals_of(targets[0], constraint.plural.lower())
     return replace(constraint, targets=targets, plural=plural)
+
+
+def was_in_capitals(original: str, ordinary: str) -> bool:
+    """Whether more than the first letters of words were changed, unlike in Title Case."""
+    return any(
+        word[0][1:] != ordinary[word.start() + 1 : word.end()] for word in WORD.finditer(original)
+    )
 
 
 def in_capitals(

@@ -12,7 +12,7 @@ from raytm.glossary.entries import Found
 from raytm.languages.language import Language
 from raytm.segments.results import Flag, Term, TokenUsage, UnappliedTerm
 from raytm.segments.segment import Segment
-from raytm.translation.capitals import in_capitals
+from raytm.translation.capitals import in_capitals, was_in_capitals
 from raytm.translation.drafts import Attempt, Draft
 from raytm.translation.typesetting import set_capitals
 
@@ -75,7 +75,7 @@ def _with_capitals(draft: Draft, attempt: Attempt, language: Language) -> Plain:
     text, places = set_capitals(
         attempt.segment.text, draft.source, attempt.placing.places, language
     )
-    if draft.source.text != draft.given.text:
+    if was_in_capitals(draft.given.text, draft.source.text):
         text, places = in_capitals(text, draft.source, places, draft.given.text)
     return Plain(text, places)
 

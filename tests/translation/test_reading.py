@@ -209,3 +209,42 @@ def test_a_model_writes_a_percent_sign_twice_in_a_format_string(t5):
     for line, result in zip(lines, t5("fr").translate(lines), strict=True):
         assert (result.text.count("%%"), result.text.count("%"), result.flags) == (1, 3, [])
         assert raytm.check([line], [result.text], "en", "fr")[0].flags == []
+
+
+@pytest.mark.parametrize(
+    ("line", "shown"),
+    [
+        ("The Same 100 Lines In Title Case", "The same 100 lines in title case"),
+        ("How to Wash the Hands of a Child", "How to wash the hands of a child"),
+        ("Getting Started", "Getting started"),
+        (
+            "Don't Take A Long-Term Dose Of Vitamin A Now.",
+            "Don't take a long-term dose of vitamin A now.",
+        ),
+        ("Why WHO Sent Dr. Baker To New York In May", "Why WHO sent Dr. Baker to New York in May"),
+        ("Travel From China To The United Kingdom", "Travel from China to the United Kingdom"),
+        ("Send {Name} The iPhone Report", "Send {Name} the iPhone report"),
+        ("Treating Dry Cough With Night Nurse", "Treating dry cough with Night Nurse"),
+        *[
+            (line, line)
+            for line in ("Ann Baker", "Google Drive", "Click Save As", "Go to Settings")
+        ],
+        (
+            "Choose Tools - Options - Language Settings",
+            "Choose Tools - Options - Language Settings",
+        ),
+        ("Open the Page Setup dialog.", "Open the Page Setup dialog."),
+        ("Is it in Page Setup?", "Is it in Page Setup?"),
+        ("Open Page Setup.", "Open Page Setup."),
+    ],
+)
+def test_a_model_reads_a_title_in_ordinary_case(line, shown):
+    glossary = {"dry cough": "toux sèche", "Night Nurse": "Night Nurse"}
+    assert bracketer(glossary, terms="off").translate(line).text == f"«{shown}»"
+
+
+def test_a_title_is_translated_like_its_sentence_and_only_capitals_come_back(t5):
+    line = "Many patients have a dry cough in the winter"
+    glossary = {"dry cough": "toux sèche"}
+    plain, title, upper = t5("fr").translate([line, line.title(), line.upper()], glossary=glossary)
+    assert (title.text, title.flags, upper.text) == (plain.text, [], plain.text.upper())
