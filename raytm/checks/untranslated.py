@@ -11,6 +11,8 @@ from raytm.languages.lengths import WIDE
 from raytm.languages.words import WORD
 from raytm.segments.results import Flag
 
+TERM = "[term]"
+"""What stands for a term in both texts, so that it neither ends a copied run nor shortens it."""
 _PROSE_WORD = re.compile(r"[¿¡(]?([^\W\d_]+(?:['’-][^\W\d_]+)*)[.,;:!?…)。、，！？]*")
 _QUOTED = re.compile(r'"[^"]*"|“[^“”]*”|«[^«»]*»|„[^„“]*“|「[^「」]*」')
 _BRACKETED = re.compile(r"[(（][^()（）]*[)）]")
@@ -68,7 +70,7 @@ def leftover_flags(source: str, text: str, languages: tuple[Language, Language])
     """The flags for ordinary words of the source that a translation still has."""
     if not _differ(languages):
         return
-    if source.isupper():
+    if source.replace(TERM, "").isupper():
         source, text = source.lower(), text.lower()
     if not languages[1].spaced:
         text = WIDE.sub(" | ", text)
@@ -93,7 +95,7 @@ def leftover_flags(source: str, text: str, languages: tuple[Language, Language])
         runs, least = [[*run] for is_in, run in groupby(theirs, shared.__contains__) if is_in], _RUN
     for run in runs:
         words = [word.lower() for word in run if word in ordinary]
-        if len(words) >= least and _is_foreign(words, languages):
+        if len(words) + (TERM in run) >= least and _is_foreign(words, languages):
             shown = " ".join(run[:_SHOWN_WORDS]) + "…" * (len(run) > _SHOWN_WORDS)
             yield Flag("untranslated", f"left untranslated: {shown}")
 

@@ -89,6 +89,11 @@ def test_a_copied_part_is_untranslated_unless_it_is_a_quotation():
             "Acute muscle lesions are frequent Erkrankungen in sports",
             {"condition": "Erkrankung"},
         ),
+        (
+            "Acute muscle lesions are frequent in sports",
+            "Acute muscle Läsionen sind häufig im Sport",
+            {"lesion": "Läsion"},
+        ),
         ("Open the file.", "Open the Datei.", {"file": "Datei"}),
         ("The dose and the weight", "The Dosis and the Gewicht", {"dose": "Dosis"}),
         (

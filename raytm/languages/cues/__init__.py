@@ -25,7 +25,8 @@ _SEARCHABLE = str.maketrans("’‘‐‑ё\xa0\u2009\u202f", "''--е   ") | {
 def searchable(text: str) -> str:
     """The text in lower case and with the keyboard's punctuation, at the same offsets."""
     text = text.replace("İ", "i").lower()
-    return text.translate(_SEARCHABLE) if _UNSEARCHABLE.search(text) else text
+    # Translating every character would take several times as long.
+    return _UNSEARCHABLE.sub(lambda match: match[0].translate(_SEARCHABLE), text)
 
 
 @dataclass(frozen=True)
