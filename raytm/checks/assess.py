@@ -40,7 +40,7 @@ def assess(
     terms = report_terms(source, text, placing, forced)
     if not text.strip() and source.text.strip():
         return Verdict(terms, [Flag("empty", "the translation is empty")], placing)
-    flags = [*constraint_flags(source, placing)]
+    flags = [*constraint_flags(source, text, placing, languages[1])]
     if isinstance(target, Segment) and (source.codes or target.codes):
         flags += compare_codes(source, target)
     if is_translation:

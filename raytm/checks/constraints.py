@@ -47,7 +47,7 @@ def constrain(
         if any(p.start < match.start or match.end < p.end for p in touched):
             continue
         entry, application = match.entry, apply_entry(text, match, languages)
-        if application.targets or (entry.forbidden and not entry.targets):
+        if application.targets or not (entry.targets or entry.is_no_term):
             placeholders = [p for p in placeholders if p not in touched]
             first = match.start in openings
             constraints.append(_term(text, match, application, first, languages, choose))
@@ -93,7 +93,16 @@ def _term(
     plural = _plural(entry, targets[0], target) if number == "plural" else None
     forms, plural = tuple(map(cased, targets)), plural and cased(plural)
     return Constraint(
-        entry, match.start, match.end, forms, "term", plural, number, used, is_doubtful
+        entry,
+        match.start,
+        match.end,
+        forms,
+        "term",
+        plural,
+        number,
+        used,
+        is_doubtful,
+        match.is_given,
     )
 
 

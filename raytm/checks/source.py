@@ -28,6 +28,8 @@ class Constraint:
     """That of this occurrence, if its sentence shows it."""
     is_doubtful: bool = False
     """Whether the words may be of another class than the entry, which a model can then tell."""
+    is_given: bool = False
+    """Whether a user pointed at these very words, and so settled their class and their sense."""
     shown: Literal["source", "target", "name"] = "source"
     """What the engine reads at its span. For `name`, it hides the target behind one."""
     forms: tuple[str, ...] = ()

@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Container, Iterator
 
+from raytm.checks.applying import class_of
 from raytm.checks.places import Placing
-from raytm.checks.source import Source
+from raytm.checks.source import Constraint, Source
 from raytm.glossary.entries import Entry
 from raytm.glossary.trie import inflects
 from raytm.languages.forms import grammatical_number
 from raytm.languages.language import Language
 from raytm.languages.morphology.base import Number
+from raytm.languages.word_classes import word_class
 from raytm.languages.words import is_word_character
 from raytm.segments.results import Flag, Status, Term
 
@@ -32,7 +34,9 @@ def report_terms(
     return terms
 
 
-def constraint_flags(source: Source, placing: Placing) -> Iterator[Flag]:
+def constraint_flags(
+    source: Source, text: str, placing: Placing, language: Language
+) -> Iterator[Flag]:
     for index, (each, place) in enumerate(zip(source.constraints, placing.places, strict=True)):
         if place or not each.targets:
             continue
@@ -41,12 +45,24 @@ def constraint_flags(source: Source, placing: Placing) -> Iterator[Flag]:
             yield Flag("placeholder", f"lost or misplaced {each.entry.source}")
         elif each.entry.advisory:
             yield Flag("glossary", f"does not use the advisory {term}")
+        elif each.is_doubtful and not each.start and _is_command(each, text, language):
+            yield Flag("glossary", f"does not use the {term}, but the word may be a verb here")
         elif index in placing.near:
             yield Flag("term", f"has {placing.near[index]}, which may be no form of the {term}")
         else:
             yield Flag("term", f"missed the {term}")
     yield from (Flag("forbidden", f"has the forbidden target {each}") for each in placing.forbidden)
     yield from (Flag("placeholder", f"has a stray {each}") for each in placing.stray)
+
+
+def _is_command(term: Constraint, text: str, language: Language) -> bool:
+    """Whether a translation takes the noun's word for a verb, as `Filtrer les lignes` does."""
+    if class_of(term.entry, term.targets[0], language) == "verb":
+        return False
+    words = language.words(text)
+    # A German or a Dutch label has its verb last.
+    edges = words[:1] + words[-1:] * (language.code in ("de", "nl"))
+    return any(word_class(text, *span, language) == "verb" for span in edges)
 
 
 def grammar_flags(

@@ -27,6 +27,7 @@ class _Row:
     def kinds(self) -> list[str]:
         """The filters that show it."""
         kinds: list[str] = [*dict.fromkeys(flag.kind for flag in self.translation.flags)]
+        kinds += ["unapplied"] * bool(self.translation.unapplied)
         return kinds + ["memory"] * (self.translation.origin == "memory")
 
     @property

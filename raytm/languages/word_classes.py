@@ -12,6 +12,7 @@ from typing import Any, Literal
 from raytm.languages.forms import is_verb
 from raytm.languages.function_words import Role, roles_of
 from raytm.languages.language import Language
+from raytm.languages.morphology import morphology_of
 
 WordClass = Literal["noun", "verb", "adjective", "label"]
 """A `label` names something, as Insert does in `Click Insert`, and may be of any class itself."""
@@ -63,7 +64,7 @@ def word_class(text: str, start: int, end: int, language: Language) -> WordClass
 
 def _english(before: str, written: str, after: str) -> WordClass | None:
     words = written.split()
-    is_participle = words[0].lower().endswith(("ed", "ing", "en", "wn"))
+    is_participle = any(morphology_of("en").infinitives(words[0].lower()))
     if not (before + after).strip(" .…:"):
         return "label"
     if _ARTICLE.search(before) and written.islower() and not is_participle:

@@ -8,16 +8,17 @@ from raytm.checks.applying import class_of
 from raytm.checks.source import Constraint, Source
 from raytm.engines.engine import Engine, Scoring
 from raytm.glossary.matching import find_forms
+from raytm.languages.conjugation import conjugation_of
 from raytm.languages.language import Language
 from raytm.segments.results import Flag
 from raytm.segments.segment import Span
 from raytm.translation.drafts import Attempt, Draft
 from raytm.translation.modes import Mode
-from raytm.translation.substitution import is_verb_term
+from raytm.translation.senses import Pressed, doubt_senses
 
 _CLAUSE_WORDS = 12
-_SENSE_MARGIN = 2.0
 _BEFORE_AN_INFINITIVE = re.compile(r"(?i)\b(?:to|can|cannot|must|may|should|could)(?: not)? $")
+_BEFORE_A_GERUND = re.compile(r"(?i)\b(?:beim|zum|vom|das|dem) $")
 
 
 def weigh(
@@ -29,37 +30,52 @@ def weigh(
         if best := draft.best:
             draft.best = replace(best, notes=(*best.notes, *_doubts(draft, best, languages[1])))
             is_told = best.shown and best.shown.constraints
-            if (is_told or best.forced or _pressed(draft, mode)) and best.segment.text.strip():
+            if (is_told or best.forced or draft.missed) and best.segment.text.strip():
                 changed.append(draft)
     if changed and engine.abilities.scoring:
-        _score(engine, changed, mode)
+        _score(engine, changed, mode, languages)
 
 
 def _pressed(draft: Draft, mode: Mode) -> list[tuple[Constraint, Span]]:
-    """The terms that the model may not have chosen by itself, each with its whole words."""
+    """The terms that the model may not have chosen by itself, from left to right."""
     assert draft.best
     is_told = draft.best.shown and mode in ("tag", "force")
     met = enumerate(zip(draft.source.constraints, draft.best.placing.places, strict=True))
-    return [
+    pressed = [
         (term, (place.start, place.end))
         for index, (term, place) in met
-        if place and term.kind == "term" and not term.entry.verbatim
+        if place and term.kind == "term" and not term.is_given and not term.entry.verbatim
         if is_told or index in draft.missed
     ]
+    return sorted(pressed, key=lambda each: each[1])
 
 
-def _score(engine: Engine, drafts: Sequence[Draft], mode: Mode) -> None:
+def _score(
+    engine: Engine, drafts: Sequence[Draft], mode: Mode, languages: tuple[Language, Language]
+) -> None:
     pressed = [_pressed(draft, mode) for draft in drafts]
-    sentences = [
-        Scoring(draft.source, draft.best.segment.text, tuple(span for _, span in terms))
-        for draft, terms in zip(drafts, pressed, strict=True)
-        if draft.best
+    scores = engine.score(
+        [
+            Scoring(draft.source, draft.best.segment.text, tuple(span for _, span in terms))
+            for draft, terms in zip(drafts, pressed, strict=True)
+            if draft.best
+        ]
+    )
+    scored = [
+        Pressed(term, each)
+        for terms, score in zip(pressed, scores, strict=True)
+        for (term, _), each in zip(terms, score.spans, strict=True)
     ]
-    scores = engine.score(sentences)
-    for draft, score in zip(drafts, scores, strict=True):
+    is_doubted = iter(doubt_senses(engine, scored, languages))
+    for draft, terms, score in zip(drafts, pressed, scores, strict=True):
         assert draft.best
+        flags = (
+            Flag("unlikely", f"{term.targets[0]} may not be the sense that {ours} has here")
+            for term, _ in terms
+            if next(is_doubted) and (ours := draft.given.text[term.start : term.end])
+        )
         candidate = replace(draft.best.candidate, score=score.total, subwords=score.subwords)
-        draft.best = replace(draft.best, candidate=candidate)
+        draft.best = replace(draft.best, candidate=candidate, notes=(*draft.best.notes, *flags))
 
 
 def _doubts(draft: Draft, best: Attempt, language: Language) -> Iterator[Flag]:
@@ -70,33 +86,40 @@ def _doubts(draft: Draft, best: Attempt, language: Language) -> Iterator[Flag]:
         if not is_replaced and word not in best.placing.forbidden:
             yield Flag("unlikely", f"the model chose its own way around the forbidden {word}")
     for index in sorted(draft.missed | best.forced if best.shown or best.forced else ()):
-        term, place = draft.source.constraints[index], best.placing.places[index]
-        if place and term.kind == "term":
-            span = place.start, place.end
-            is_formed = index in best.conjugated
-            yield from _of_term(draft.source, term, best.segment.text, span, is_formed, language)
+        if best.placing.places[index] and draft.source.constraints[index].kind == "term":
+            yield from _of_term(draft.source, best, index, language)
 
 
-def _of_term(
-    source: Source, term: Constraint, text: str, span: Span, is_formed: bool, language: Language
-) -> Iterator[Flag]:
-    ours, theirs = source.text[term.start : term.end], text[span[0] : span[1]]
+def _of_term(source: Source, best: Attempt, index: int, language: Language) -> Iterator[Flag]:
+    term, place, text = source.constraints[index], best.placing.places[index], best.segment.text
+    assert place
+    ours, theirs = source.text[term.start : term.end], text[place.start : place.end]
     target, listed = term.targets[0], class_of(term.entry, term.targets[0], language)
-    if not language.morphology.infinitive_endings and not listed:
-        return
-    if is_verb_term(term, language):
-        is_infinitive = _BEFORE_AN_INFINITIVE.search(source.text, 0, term.start)
-        is_as_listed = theirs.casefold() == target.casefold()
-        is_gerund = theirs != target and re.search(
-            r"(?i)\b(?:beim|zum|vom|das|dem) $", text[: span[0]]
-        )
-        if is_as_listed and not (is_formed or is_infinitive or is_gerund):
+    if listed == "verb":
+        if language.morphology.infinitive_endings and not _is_formed(source, best, index, language):
             yield Flag("grammar", f"{theirs} may not be in the form that {ours} needs here")
-    elif term.word_class == "verb" and not listed:
+    elif term.word_class == "verb" and not listed and language.morphology.infinitive_endings:
         yield Flag("unlikely", f"{ours} is a verb here, and {target} may be none")
     elif term.is_doubtful:
         yield Flag("unlikely", f"{ours} may be a verb here, and {target} is none")
     elif (
-        not language.words(text[span[1] :]) and len(source.text[term.end :].split()) > _CLAUSE_WORDS
+        not language.words(text[place.end :])
+        and len(source.text[term.end :].split()) > _CLAUSE_WORDS
     ):
         yield Flag("unlikely", f"{target} ends the sentence, far from its place")
+
+
+def _is_formed(source: Source, best: Attempt, index: int, language: Language) -> bool:
+    """Whether a verb's form was chosen for its sentence, by a rule or by a model that learnt to."""
+    term, place, text = source.constraints[index], best.placing.places[index], best.segment.text
+    assert place
+    written = text[place.start : place.end]
+    if index in best.conjugated or (
+        written.istitle() and _BEFORE_A_GERUND.search(text, 0, place.start)
+    ):
+        return True
+    if written.casefold() != term.targets[0].casefold():
+        return index not in best.forced
+    # Where rules conjugate verbs, this one was too hard for them.
+    is_infinitive = _BEFORE_AN_INFINITIVE.search(source.text, 0, term.start)
+    return bool(is_infinitive) and not conjugation_of(language)

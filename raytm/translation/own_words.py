@@ -38,8 +38,10 @@ def find_own_words(
         for index in indices:
             held = words[0].within(source.constraints[index].start, source.constraints[index].end)
             shares = weights[:, held].sum(1)
-            # Of two words for one, the first is the verb and the second its prefix.
             own = [at for at, share in enumerate(shares) if share >= _OWN_SHARE]
+            # A model writes its first word before it has looked at much of the source.
+            if held[0] and not any(is_content[at] for at in own) and shares[0] >= _OWN_SHARE / 4:
+                own = [0]
             if not (content := [at for at in own if is_content[at]]):
                 continue
             first = last = max(content, key=lambda at: table[at, held].sum())

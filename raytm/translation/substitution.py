@@ -18,8 +18,7 @@ _Edit = Callable[[Draft, Constraint, str, Span], Iterable[str]]
 
 
 def is_verb_term(term: Constraint, language: Language) -> bool:
-    is_used_so = term.kind == "term" and term.word_class in ("verb", None)
-    return is_used_so and class_of(term.entry, term.targets[0], language) == "verb"
+    return term.kind == "term" and class_of(term.entry, term.targets[0], language) == "verb"
 
 
 def conjugate_verbs(asker: Asker, drafts: Sequence[Draft]) -> None:

@@ -103,14 +103,17 @@ function show(lines) {
   $("status").textContent = lines.length ? verdict : "";
 }
 
-function showLine({ text, terms, flags, error }) {
+function showLine({ text, terms, flags, error, unapplied = [] }) {
   const places = [];
   const notes = flags.map(({ kind, message, is_fault }) =>
     element("li", { className: is_fault ? "fault" : "doubt" }, `${kind}: ${message}`));
   if (error) notes.push(element("li", { className: "fault" }, error));
+  for (const { source, reason } of unapplied) {
+    notes.push(element("li", {}, `${source} was not applied: ${reason}`));
+  }
   for (const term of terms) {
     const { translation_start: start, translation_end: end } = term;
-    if (start !== null) places.push({ start, end, term });
+    if (start != null) places.push({ start, end, term });
     else notes.push(element("li", {}, mark(term.source, term), ` → ${term.targets.join(", ")}`));
   }
   const paragraph = element("p", { dir: "auto", lang: pair().to });
