@@ -23,7 +23,7 @@ _TAGS: dict[WordClass, re.Pattern[str]] = {
     "verb": re.compile(r"V[VBDH][A-Z]|V[VAM]\(|WW\((?!.*nom)"),
     "adjective": re.compile(r"AJ|ADJ|WW\(.*prenom"),
 }
-_FINITE = re.compile("V[VBDH][BZD]|VM")
+_SUBJECT_TAG = re.compile("NN[02]|PN[PIQ]|AV0|CJT")
 _TOKEN = re.compile(r"(?i)\w{1,40}?(?=n't\b)|n't\b|'(?:s|re|ve|ll|d|m)\b|\w[\w-]{0,40}|\S")
 _CONTEXT = 80
 """The characters on either side of a word that the tagger reads."""
@@ -41,6 +41,7 @@ _SUBJECT = re.compile(
 _OBJECT = re.compile(
     r"\s+(?:a|us|(?i:the|an|your|our|their|its|my|his|all|any|th[eo]se|them|him|me))\b"
 )
+_PLURAL_PRONOUN = re.compile(r"(?i)\b(?:these|those|many|both|all) $")
 _MENU = re.compile(r"\s[-–>→|]\s[A-Z]")
 _CLAUSE_START = re.compile(r"(?i)(?:^|[,;:(]|\b(?:and|or|then|to))\W*$")
 _AFTER_A_NOUN = re.compile(r"(?i)\s+(?:of|is|are|was|were|has|have|can|may|will|must|should)\b")
@@ -71,7 +72,8 @@ def _english(before: str, written: str, after: str) -> WordClass | None:
         return "noun"
     opens = not any(map(str.isalpha, before))
     is_in_menu = _MENU.search(before[-3:] + written + after[:4])
-    if written[0].isupper() and not opens and (is_in_menu or _LOWER_CASE.search(before + after)):
+    is_capitalised = written[0].isupper() and not (written + before[-8:]).isupper()
+    if is_capitalised and not opens and (is_in_menu or _LOWER_CASE.search(before + after)):
         return "label"
     if not _may_be_verb(words[0].lower()):
         return _of_phrase([*map(_class_of, _tags(before, written, after, "en"))])
@@ -91,9 +93,9 @@ def _english(before: str, written: str, after: str) -> WordClass | None:
     if is_command and not _AFTER_A_NOUN.match(after):
         return None
     # It may also read `Nurses screen donors` as three nouns.
-    left, right = _tags("", before, written + after, "en"), _tags(before + written, after, "", "en")
-    follows_subject = left and right and re.match("NN[02]|NP0|PN|AV0", left[-1])
-    return None if follows_subject and not any(map(_FINITE.match, left + right)) else found
+    left = _tags("", before, written + after, "en")
+    is_after_subject = left and _SUBJECT_TAG.match(left[-1])
+    return None if is_after_subject or _PLURAL_PRONOUN.search(before) else found
 
 
 def _of_phrase(classes: list[WordClass | None]) -> WordClass | None:
