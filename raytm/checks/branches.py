@@ -4,9 +4,17 @@ import re
 from collections.abc import Iterator
 
 from raytm.segments.excerpts import Excerpt
+from raytm.segments.hoisting import MAX_COMBINATIONS
 from raytm.segments.icu import QUOTED_SIGN
 from raytm.segments.results import Flag
-from raytm.segments.selections import Chosen, number_signs, read_selections, selectors_of, wording
+from raytm.segments.selections import (
+    Argument,
+    Chosen,
+    number_signs,
+    read_selections,
+    selectors_of,
+    wording,
+)
 
 _COUNTS = {"zero": 0, "one": 1, "two": 2}
 
@@ -36,7 +44,7 @@ def paired_wordings(source: str, text: str) -> Iterator[tuple[list[Excerpt], Exc
     """
     counts = {a.name for line in (source, text) for a in selectors_of(line) if a.is_number}
     ours, theirs = _with_plain_fields(source, counts), _with_plain_fields(text, counts)
-    for chosen in [*map(dict, dict.fromkeys(tuple(c.items()) for c in _choices(text, {})))] or [{}]:
+    for chosen in _packed([*_choices(text, {})]) or [{}]:
         selects = {argument: each for argument, each in chosen.items() if not argument.is_number}
         options = [spelt := wording(ours, chosen), wording(ours, selects)]
         # A branch for one number may spell that number, or leave it to an article.
@@ -45,7 +53,7 @@ def paired_wordings(source: str, text: str) -> Iterator[tuple[list[Excerpt], Exc
             if argument.is_number and count is not None:
                 fields = _field(argument.name).finditer(spelt.text)
                 options.append(spelt := spelt.replacing((*f.span(), str(count)) for f in fields))
-        yield [*dict.fromkeys(options)], wording(theirs, chosen)
+        yield [*dict.fromkeys([*options[:4], spelt])], wording(theirs, chosen)
 
 
 def _field(name: str) -> re.Pattern[str]:
@@ -59,6 +67,19 @@ def _with_plain_fields(line: str, counts: set[str]) -> Excerpt:
         fields = (found for found in _field(name).finditer(line) if "," in found[0])
         changes += ((*found.span(), f"{{{name}}}") for found in fields)
     return Excerpt.of(line).replacing(sorted(changes))
+
+
+def _packed(choices: list[Chosen]) -> list[Chosen]:
+    """The distinct choices. Where there are very many, those that do not conflict become one."""
+    if len(choices) <= MAX_COMBINATIONS:
+        return [*{frozenset(each.items()): each for each in choices}.values()]
+    packs: list[dict[Argument, str]] = []
+    for chosen in choices:
+        fitting = (p for p in packs if all(p.get(key, own) == own for key, own in chosen.items()))
+        if (pack := next(fitting, None)) is None:
+            packs.append(pack := {})
+        pack.update(chosen)
+    return packs
 
 
 def _choices(text: str, chosen: Chosen) -> Iterator[Chosen]:

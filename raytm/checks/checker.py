@@ -1,6 +1,6 @@
 """The translator's check, on a translation that was made elsewhere."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from raytm.checks.assess import assess
@@ -23,13 +23,15 @@ class Checker:
 
     def check_closest(self, sources: Sequence[str], text: str) -> tuple[int, Translation]:
         """A plural form may translate any of several sources. Gives the one that it fits best."""
-        results = enumerate(self.check(source, text) for source in sources)
-        return min(results, key=lambda result: _faults(result[1].flags))
+        return _closest(self.check(source, text) for source in sources)
 
     def check(self, markup: str, text: str) -> Translation:
         """The translation with its terms and flags. Both texts are lines with their markup."""
         if text.strip() and (read_selections(markup) or read_selections(text)):
             return self._check_branches(markup, text)
+        return self._check_wording(markup, text)
+
+    def _check_wording(self, markup: str, text: str) -> Translation:
         if not markup.strip():
             return Translation(
                 text, flags=[Flag("empty", "the source is empty")] * bool(text.strip())
@@ -57,9 +59,13 @@ class Checker:
     def _check_branches(self, markup: str, text: str) -> Translation:
         branches = []
         for options, theirs in paired_wordings(markup, text):
-            best, branch = self.check_closest([each.text for each in options], theirs.text)
+            best, branch = _closest(self._check_wording(each.text, theirs.text) for each in options)
             branches.append(branch.moved(options[best].line_span, theirs.line_span))
         return with_branches(Translation(text, flags=[*branch_flags(markup, text)]), branches)
+
+
+def _closest(results: Iterable[Translation]) -> tuple[int, Translation]:
+    return min(enumerate(results), key=lambda result: _faults(result[1].flags))
 
 
 def _faults(flags: Sequence[Flag]) -> tuple[int, int]:

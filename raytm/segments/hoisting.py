@@ -15,11 +15,12 @@ from raytm.languages.sentences import find_sentences
 from raytm.segments.excerpts import Excerpt
 from raytm.segments.icu import QUOTED_SIGN, has_paired_braces
 from raytm.segments.markup import read_markup
-from raytm.segments.segment import Segment, Span
+from raytm.segments.segment import Segment, Span, blanked
 from raytm.segments.selections import (
     Argument,
     Chosen,
     Selection,
+    may_select,
     number_signs,
     own_signs,
     read_selections,
@@ -109,7 +110,9 @@ class HoistedMessage:
         owners = (self._owners.get(sentence.origins[at]) for at in own_signs(sentence.text))
         has_offset = any(owner and owner.offset for owner in owners)
         fits = _combinations(sentence.text, selections) <= MAX_COMBINATIONS
-        return fits and not has_offset and has_paired_braces(sentence.text)
+        # What is left of a selection that could not be read would be read once it had moved.
+        rest = blanked(sentence.text, ((each.start, each.end) for each in selections))
+        return fits and not has_offset and has_paired_braces(rest) and not may_select(rest)
 
     def _with_signs(self, excerpt: Excerpt, counter: Argument | None) -> Excerpt:
         """Each # keeps its meaning in the branch that it has moved to."""

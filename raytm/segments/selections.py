@@ -1,8 +1,9 @@
 """The selections of an ICU message, and the wording that a choice of their branches gives."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from raytm.segments.excerpts import Excerpt
@@ -55,7 +56,8 @@ def may_select(text: str) -> bool:
     return _SELECTION.search(text) is not None
 
 
-def read_selections(text: str) -> list[Selection]:
+@lru_cache(16)
+def read_selections(text: str) -> Sequence[Selection]:
     """The outermost selections, from left to right."""
     if not may_select(text):
         return []

@@ -248,3 +248,27 @@ def test_a_title_is_translated_like_its_sentence_and_only_capitals_come_back(t5)
     glossary = {"dry cough": "toux sèche"}
     plain, title, upper = t5("fr").translate([line, line.title(), line.upper()], glossary=glossary)
     assert (title.text, title.flags, upper.text) == (plain.text, [], plain.text.upper())
+
+
+def test_a_model_of_our_own_is_held_to_counts_and_identifiers(untrained):
+    translator = Translator(untrained(more=[*map(str, range(100))]), beam=2)
+    result = translator.translate("2. Send %d files to AB-12-RED.")
+    assert (result.text[:3], result.text.count("%d"), "AB-12-RED" in result.text) == (
+        "2. ",
+        1,
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "".join(f"y {{a{at}, plural, other {{# " for at in range(600)) + "x" + "}}" * 600,
+        " x ".join(f"{{a{at}, select, m {{a}} other {{b}}}}" for at in range(200)),
+    ],
+    ids=["deep", "long"],
+)
+def test_a_huge_message_is_copied_and_checked(line):
+    assert Translator("copy").translate(line).text == line
+    [checked] = raytm.check([line], [line], "en", "fr")
+    assert {flag.kind for flag in checked.flags} <= {"untranslated"}
