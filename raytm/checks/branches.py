@@ -1,7 +1,7 @@
 """Comparing two ICU messages by what their readers see, however each one nests its branches."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from raytm.segments.excerpts import Excerpt
 from raytm.segments.hoisting import MAX_COMBINATIONS
@@ -69,7 +69,7 @@ def _with_plain_fields(line: str, counts: set[str]) -> Excerpt:
     return Excerpt.of(line).replacing(sorted(changes))
 
 
-def _packed(choices: list[Chosen]) -> list[Chosen]:
+def _packed(choices: Sequence[Chosen]) -> Sequence[Chosen]:
     """The distinct choices. Where there are very many, those that do not conflict become one."""
     if len(choices) <= MAX_COMBINATIONS:
         return [*{frozenset(each.items()): each for each in choices}.values()]

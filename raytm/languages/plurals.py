@@ -52,7 +52,7 @@ def number_after(text: str, end: int, language: Language) -> Number | None:
     phrase = _PHRASE.match(text, end) if language.code == "en" else None
     number: Number | None = None
     for word in phrase[0].lower().split() if phrase else ():
-        if word in roles_of("en") and word not in _NO_NOUNS:
+        if word in roles_of("en") and word not in (*_NO_NOUNS, "second"):
             break
         lemmas = language.morphology.lemmas(word)
         if word in _PLURALS or any(

@@ -38,7 +38,8 @@ def styled_capitals(
     words, roles = [*WORD.finditer(text)], roles_of(language.code)
     if language.code in CAPITALISES_NOUNS or len(words) < 2 or _names_label(text, len(words)):
         return []
-    styled, evidence, is_sentence = list[re.Match[str]](), 0, words[0][0].islower()
+    styled, evidence = list[re.Match[str]](), 0
+    is_sentence = words[0][0].islower() and words[0].start() not in fixed
     for before, word in pairwise(words):
         written, start = word[0], word.start()
         if start in fixed or not written[0].isalpha():

@@ -60,7 +60,7 @@ IDENTIFIER = rf"""
           (?: [A-Za-z][A-Za-z0-9]*+\. ){{0,8}} [A-Za-z][A-Za-z0-9]*+ (?:_++[A-Za-z0-9]++)++
         # iPhone, mRNA and mmHg are words.
         | [a-z]{{2,}}+
-          (?: [A-Z][a-z]{{2}} | (?<=[a-z]{{3}}) [A-Z](?![A-Z]|[a-z]\b) | I[dD]\b | URL )
+          (?: [A-Z][a-z]{{2}} | (?<=[a-z]{{3}}) [A-HJ-Z](?![A-Z]|[a-z]\b) | I[dD]\b | URL )
           [A-Za-z0-9]*+
         | (?<!-) (?!{_TRANSLATED_ACRONYM}) (?=[A-Z-]{{1,40}}+[0-9])
           [A-Z][A-Z0-9]*+ (?: -(?!{_SUFFIX_WORD}\b) [A-Z0-9]++ ){{2,}}+ (?!-\w)

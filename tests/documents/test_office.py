@@ -55,6 +55,11 @@ def test_runs_that_look_the_same_are_merged(paragraph, translated):
     assert translated.sources == ["a dry cough"]
 
 
+@pytest.mark.parametrize("marker", [run("iv. ", BOLD), run("(a)", BOLD) + "<w:r><w:tab/></w:r>"])
+def test_a_list_marker_that_was_typed_by_hand_is_not_translated(paragraph, marker):
+    assert paragraph(marker + run("open it")) == marker + run("OPEN IT")
+
+
 def test_bold_follows_its_term(paragraph):
     written = paragraph(
         run("a high ") + run("fever", BOLD) + run(" today"),

@@ -46,6 +46,7 @@ def masks():
     ("line", "shown"),
     [
         ("Delete %d photos?", ["Delete 33 photos?"]),
+        ("%d second", ["1 second"]),
         ("%d file", ["1 file"]),
         ("%d of 33 or {fileCount}", ["34 of 33 or 35"]),
         ("{0} files, {n, number} and %(size).1f MB", ["33 files, 34 and 35 MB"]),

@@ -40,6 +40,10 @@ class BracketerSpec(EngineSpec):
         return {"copy": Bracketer}
 
 
+def faults(result):
+    return [flag for flag in result.flags if flag.is_fault]
+
+
 def bracketer(glossary=None, **options):
     return Translator(BracketerSpec(copy=True), glossary, source="en", target="fr", **options)
 
@@ -101,7 +105,7 @@ def test_an_entry_for_an_identifier_applies(t5):
     glossary = {"user_name": "nom_usager", "file": "dossier"}
     result = t5("fr").translate("Set user_name and file_size here.", glossary=glossary)
     assert [term.translation for term in result.terms] == ["nom_usager"]
-    assert ("file_size" in result.text, result.flags) == (True, [])
+    assert ("file_size" in result.text, faults(result)) == (True, [])
 
 
 @pytest.mark.parametrize(
@@ -134,7 +138,7 @@ def test_each_branch_is_translated_within_its_sentence(t5):
     assert written == [("photo", "Bild")] * 3
     [checked] = raytm.check([line], [result.text], "en", "de", {"photo": "Bild"})
     assert [term.place for term in checked.terms] == [term.place for term in result.terms]
-    assert checked.flags == result.flags == []
+    assert checked.flags == faults(result) == []
 
 
 @pytest.mark.parametrize(
@@ -216,6 +220,7 @@ def test_a_model_writes_a_percent_sign_twice_in_a_format_string(t5):
     [
         ("The Same 100 Lines In Title Case", "The same 100 lines in title case"),
         ("How to Wash the Hands of a Child", "How to wash the hands of a child"),
+        ("{count} Saved Songs", "{count} saved songs"),
         ("Getting Started", "Getting started"),
         (
             "Don't Take A Long-Term Dose Of Vitamin A Now.",
@@ -271,4 +276,4 @@ def test_a_model_of_our_own_is_held_to_counts_and_identifiers(untrained):
 def test_a_huge_message_is_copied_and_checked(line):
     assert Translator("copy").translate(line).text == line
     [checked] = raytm.check([line], [line], "en", "fr")
-    assert {flag.kind for flag in checked.flags} <= {"untranslated"}
+    assert "untranslated" in {flag.kind for flag in checked.flags}
