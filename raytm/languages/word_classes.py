@@ -82,8 +82,8 @@ def _english(before: str, written: str, after: str) -> WordClass | None:
         return "verb"
     tags = _tags(before, written, after, "en")
     if tags[0] == "VVG":
-        # A gerund is a noun as much as a verb, unless it has an object.
-        return "verb" if _OBJECT.match(after) else None
+        # A gerund is a noun as much as a verb.
+        return None
     if tags[0] in ("VVN", "VVD") and len(words) > 1:
         return None
     if (found := _of_phrase([*map(_class_of, tags)])) == "verb":

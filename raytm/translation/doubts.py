@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from raytm.languages.words import is_word_character
 from raytm.checks.applying import class_of
 from raytm.checks.source import Constraint, Source
 from raytm.engines.engine import Engine, Scoring
@@ -37,17 +38,31 @@ def weigh(
 
 
 def _pressed(draft: Draft, mode: Mode) -> list[tuple[Constraint, Span]]:
-    """The terms that the model may not have chosen by itself, from left to right."""
+    """The terms that the model may not have chosen by itself, each with its whole words."""
     assert draft.best
-    is_told = draft.best.shown and mode in ("tag", "force")
+    is_told, text = draft.best.shown and mode in ("tag", "force"), draft.best.segment.text
     met = enumerate(zip(draft.source.constraints, draft.best.placing.places, strict=True))
-    pressed = [
-        (term, (place.start, place.end))
+    spans = [
+        (term, _whole_words(text, place.start, place.end))
         for index, (term, place) in met
         if place and term.kind == "term" and not term.is_given and not term.entry.verbatim
         if is_told or index in draft.missed
     ]
-    return sorted(pressed, key=lambda each: each[1])
+    pressed: list[tuple[Constraint, Span]] = []
+    for term, span in sorted(spans, key=lambda each: each[1]):
+        # Of two terms in one compound, the first stands for both.
+        if not pressed or pressed[-1][1][1] <= span[0]:
+            pressed.append((term, span))
+    return pressed
+
+
+def _whole_words(text: str, start: int, end: int) -> Span:
+    """A part of a compound has other subwords by itself, which the model would never write."""
+    while is_word_character(text[start - 1 : start]):
+        start -= 1
+    while is_word_character(text[end : end + 1]):
+        end += 1
+    return start, end
 
 
 def _score(
