@@ -1,0 +1,22 @@
+"""A unit: one translatable thing in a file, which keeps its identity when its words change."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from raytm.segments.segment import Segment
+
+State = Literal["untranslated", "draft", "reviewed", "locked"]
+
+
+@dataclass(frozen=True)
+class Unit:
+    id: str
+    """Its key, its XLIFF id, its slide, cell or cue, or its place in the document."""
+    source: Segment
+    target: Segment | None = None
+    context: str = ""
+    """What tells it from another with the same source, as PO's msgctxt does."""
+    state: State = "untranslated"
+    notes: tuple[str, ...] = ()
+    limit: int | None = None
+    """The most characters that its translation may have."""
