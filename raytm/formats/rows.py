@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -43,8 +44,16 @@ class Row(NamedTuple):
     other_sources: tuple[str, ...] = ()
     """What else a plural form may be the translation of."""
     context: str = ""
-    """What tells this source from another with the same words."""
+    """What tells this source from another with the same words, as PO's msgctxt does."""
     fault: Fault | None = None
+    id: str = ""
+    """The unit's id, as a document of this format would name it."""
+    date: datetime | None = None
+    """When the translation was last changed, if the file says. Without a zone, it is in UTC."""
+    numbers: tuple[int, ...] = ()
+    """If it is a plural form, the counts below 200 for which it is shown."""
+    locales: tuple[str, str] = ("", "")
+    """The file's own tags for the source and the target, such as `en-US` and `pt_PT`."""
 
     @property
     def is_complete(self) -> bool:

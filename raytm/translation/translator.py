@@ -23,6 +23,7 @@ from raytm.languages.language import Language
 from raytm.model.devices import Device
 from raytm.segments.results import TokenUsage, Translation
 from raytm.segments.segment import Segment
+from raytm.segments.units import Unit
 from raytm.translation.lines import Line
 from raytm.translation.memory import Memory, MemoryFiles
 from raytm.translation.modes import MAX_BEAM, MODES, Mode
@@ -31,8 +32,12 @@ from raytm.translation.reading import Reading, read_line
 from raytm.translation.rewriting import as_given
 from raytm.translation.sentences import translate_sentences
 
-Input = str | Mapping[str, Any] | Segment
-"""A line, a mapping of `text` and `terms` as in `--format jsonl`, or a document's segment."""
+Input = str | Mapping[str, Any] | Segment | Unit
+"""A line, a mapping of `text` and `terms` as in `--format jsonl`, a segment, or a unit.
+
+A unit's id, its context and its neighbours in the list choose among the memory's matches. Its
+source is a `Message` if it is a line whose markup has not been read yet.
+"""
 _STREAMED_LINES = 1000
 
 
@@ -115,7 +120,7 @@ class Translator:
         beam: int | None = None,
     ) -> Translation | list[Translation]:
         """Translate one line or several. A bad line gets an empty text and an `error`."""
-        if isinstance(lines, str | Mapping | Segment):
+        if isinstance(lines, str | Mapping | Segment | Unit):
             return next(self.stream([lines], terms=terms, glossary=glossary, beam=beam))
         return list(self.stream(lines, terms=terms, glossary=glossary, beam=beam))
 
@@ -181,6 +186,7 @@ class Translator:
             yield line if isinstance(line, Translation) else line.assemble(finished)
 
     def _read(self, given: Input, glossary: Glossary) -> Reading | Translation:
+        given = given.source if isinstance(given, Unit) else given
         try:
             line = Line.of(given.markup() if isinstance(given, Segment) else given)
             glossary, placed = line.find_terms(glossary)

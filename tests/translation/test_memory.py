@@ -4,6 +4,9 @@ import pytest
 
 from raytm import Translator
 from raytm.core.errors import InputError
+from raytm.segments.message import Message
+from raytm.segments.segment import Segment
+from raytm.segments.units import Unit
 from raytm.translation.memory import Memory
 
 UNITS = [
@@ -111,3 +114,9 @@ def test_a_memory_that_cannot_be_decoded_names_its_own_option(tmp_path):
     (tmp_path / "a.tsv").write_bytes("Summer\tÉté\n".encode("cp1252"))
     with pytest.raises(InputError, match=r"--memory '{path: FILE, encoding: cp1252}'"):
         Memory.load(tmp_path / "a.tsv", "en", "fr")
+
+
+def test_a_unit_is_translated_as_its_source_is(translator):
+    units = [Unit("a", Message("Click <b>Save</b> now")), Unit("b", Segment("Wait."))]
+    assert [each.text for each in translator.translate(units)] == [UNITS[2][1], "Wait."]
+    assert translator.translate(units[0]).origin == "memory"
