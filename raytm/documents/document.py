@@ -5,10 +5,10 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from raytm.core.errors import InputError
-from raytm.documents.encodings import Encoding, decode
 from raytm.documents.formats import FORMATS, format_of
 from raytm.documents.job import Job, Request
 from raytm.formats.compression import open_bytes
+from raytm.formats.encodings import Encoding, decode
 from raytm.segments.results import Translation
 
 MAX_TEXT_BYTES, MAX_OFFICE_BYTES = 100_000_000, 1_000_000_000

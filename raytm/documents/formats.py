@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from raytm.core.errors import InputError
 from raytm.formats.compression import open_bytes
+from raytm.formats.encodings import PO_DECLARATION
 
 
 class Format(NamedTuple):
@@ -34,9 +35,7 @@ FORMATS = {
     "xliff": Format(
         "xliff:translate_xliff", ".xlf .xliff .sdlxliff .mqxliff .mxliff", has_references=True
     ),
-    "po": Format(
-        "po:translate_po", ".po .pot", declaration=rb"Content-Type:.*charset=(?!CHARSET)([\w.:-]+)"
-    ),
+    "po": Format("po:translate_po", ".po .pot", declaration=PO_DECLARATION),
     "json": Format("json:translate_json", ".json"),
     "android": Format("android:translate_android", "", has_references=True),
     "srt": Format("subtitles:translate_srt", ".srt"),

@@ -10,12 +10,12 @@ from zipfile import BadZipFile, ZipFile
 from lxml import etree
 
 from raytm.core.errors import InputError
-from raytm.documents.encodings import decode
 from raytm.documents.job import Job, is_language
 from raytm.documents.runs import translate_paragraph
 from raytm.documents.workbook import Dependencies
 from raytm.documents.xml import XmlEditor, escape_text
 from raytm.formats.elements import Element, name_of
+from raytm.formats.encodings import decode
 from raytm.segments.segment import Segment
 
 MAX_UNPACKED_BYTES, MAX_XML_BYTES, MAX_PARTS = 2_000_000_000, 500_000_000, 50_000

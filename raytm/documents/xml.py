@@ -7,10 +7,9 @@ from xml.sax.saxutils import escape
 
 from lxml import etree
 
-from raytm.core.errors import InputError
 from raytm.documents.editing import Editor
 from raytm.documents.tags import tag_name, with_attribute
-from raytm.formats.elements import Element
+from raytm.formats.elements import Element, not_well_formed
 
 # This only has to find the tags of a text that lxml has accepted.
 _MARKUP = re.compile(
@@ -35,11 +34,7 @@ class XmlEditor(Editor):
         try:
             self.root: Element = etree.fromstring(text.encode(), parser)
         except etree.XMLSyntaxError as error:
-            reason = re.sub(r",? \(?line \d+(, column|\)).*", "", error.msg, flags=re.S).strip()
-            raise InputError(
-                f"{name}, line {error.lineno or 1}: this is not well-formed XML ({reason}).\n"
-                "Export the file again, or mend that line."
-            ) from None
+            raise not_well_formed(name, error) from None
         self.places: dict[Element, Place] = {}
         elements, stack = self.root.iter(etree.Element), list[tuple[Element, tuple[int, int]]]()
         for found in _MARKUP.finditer(text):

@@ -10,7 +10,7 @@ from lxml import etree
 
 from raytm.core.errors import InputError
 from raytm.formats.compression import open_bytes
-from raytm.formats.lines import BYTE_ORDER_MARKS, NAME_THE_ENCODING, codec_name
+from raytm.formats.encodings import XML_DECLARATION, encoding_of
 from raytm.formats.rows import BilingualFile
 
 Element: TypeAlias = etree._Element
@@ -22,13 +22,14 @@ _NATIVE_CODES = {"bpt", "ept", "it", "ph", "ut"}
 def read_elements(file: BilingualFile, *names: str) -> Iterator[Element]:
     """The elements with these names, in any namespace. Each is freed when the next is read."""
     with open_bytes(file.path) as stream:
-        start = stream.read(200)
-    declared = start.startswith(tuple(BYTE_ORDER_MARKS)) or re.match(rb"<\?xml[^>]*encoding", start)
-    named = file.encoding and not declared and codec_name(file.encoding, str(file.path))
+        encoding = encoding_of(stream.read(200), file.path, file.encoding, XML_DECLARATION)
     with open_bytes(file.path) as stream:
+        stream.read(len(encoding.mark))
+        is_utf8 = encoding.codec == "utf-8"
         try:
             for _, element in etree.iterparse(
-                codecs.EncodedFile(stream, "utf-8", named) if named else stream,
+                stream if is_utf8 else codecs.EncodedFile(stream, "utf-8", encoding.codec),
+                encoding="utf-8",
                 tag=[f"{{*}}{name}" for name in names],
                 resolve_entities="internal",
                 load_dtd=False,
@@ -42,20 +43,21 @@ def read_elements(file: BilingualFile, *names: str) -> Iterator[Element]:
                     while node.getprevious() is not None:
                         del node.getparent()[0]
         except UnicodeError:
-            raise InputError(
-                f"{file.path}: this is not {named} text.\n{NAME_THE_ENCODING}"
-            ) from None
+            raise encoding.refusal(str(file.path)) from None
         except etree.XMLSyntaxError as error:
-            reason = re.sub(r",? \(?line \d+(, column|\)).*", "", str(error), flags=re.S).strip()
-            remedy = "Export the file again, or mend that line. External entities are never read."
-            if "encoding" in reason.lower():
-                remedy = (
-                    "Correct the encoding in its first line." if declared else NAME_THE_ENCODING
-                )
-            raise InputError(
-                f"{file.path}, line {error.lineno or 1}: "
-                f"this is not well-formed XML ({reason}).\n{remedy}"
-            ) from None
+            if "encoding" in str(error).lower():
+                raise encoding.refusal(f"{file.path}, line {error.lineno or 1}") from None
+            raise not_well_formed(file.path, error) from None
+
+
+def not_well_formed(name: object, error: etree.XMLSyntaxError) -> InputError:
+    reason = re.sub(r",? \(?line \d+(, column|\)).*", "", str(error), flags=re.S).strip()
+    return InputError(
+        f"{name}, line {error.lineno or 1}: this is not well-formed XML ({reason}).\n"
+        "Export the file again, or mend that line."
+        + " External entities are never read."
+        * ("entity" in reason.lower())
+    )
 
 
 def root_name(path: Path) -> str:

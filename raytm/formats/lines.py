@@ -13,25 +13,12 @@ from threading import Thread
 from typing import IO, Any, NamedTuple
 
 from raytm.core.errors import InputError
-from raytm.formats.compression import (
-    open_bytes,
-)
+from raytm.formats.compression import open_bytes
+from raytm.formats.encodings import NAME_THE_ENCODING, encoding_of
 
 MAX_LINE_CHARACTERS = 10_000_000
-NAME_THE_ENCODING = (
-    "Save the file as UTF-8, or name its encoding: --encoding cp1252 on the command line, "
-    "or `encoding: cp1252` in a recipe."
-)
 STRAY_BREAK = re.compile("[\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 """What some programs take for the end of a line, and so lose the alignment."""
-# These codecs consume the mark. UTF-32's starts with UTF-16's, so it comes first.
-BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 # Bad bytes become a lone surrogate, which no text holds, so that their line can be named.
 _UNDECODABLE = "\udcff"
 codecs.register_error("raytm.mark", lambda error: (_UNDECODABLE, error.end))
@@ -110,24 +97,21 @@ def read_arrived(path: Path | None, most: int) -> Iterator[list[str]]:
             return
 
 
-def _decode(
-    stream: Any, name: str, encoding: str | None, first: int, lenient: bool
-) -> Iterator[str]:
-    start = stream.peek(4)
-    marked = (codec for mark, codec in BYTE_ORDER_MARKS.items() if start.startswith(mark))
-    codec = next(marked, None) or codec_name(encoding or "utf-8-sig", name)
+def _decode(stream: Any, name: str, given: str | None, first: int, lenient: bool) -> Iterator[str]:
+    encoding = encoding_of(stream.peek(4), name, given)
+    stream.read(len(encoding.mark))
+    number, is_utf8 = first + 1, encoding.codec == "utf-8"
+    # A pipe may not have given the whole mark yet.
+    codec = "utf-8-sig" if is_utf8 else encoding.codec
     text = io.TextIOWrapper(stream, codec, "raytm.mark", newline="\n")
     read = partial(text.readline, MAX_LINE_CHARACTERS + 2)
-    label, number = codec.removesuffix("-sig").upper(), first + 1
     try:
         for number, whole in enumerate(iter(read, ""), first + 1):
             line = whole[:-1].removesuffix("\r") if whole[-1] == "\n" else whole
             # Latin text in UTF-16 is valid UTF-8 too, with a NUL after each letter.
-            if number == 1 and label == "UTF-8" and line.count("\0", 0, 64) * 4 > len(whole[:64]):
-                raise InputError(
-                    f"{name}, line 1: this is not UTF-8 text.\n"
-                    + NAME_THE_ENCODING.replace("cp1252", "utf-16-le")
-                )
+            if number == 1 and is_utf8 and line.count("\0", 0, 64) * 4 > len(whole[:64]):
+                remedy = NAME_THE_ENCODING.replace("cp1252", "utf-16-le")
+                raise encoding.refusal(f"{name}, line 1", remedy)
             if _UNDECODABLE in line and not lenient:
                 raise UnicodeError
             if len(line) > MAX_LINE_CHARACTERS:
@@ -140,18 +124,4 @@ def _decode(
                     whole = read()
             yield line
     except UnicodeError:
-        raise InputError(
-            f"{name}, line {number}: this is not {label} text.\n{NAME_THE_ENCODING}"
-        ) from None
-
-
-def codec_name(encoding: str, file: str) -> str:
-    """The canonical name of a text encoding."""
-    try:
-        "a".encode(encoding)  # Unlike lookup, this refuses codecs such as base64.
-    except (LookupError, ValueError):
-        raise InputError(
-            f"{file}: there is no encoding called {encoding!r}.\n"
-            "Use a name such as utf-8, cp1252, cp1251, gb18030 or utf-16-le."
-        ) from None
-    return codecs.lookup(encoding).name
+        raise encoding.refusal(f"{name}, line {number}") from None

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from raytm.languages.words import is_word_character
 from raytm.checks.applying import class_of
 from raytm.checks.source import Constraint, Source
 from raytm.engines.engine import Engine, Scoring
 from raytm.glossary.matching import find_forms
 from raytm.languages.conjugation import conjugation_of
 from raytm.languages.language import Language
+from raytm.languages.words import is_word_character
 from raytm.segments.results import Flag
 from raytm.segments.segment import Span
 from raytm.translation.drafts import Attempt, Draft
