@@ -88,7 +88,11 @@ def check(
     if review:
         from raytm.documents.review import write_review
 
-        write_review(review, {str(checked): [(each.source, each) for each in segments]}, *languages)
+        write_review(
+            review,
+            {str(checked): {str(each.line): (each.source, each) for each in segments}},
+            *languages,
+        )
     place = f"{checked}, {counted_in(checked)}"
     for each in segments:
         if as_json:

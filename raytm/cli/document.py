@@ -106,7 +106,8 @@ def document(
         check_not_input(review, mirror.files)
         (run.estimate_folder if dry_run else run.translate_folder)(mirror)
     elif dry_run:
-        setup.print_estimate([Document(source, setup.languages, kind, input_encoding).requests])
+        units = Document(source, setup.languages, kind, input_encoding).units
+        setup.print_estimate([[*dict.fromkeys(unit.source for unit in units)]])
     else:
         run.translate_file(source, output)
     if review and not dry_run and (run.results or not review.exists()):
@@ -135,7 +136,7 @@ class _Run:
     setup: shared.TranslatorSetup
     format: str | None
     encoding: str | None
-    results: dict[str, list[tuple[str, Translation]]] = field(default_factory=dict)
+    results: dict[str, dict[str, tuple[str, Translation]]] = field(default_factory=dict)
     has_errors: bool = False
     has_faults: bool = False
     has_gaps: bool = False
@@ -147,7 +148,7 @@ class _Run:
         paths = [
             p for p in mirror.files if is_document(p, self.format) and not mirror.is_current(p)
         ]
-        requests = (each for document, _ in self._read(paths, mirror) for each in document.requests)
+        requests = (u.source for document, _ in self._read(paths, mirror) for u in document.units)
         self.setup.print_estimate([[*dict.fromkeys(requests)]])
 
     def translate_file(self, path: Path, output: Path) -> None:
@@ -205,18 +206,22 @@ class _Run:
             def advance(document: "Document", share: float) -> None:
                 update(advance=share, note=document.path.name)
 
-            yield from translate_documents(chain(first, documents), self.setup.translate, advance)
+            yield from translate_documents(
+                chain(first, documents), self.setup.translate, bool(self.setup.memory), advance
+            )
             update(completed=count, note="")
 
     def _report(self, done: "TranslatedDocument") -> bool:
         """Warn of its flags, and print its line. Returns whether any flag is a fault."""
-        self.results[str(done.input)] = done.segments
-        translations = [translation for _, translation in done.segments]
-        for text, translation in done.segments:
+        self.results[str(done.input)] = done.units
+        translations = [translation for _, translation in done.units.values()]
+        for id, (text, translation) in done.units.items():
             for flag in translation.flags:
                 self.has_gaps |= flag.kind == "empty"
                 start = " ".join(text[:50].split()) + "…" * (len(text) > 50)
-                logging.getLogger(__name__).warning('%s, "%s": %s', done.input, start, flag.message)
+                logging.getLogger(__name__).warning(
+                    '%s, %s, "%s": %s', done.input, id, start, flag.message
+                )
         counts = {
             "segment" if len(translations) == 1 else "segments": len(translations),
             "from the memory": sum(each.origin == "memory" for each in translations),

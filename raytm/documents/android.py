@@ -1,15 +1,19 @@
 """Android's string resources."""
 
 import re
+from collections import Counter
+
+from lxml import etree
 
 from raytm.core.errors import InputError
-from raytm.documents.job import Job
+from raytm.documents.job import Details, Job
 from raytm.documents.pieces import WHITE_SPACE, SegmentBuilder
 from raytm.documents.xml import XmlEditor, escape_text, nodes_of
 from raytm.formats.elements import Element, name_of
 
 _ESCAPE = re.compile(r'(\\u[0-9a-fA-F]{4}(?:\\u[dD][c-fC-F]\w\w)?|\\.|")', re.DOTALL)
 _ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", '"': r"\"", "\n": r"\n", "\t": r"\t"})
+_LIMIT = re.compile(r"CHAR[ _]LIMIT\s*[=:]\s*(\d{1,6})\b")
 _MESSAGES = "string | string-array/item | plurals/item"
 
 
@@ -17,14 +21,41 @@ def translate_android(text: str, job: Job) -> str:
     xml = XmlEditor(text, job.path)
     if xml.root.tag != "resources":
         raise InputError(f"{job.path} has no <resources>.\nName its format with --format.")
+    items = Counter[Element]()
     for element in xml.root.xpath(_MESSAGES):
+        resource = element if element.tag == "string" else element.getparent()
+        details = _details(resource, element.get("quantity"), items[resource])
+        details["span"] = xml.places[element][1:3]
+        items[resource] += 1
         is_reference = (element.text or "").lstrip().startswith(("@", "?"))
         if not is_reference and not element.xpath("ancestor-or-self::*[@translatable='false']"):
-            xml.set_content(element, _translate(xml, element, job))
+            xml.set_content(element, _translate(xml, element, job, details))
     return str(xml)
 
 
-def _translate(xml: XmlEditor, message: Element, job: Job) -> str | None:
+def _details(resource: Element, quantity: str | None, number: int) -> Details:
+    name, product, before = (
+        resource.get("name", ""),
+        resource.get("product"),
+        resource.getprevious(),
+    )
+    details = Details(id=f"{name}:{product}" if product else name, message=True)
+    if resource.tag == "plurals":
+        details["id"] += f"[{quantity}]"
+    elif resource.tag != "string":
+        details["structure"] = f"{details['id']}[]"
+        details["id"] += f"[{number}]"
+    if (
+        before is not None
+        and before.tag is etree.Comment
+        and (note := " ".join((before.text or "").split()))
+    ):
+        limit = _LIMIT.search(note)
+        details["notes"], details["limit"] = (note,), int(limit[1]) if limit else None
+    return details
+
+
+def _translate(xml: XmlEditor, message: Element, job: Job, details: Details) -> str | None:
     builder, is_quoted = SegmentBuilder(), False
     old = xml.content(message).strip()
     is_cdata = old.startswith("<![CDATA[") and old.endswith("]]>") and not len(message)
@@ -62,9 +93,9 @@ def _translate(xml: XmlEditor, message: Element, job: Job) -> str | None:
         return text.replace("]]>", "]]]]><![CDATA[>") if is_cdata else escape_text(text)
 
     read(message)
-    numbers = job.numbers_of(message.get("quantity"))
-    printf = False if message.get("formatted") == "false" else None
-    new = job.rewrite(builder.segment(), escape, message=True, numbers=numbers, printf=printf)
+    details["numbers"] = job.numbers_of(message.get("quantity"))
+    details["printf"] = False if message.get("formatted") == "false" else None
+    new = job.rewrite(builder.segment(), escape, **details)
     if new is None:
         return None
     # Android trims a string, unless its spaces are quoted or escaped.

@@ -10,7 +10,7 @@ from raytm.documents.html_tokens import Token, tokenise
 from raytm.documents.job import Job, is_language
 from raytm.documents.pieces import WHITE_SPACE, SegmentBuilder, is_script
 from raytm.documents.tags import with_attribute
-from raytm.segments.segment import Segment
+from raytm.segments.segment import Segment, Span
 
 TEMPLATE_TAG = re.compile(r"(\{\{[^{}]{1,500}+\}\}|\{%(?:(?!%\}|\{%).){1,500}+%\})", re.DOTALL)
 _KEPT = {"script", "style", "pre", "code", "kbd", "samp", "var", "tt", "math", "textarea"}
@@ -33,13 +33,20 @@ def translate_html(text: str, job: Job, markdown: bool = False) -> str:
     """With `markdown`, the links and emphasis that its text spells are kept too."""
     editor, tokens, changes = Editor(text), tokenise(text), job.changes
     _mark_kept(tokens, job)
+    holder = ""
     for block in _blocks(tokens):
+        if block and not is_inline(block[0]):
+            holder = block[0].name if block[0].kind == "start" else ""
         for token in block:
             if token.attributes and not token.kept:
                 tag = text[token.start : token.end]
-                editor.replace(token.start, token.end, translate_attributes(tag, token, job))
+                editor.replace(
+                    token.start,
+                    token.end,
+                    translate_attributes(tag, token, job, (token.start, token.end)),
+                )
         if any(token.kind == "text" and not token.kept for token in block):
-            _translate_block(block, editor, job, markdown)
+            _translate_block(block, editor, job, holder or "text", markdown)
     if job.changes == changes or not job.knows_target:
         return str(editor)
     return _in_target_language(str(editor), job)
@@ -99,7 +106,9 @@ def is_inline(token: Token) -> bool:
     return not token.name or bool(_INLINE.fullmatch(token.name))
 
 
-def _translate_block(block: list[Token], editor: Editor, job: Job, markdown: bool) -> None:
+def _translate_block(
+    block: list[Token], editor: Editor, job: Job, holder: str, markdown: bool
+) -> None:
     builder, at = SegmentBuilder(), 0
     while at < len(block):
         token, taken = block[at], _unbroken(block, at, editor.original)
@@ -121,11 +130,12 @@ def _translate_block(block: list[Token], editor: Editor, job: Job, markdown: boo
         else:
             add_tag(builder, token, written)
         at += len(taken)
-    if (new := job.rewrite(builder.segment(), _escape, message=markdown)) is not None:
-        # The white space at either end is the file's layout.
-        old = editor.original[block[0].start : block[-1].end]
-        start = block[0].start + len(old) - len(old.lstrip(_SPACES))
-        editor.replace(start, block[0].start + len(old.rstrip(_SPACES)), new.strip(_SPACES))
+    # The white space at either end is the file's layout.
+    old = editor.original[block[0].start : block[-1].end]
+    start = block[0].start + len(old) - len(old.lstrip(_SPACES))
+    span = start, block[0].start + len(old.rstrip(_SPACES))
+    new = job.rewrite(builder.segment(), _escape, message=markdown, span=span, structure=holder)
+    editor.replace(*span, new and new.strip(_SPACES))
 
 
 def _unbroken(block: list[Token], first: int, text: str) -> list[Token]:
@@ -159,7 +169,7 @@ def add_template_tag(builder: SegmentBuilder, written: str) -> None:
         builder.boundary(written)
 
 
-def translate_attributes(tag: str, token: Token, job: Job) -> str:
+def translate_attributes(tag: str, token: Token, job: Job, span: Span) -> str:
     values, names = token.attributes, set(_ATTRIBUTES)
     if _DESCRIPTION.fullmatch((values.get("name") or values.get("property", "")).lower()):
         names.add("content")
@@ -168,7 +178,7 @@ def translate_attributes(tag: str, token: Token, job: Job) -> str:
     for name, value in reversed(values.items()):
         # A value in braces is a template's expression.
         if name in names and not value.startswith("{"):
-            new = job.rewrite(Segment(WHITE_SPACE.sub(" ", value)))
+            new = job.rewrite(Segment(WHITE_SPACE.sub(" ", value)), span=span, structure=f"@{name}")
             tag = tag if new is None else with_attribute(tag, name, new)
     return tag
 

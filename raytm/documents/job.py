@@ -6,10 +6,14 @@ translations. So no format needs to keep places, and one segment may stand in an
 """
 
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict, Unpack
 
 from raytm.core.errors import InputError
 from raytm.documents.neutral import NeutralSegment
@@ -19,10 +23,63 @@ from raytm.languages.language import Language
 from raytm.languages.plurals import Numbers, numbers_for
 from raytm.languages.tags import distance, parse_code
 from raytm.segments.results import Flag, Translation
-from raytm.segments.segment import Segment
+from raytm.segments.segment import Segment, Span
+from raytm.segments.units import Unit
 
-Request = str | Segment
-"""What the translator is asked: a line with markup, or a segment."""
+CATEGORIES = "zero", "one", "two", "few", "many", "other"
+"""The names that CLDR gives to plural forms."""
+
+
+class Details(TypedDict, total=False):
+    """What a format knows of a segment. `Unit` says what the first five mean."""
+
+    id: str
+    """By default, the line on which its span starts. A repeated id gets a number."""
+    context: str
+    notes: tuple[str, ...]
+    limit: int | None
+    structure: str
+    span: Span
+    """Where the text writes it, or the segment in whose code it stands."""
+    part: str
+    """The member of an archive that the span is in."""
+    message: bool
+    """In a message of software, tags, entities and ICU syntax in the text are markup."""
+    numbers: Numbers
+    """The counts for which a plural form is shown."""
+    printf: bool | None
+    """Whether its file says that it goes to printf."""
+
+
+class Found(NamedTuple):
+    """A segment as its document has it, with the document's own codes."""
+
+    id: str
+    segment: Segment
+    details: Details
+
+    def neutral(self) -> NeutralSegment:
+        details = self.details
+        return NeutralSegment(
+            self.segment,
+            details.get("message", False),
+            details.get("numbers", ()),
+            details.get("printf"),
+        )
+
+    def unit(self) -> Unit:
+        """It is locked if it has no words to translate."""
+        neutral, details = self.neutral(), self.details
+        return Unit(
+            self.id,
+            neutral.source,
+            context=details.get("context", ""),
+            state="locked" if neutral.input is None else "untranslated",
+            notes=details.get("notes", ()),
+            limit=details.get("limit"),
+            structure=details.get("structure", ""),
+            tags=neutral.tags,
+        )
 
 
 class Translated(NamedTuple):
@@ -35,55 +92,69 @@ class Job:
     path: Path
     source: str
     target: str
-    answers: Mapping[Request, Translation] | None = None
-    """None in the first run."""
-    requests: dict[Request, None] = field(default_factory=dict)
-    results: dict[Request, tuple[str, Translation]] = field(default_factory=dict)
-    """Each distinct segment's plain text, and its translation."""
+    answers: Mapping[str, Translation] | None = None
+    """By id, with neutral tags. None in the first run. A unit that has none stays as it is."""
+    text: str = ""
+    """The text that spans are in."""
+    found: list[Found] = field(default_factory=list)
+    """The segments of the first run. Those with neither a key nor words are left out."""
+    results: dict[str, tuple[str, Translation]] = field(default_factory=dict)
+    """By id, each answered segment's plain text, and its translation."""
     changes: int = 0
     """How many segments have changed so far."""
+    _uses: dict[str, int] = field(default_factory=dict)
+    _offset: int = 0
 
-    def translate(
-        self,
-        segment: Segment,
-        *,
-        message: bool = False,
-        numbers: Numbers = (),
-        printf: bool | None = None,
-    ) -> Translated:
-        """In a `message` of software, tags, entities and ICU syntax in the text are markup.
-
-        One that is a plural form has its `numbers`. Its file may say whether it goes to `printf`.
-        """
-        neutral = NeutralSegment(segment, message, numbers, printf)
-        if neutral.input is None:
+    def translate(self, segment: Segment, **details: Unpack[Details]) -> Translated:
+        if "structure" in details and not _has_words(Found("", segment, details)):
             return Translated(segment)
+        if self._offset and (span := details.get("span")):
+            details["span"] = span[0] + self._offset, span[1] + self._offset
+        id = self._identify(details)
         if self.answers is None:
-            self.requests[neutral.input] = None
+            self.found.append(Found(id, segment, details))
+        if not self.answers or id not in self.answers:
             return Translated(segment)
-        translated, shown = neutral.restore(self.answers[neutral.input])
-        self.results.setdefault(neutral.input, (neutral.shown, shown))
+        neutral = Found(id, segment, details).neutral()
+        translated, shown = neutral.restore(self.answers[id])
+        self.results[id] = neutral.shown, shown
         self.changes += translated is not segment
         return Translated(translated, shown.flags)
 
     def rewrite(
-        self,
-        segment: Segment,
-        escape: Callable[[str], str] = str,
-        *,
-        message: bool = False,
-        numbers: Numbers = (),
-        printf: bool | None = None,
+        self, segment: Segment, escape: Callable[[str], str] = str, **details: Unpack[Details]
     ) -> str | None:
         """The translation in the document's markup, or None if it is the same as its source."""
-        translated = self.translate(
-            segment, message=message, numbers=numbers, printf=printf
-        ).segment
+        translated = self.translate(segment, **details).segment
         return None if translated is segment else write(translated, escape)
+
+    @contextmanager
+    def starting_at(self, offset: int) -> Iterator[None]:
+        """Spans are given in a part of the text that starts here."""
+        self._offset += offset
+        yield
+        self._offset -= offset
+
+    def _identify(self, details: Details) -> str:
+        if "id" in details:
+            id = details["id"]
+        elif "span" in details:
+            id = f"line {bisect_right(self._line_starts, details['span'][0])}"
+        else:
+            id = f"unit {len(self._uses) + 1}"
+        while id in self._uses:
+            self._uses[id] += 1
+            id = f"{id} ({self._uses[id]})"
+        self._uses[id] = 1
+        return id
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
 
     def numbers_of(self, category: str | None) -> Numbers:
         """The numbers of a plural form that a file names as CLDR does. Any other name has none."""
-        if category not in ("zero", "one", "two", "few", "many", "other"):
+        if category not in CATEGORIES:
             return ()
         return numbers_for(category, Language.of(self.source), Language.of(self.target))
 
@@ -111,3 +182,7 @@ class Job:
 
 def is_language(code: str, wanted: str) -> bool:
     return distance(parse_code(code), wanted) is not None
+
+
+def _has_words(found: Found) -> bool:
+    return any(map(str.isalpha, found.segment.text)) and found.neutral().input is not None

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable
 from functools import cache, partial
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 from markdown_it import MarkdownIt, rules_inline
@@ -16,7 +16,7 @@ from raytm.documents.editing import Editor
 from raytm.documents.html_tokens import tokenise
 from raytm.documents.job import Job
 from raytm.documents.pieces import LINK, SegmentBuilder, is_script, pieces_of
-from raytm.segments.segment import Segment
+from raytm.segments.segment import Segment, Span
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\r?\n(?!\s).*?\n\1[ \t]*(?=\r?\n|\Z)", re.DOTALL)
 _FIELD = re.compile(
@@ -59,13 +59,22 @@ _Rule = Callable[[StateInline, bool], bool]
 def translate_markdown(text: str, job: Job) -> str:
     head = found[0] if (found := _FRONT_MATTER.match(text)) else ""
     head, body = _FIELD.sub(lambda field: _translate_field(field, job), head), text[len(head) :]
+    with job.starting_at(len(text) - len(body)):
+        body = _translate_body(body, job)
+    if job.changes and job.knows_target:
+        head = _LANGUAGE_FIELD.sub(rf"\g<1>{job.target}", head)
+    return head + body
+
+
+def _translate_body(body: str, job: Job) -> str:
     glued = html.TEMPLATE_TAG.sub(lambda tag: tag[0].replace(" ", _GLUE), body)
     starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", body)), len(body)]
     editor, tokens, done = Editor(body), _parser().parse(glued), 0
     for before, token in pairwise([Token("", "", 0), *tokens]):
         if token.map and token.type == "html_block":
             start, end = starts[token.map[0]], starts[token.map[1]]
-            editor.replace(start, end, _translate_html_block(body[start:end], token, job))
+            with job.starting_at(start):
+                editor.replace(start, end, _translate_html_block(body[start:end], token, job))
         elif token.map and token.type == "inline" and not _MDX_STATEMENT.match(token.content):
             in_table = before.type in ("th_open", "td_open")
             lines = (token.content.replace("|", r"\|") if in_table else token.content).split("\n")
@@ -76,13 +85,13 @@ def translate_markdown(text: str, job: Job) -> str:
                 at = find(line, max(done, starts[number]), starts[number + 1])
                 places.append((at, done := at + len(line)))
             gaps = [body[a[1] : b[0]] for a, b in pairwise(places)]
-            new = _translate_inline(token.children or [], gaps, job)
+            span = (places[0][0], done) if min(places)[0] >= 0 else (starts[token.map[0]],) * 2
+            structure = "li" if before.tag == "p" and before.level else before.tag
+            new = _translate_inline(token.children or [], gaps, job, span, structure)
             if new is not None and min(places)[0] >= 0:
                 new = re.sub(r"(?<!\\)\|", r"\\|", new) if in_table else _not_a_block(new, before)
                 editor.replace(places[0][0], done, new.replace(_GLUE, " "))
-    if job.changes and job.knows_target:
-        head = _LANGUAGE_FIELD.sub(rf"\g<1>{job.target}", head)
-    return head + str(editor)
+    return str(editor)
 
 
 def _translate_field(field: re.Match[str], job: Job) -> str:
@@ -92,7 +101,9 @@ def _translate_field(field: re.Match[str], job: Job) -> str:
         value = value[1:-1].replace("''", "'")
     elif value[0] == value[-1] == '"':
         value = re.sub(r'\\(["\\])', r"\1", value[1:-1])
-    if (new := job.rewrite(Segment(value))) is None:
+    if (
+        new := job.rewrite(Segment(value), span=field.span("value"), structure=key.strip(" \t:="))
+    ) is None:
         return field[0]
     if written[0] in "'\">|" or not re.fullmatch(r"[^\W\d][^:#]* [^:#]*", new):
         new = json.dumps(new, ensure_ascii=False)
@@ -108,10 +119,16 @@ def _translate_html_block(written: str, token: Token, job: Job) -> str:
     parts = re.split(r"(?m)(^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?)", written)
     if not any(part.strip() for part in parts[1::2]):
         return translate(written)
-    return "".join(p if at % 2 else translate(p) for at, p in enumerate(parts))
+    for at, start in enumerate([0, *accumulate(map(len, parts[:-1]))]):
+        if not at % 2:
+            with job.starting_at(start):
+                parts[at] = translate(parts[at])
+    return "".join(parts)
 
 
-def _translate_inline(tokens: list[Token], gaps: list[str], job: Job) -> str | None:
+def _translate_inline(
+    tokens: list[Token], gaps: list[str], job: Job, span: Span, structure: str
+) -> str | None:
     """`gaps` are what the file has between the lines."""
     builder, changes, breaks = SegmentBuilder(), job.changes, iter(gaps)
     tokens = [token for token in tokens if token.type != "text" or token.content]
@@ -131,11 +148,11 @@ def _translate_inline(tokens: list[Token], gaps: list[str], job: Job) -> str | N
                     builder.text(" ")
             case "image":
                 start, end = token.meta["label"]
-                alt = _translate_inline(token.children or [], [], job)
+                alt = _translate_inline(token.children or [], [], job, span, "@alt")
                 builder.point(written if alt is None else written[:start] + alt + written[end:])
             case "html_inline":
                 tag = tokenise(token.content)[0]
-                html.add_tag(builder, tag, html.translate_attributes(token.content, tag, job))
+                html.add_tag(builder, tag, html.translate_attributes(token.content, tag, job, span))
             case "link_open":
                 builder.open(LINK, "[")
             case "link_close":
@@ -148,7 +165,7 @@ def _translate_inline(tokens: list[Token], gaps: list[str], job: Job) -> str | N
                 getattr(builder, token.type)(written)
             case _:
                 (builder.open if token.nesting > 0 else builder.close)(token.tag, token.markup)
-    translated = job.translate(builder.segment()).segment
+    translated = job.translate(builder.segment(), span=span, structure=structure).segment
     return _write(translated) if job.changes > changes else None
 
 

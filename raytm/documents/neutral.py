@@ -63,6 +63,17 @@ class NeutralSegment:
                 self._message(numbers, printf) if message else _with_placeholders(self._slots)
             )
 
+    @property
+    def source(self) -> Segment:
+        """The input as a unit has it, even if it has no words."""
+        return self.input if isinstance(self.input, Segment) else Message(self._line)
+
+    @property
+    def tags(self) -> tuple[tuple[str, str], ...]:
+        """Each tag, and the document's markup that it stands for."""
+        tagged = (slot for slot in self._slots if slot.tag)
+        return tuple((slot.tag, segment_of(slot.pieces).markup()) for slot in tagged)
+
     def _message(self, numbers: Numbers, printf: bool | None) -> str | Message:
         """The line, with what its file says of it if that could change its translation."""
         named = (slot for slot in self._slots if slot.kind == "named")

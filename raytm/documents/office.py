@@ -7,10 +7,9 @@ from copy import copy
 from io import BytesIO
 from zipfile import BadZipFile, ZipFile
 
-from lxml import etree
-
 from raytm.core.errors import InputError
-from raytm.documents.job import Job, is_language
+from raytm.documents.job import Details, Job, is_language
+from raytm.documents.office_places import Places
 from raytm.documents.runs import translate_paragraph
 from raytm.documents.workbook import Dependencies
 from raytm.documents.xml import XmlEditor, escape_text
@@ -22,7 +21,6 @@ MAX_UNPACKED_BYTES, MAX_XML_BYTES, MAX_PARTS = 2_000_000_000, 500_000_000, 50_00
 _PART = re.compile(r"(?:word|ppt|xl)/(?!theme/).*\.xml", re.IGNORECASE)
 _HAS_TEXT = re.compile(r'<(?:\w+:)?(?:t|strCache)[\s>]|\sdescr="[^"]')
 _LANGUAGE = re.compile(r'(<w:lang w:val="|<a:\w+Pr\b[^<>]*?\slang=")([\w-]+)')
-_TEXT_ELEMENTS = "p", "si", "is", "text", "strCache", "docPr", "cNvPr"
 _OLE = b"\xd0\xcf\x11\xe0"
 
 
@@ -34,7 +32,8 @@ def translate_office(content: bytes, job: Job) -> bytes:
         )
     try:
         with ZipFile(BytesIO(content)) as archive:
-            changed = _translate_parts(_read_parts(archive, job), job)
+            parts = _read_parts(archive, job)
+            changed = _translate_parts(parts, Places(archive, parts), job)
             return _repack(archive, changed, job) if changed else content
     except (BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise InputError(
@@ -69,16 +68,15 @@ def _read_parts(archive: ZipFile, job: Job) -> dict[str, str]:
     }
 
 
-def _translate_parts(parts: dict[str, str], job: Job) -> dict[str, str]:
+def _translate_parts(parts: dict[str, str], places: Places, job: Job) -> dict[str, str]:
     """The parts that change."""
     cells = Dependencies(parts, job)
     changed = {name: str(table) for name, table in cells.tables.items()}
     for name, text in parts.items():
         if _HAS_TEXT.search(text):
             xml = XmlEditor(text, f"{job.path}, {name}")
-            # An element comes after those inside it, as a paragraph does after its text boxes.
-            for _, element in etree.iterwalk(xml.root, tag=[f"{{*}}{n}" for n in _TEXT_ELEMENTS]):
-                _translate_element(xml, element, cells, job)
+            for element, details in places.texts_of(name, xml):
+                _translate_element(xml, element, cells, job, details)
             changed[name] = str(xml)
 
     def language(found: re.Match[str]) -> str:
@@ -90,16 +88,20 @@ def _translate_parts(parts: dict[str, str], job: Job) -> dict[str, str]:
     return {name: text for name, text in changed.items() if text != parts[name]}
 
 
-def _translate_element(xml: XmlEditor, element: Element, cells: Dependencies, job: Job) -> None:
+def _translate_element(
+    xml: XmlEditor, element: Element, cells: Dependencies, job: Job, details: Details
+) -> None:
     name = name_of(element)
     text = _text_of(element) if name in ("si", "is") else None
     if name in ("docPr", "cNvPr"):
-        if description := job.rewrite(Segment(element.get("descr", ""))):
+        if description := job.rewrite(Segment(element.get("descr", "")), **details):
             xml.set_attribute(element, "descr", description)
     elif name == "strCache":
         for value in element.iter("{*}v"):
             if not cells.keeps(value.text or ""):
-                xml.set_content(value, job.rewrite(Segment(value.text or ""), escape_text))
+                xml.set_content(
+                    value, job.rewrite(Segment(value.text or ""), escape_text, **details)
+                )
     elif text and cells.keeps(text):
         if any(map(str.isalpha, text)):
             job.warn(f'"{text}" is not translated, since a formula or a pivot table depends on it')
@@ -108,7 +110,7 @@ def _translate_element(xml: XmlEditor, element: Element, cells: Dependencies, jo
             tag = f"{xml.prefix(element)}t"
             xml.set_content(element, f'<{tag} xml:space="preserve">{escape_text(new)}</{tag}>')
     else:
-        translate_paragraph(xml, element, job)
+        translate_paragraph(xml, element, job, details)
 
 
 def _text_of(string: Element) -> str:

@@ -1,7 +1,7 @@
 """The review page: sources and translations side by side, with the doubtful ones first."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -18,7 +18,7 @@ Marked = list[tuple[str, Term | None]]
 @dataclass(frozen=True)
 class _Row:
     file: str
-    number: int
+    id: str
     source: Marked
     target: Marked
     translation: Translation
@@ -37,13 +37,16 @@ class _Row:
 
 
 def write_review(
-    path: Path, results: Mapping[str, Iterable[tuple[str, Translation]]], source: str, target: str
+    path: Path,
+    results: Mapping[str, Mapping[str, tuple[str, Translation]]],
+    source: str,
+    target: str,
 ) -> None:
-    """`results` has, by the name of each file, its sources with their translations."""
+    """`results` has, by each file's name and each unit's id, a source and its translation."""
     rows = [
-        _Row(file, getattr(each, "line", at), _in_source(text, each.terms), _in_target(each), each)
+        _Row(file, id, _in_source(text, each.terms), _in_target(each), each)
         for file, segments in results.items()
-        for at, (text, each) in enumerate(segments, 1)
+        for id, (text, each) in segments.items()
     ]
     environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     template = files("raytm.documents").joinpath("review.html").read_text(encoding="utf-8")

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from raytm.documents.job import Job
+from raytm.documents.job import Details, Job
 from raytm.documents.pieces import SegmentBuilder, is_script, pieces_of
 from raytm.documents.xml import XmlEditor, escape_text
 from raytm.formats.elements import Element, name_of
@@ -212,7 +212,7 @@ def _is_free_text(element: Element) -> bool:
     return properties is not None and next(properties.iterchildren(*bound), None) is None
 
 
-def translate_paragraph(xml: XmlEditor, element: Element, job: Job) -> None:
+def translate_paragraph(xml: XmlEditor, element: Element, job: Job, details: Details) -> None:
     """Translate an element that holds runs. A spreadsheet's may start with a text of no run."""
     paragraph = _Paragraph(xml, xml.prefix(element), "drawingml" in element.tag)
     children = _body(element)
@@ -222,7 +222,7 @@ def translate_paragraph(xml: XmlEditor, element: Element, job: Job) -> None:
     paragraph.read(children[is_plain:])
     base = paragraph.base()
     source = paragraph.segment(base)
-    translated = job.translate(source).segment
+    translated = job.translate(source, **details).segment
     if translated is source:
         return
     written = paragraph.write(translated, base)

@@ -37,6 +37,7 @@ class _Turn:
     times: tuple[float, float]
     is_new_speaker: bool
     style: str
+    cue: int
 
 
 def translate_srt(text: str, job: Job) -> str:
@@ -61,7 +62,9 @@ def _translate(
         raise InputError(f"{job.path} has no cue with times.\nName its format with --format.")
     for turns in _sentences(_turns(text)):
         source = _read(" ".join(turn.text for turn in turns), unescape)
-        if (translated := job.translate(source).segment) is source:
+        id, span = f"cue {turns[0].cue}", (turns[0].start, turns[-1].end)
+        translated = job.translate(source, id=id, span=span, structure="cue").segment
+        if translated is source:
             continue
         sizes = [len(re.sub(_TAG, "", turn.text)) for turn in turns]
         for turn, (start, end) in zip(turns, _share(translated.text, sizes), strict=True):
@@ -73,7 +76,7 @@ def _translate(
 
 
 def _turns(text: str) -> Iterator[_Turn]:
-    for cue in _CUE.finditer(text):
+    for number, cue in enumerate(_CUE.finditer(text), 1):
         times = _seconds(cue["start"]), _seconds(cue["end"])
         for found in _TURN.finditer(text, *cue.span("text")):
             start, end = found.start(), found.start() + len(found[0].rstrip())
@@ -87,7 +90,7 @@ def _turns(text: str) -> Iterator[_Turn]:
                 style, (start, end) = style + wrapped[1], wrapped.span(3)
             if start < end:
                 is_new = bool(re.search(_SPEAKER, lead)) or text[start] in "[("
-                yield _Turn(start, end, text[start:end], times, is_new, style)
+                yield _Turn(start, end, text[start:end], times, is_new, style, number)
 
 
 def _seconds(time: str) -> float:

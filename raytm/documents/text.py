@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 
 from raytm.documents.editing import Editor
-from raytm.documents.job import Job
+from raytm.documents.job import Details, Job
 from raytm.segments.segment import Segment
 
 _LINE = re.compile(
@@ -22,9 +22,12 @@ def translate_text(text: str, job: Job) -> str:
         joined = " ".join(line["text"] for line in lines)
         # Wide gaps part the columns of a table.
         cells = re.split(r"( {3,})", joined)
-        new = "".join(job.rewrite(Segment(cell)) or cell for cell in cells)
+        start, end = lines[0].start("text"), lines[-1].end("text")
+        details = Details(
+            span=(start, end), structure="item" if lines[0]["bullet"] else "paragraph"
+        )
+        new = "".join(job.rewrite(Segment(cell), **details) or cell for cell in cells)
         if new != joined:
-            start, end = lines[0].start("text"), lines[-1].end("text")
             editor.replace(start, end, _wrap(new, lines) if lines[1:] else new)
     return str(editor)
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from raytm.core.storage import check_not_input, write_bytes
 from raytm.documents.document import Document
-from raytm.documents.job import Request
 from raytm.segments.results import Translation
+from raytm.segments.units import Unit
 
-TranslateBatches = Callable[[Iterable[list[Request]]], Iterable[list[Translation]]]
+TranslateBatches = Callable[[Iterable[list[Unit]]], Iterable[list[Translation]]]
 """Answers each batch in turn. It may read a few batches ahead."""
 _BATCH_SEGMENTS = 500
 
@@ -19,23 +19,36 @@ _BATCH_SEGMENTS = 500
 class TranslatedDocument:
     input: Path
     output: Path
-    segments: list[tuple[str, Translation]]
-    """The plain text of each distinct segment, and its translation."""
+    units: dict[str, tuple[str, Translation]]
+    """By id, the plain text of each unit, and its translation."""
+
+    @property
+    def segments(self) -> list[tuple[str, Translation]]:
+        """Each distinct text with its translation."""
+        return [*{(text, each.text): (text, each) for text, each in self.units.values()}.values()]
 
 
 def translate_documents(
     documents: Iterable[tuple[Document, Path]],
     translate: TranslateBatches,
+    has_memory: bool,
     advance: Callable[[Document, float], None] = lambda document, share: None,
 ) -> Iterator[TranslatedDocument]:
     """Write each document to its output. `advance` is told what share of one has been done."""
-    asked, answers = set[Request](), dict[Request, Translation]()
-    waiting = deque[tuple[Document, Path, list[Request], int, int]]()
+    asked, answers = set[object](), dict[object, Translation]()
+    waiting = deque[tuple[Document, Path, list[Unit], int, int]]()
 
-    def batches() -> Iterator[list[Request]]:
+    def key(unit: Unit) -> object:
+        # A memory may have a translation for each id or context.
+        return unit if has_memory and not unit.structure else unit.source
+
+    def batches() -> Iterator[list[Unit]]:
         for document, output in documents:
-            new = [request for request in document.requests if request not in asked]
-            asked.update(new)
+            new = []
+            for unit in document.units:
+                if key(unit) not in asked:
+                    asked.add(key(unit))
+                    new.append(unit)
             starts = range(0, len(new) or 1, _BATCH_SEGMENTS)
             for number, start in enumerate(starts, 1):
                 batch = new[start : start + _BATCH_SEGMENTS]
@@ -44,12 +57,12 @@ def translate_documents(
 
     for translations in translate(batches()):
         document, output, batch, number, count = waiting.popleft()
-        answers.update(zip(batch, translations, strict=True))
+        answers.update(zip(map(key, batch), translations, strict=True))
         advance(document, 1 / count)
         if number == count:
-            content, segments = document.translated(answers)
+            content, units = document.translated({u.id: answers[key(u)] for u in document.units})
             write_bytes(output, content)
-            yield TranslatedDocument(document.path, output, segments)
+            yield TranslatedDocument(document.path, output, units)
 
 
 def translate_file(
@@ -57,9 +70,11 @@ def translate_file(
     output: Path,
     languages: tuple[str, str],
     translate: TranslateBatches,
+    has_memory: bool,
     format: str | None,
     encoding: str | None,
 ) -> TranslatedDocument:
     check_not_input(output, [path])
-    [done] = translate_documents([(Document(path, languages, format, encoding), output)], translate)
+    document = Document(path, languages, format, encoding)
+    [done] = translate_documents([(document, output)], translate, has_memory)
     return done

@@ -43,7 +43,14 @@ class Dependencies:
         taken = {name.casefold() for _, _, name in columns}
         for table, column, name in columns:
             if name not in self.headers and not self.keeps(name):
-                new = job.rewrite(Segment(name)) or name
+                new = (
+                    job.rewrite(
+                        Segment(name),
+                        id=f"{table.root.get('name')}, column {column.get('id')}",
+                        structure="column",
+                    )
+                    or name
+                )
                 # No two columns may share a name.
                 if new.casefold() != name.casefold() and new.casefold() in taken:
                     new += f" ({name})"

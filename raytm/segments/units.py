@@ -20,3 +20,7 @@ class Unit:
     notes: tuple[str, ...] = ()
     limit: int | None = None
     """The most characters that its translation may have."""
+    structure: str = ""
+    """What it is, such as a heading or a cell, if its id is only a place. A key needs none."""
+    tags: tuple[tuple[str, str], ...] = ()
+    """Each neutral tag of its source, with the markup that the tag stands for."""

@@ -196,8 +196,8 @@ class Service:
     def _translate_upload(self, order: Order, input: Path, output: Path) -> tuple[Segments, str]:
         sample = ""
         if not order.source and len(self.pairs) > 1:
-            requests = Document(input, (UNKNOWN_LANGUAGE, UNKNOWN_LANGUAGE)).requests
-            sample = " ".join(each if isinstance(each, str) else each.text for each in requests)
+            units = Document(input, (UNKNOWN_LANGUAGE, UNKNOWN_LANGUAGE)).units
+            sample = " ".join(unit.source.text for unit in units)
         return self._translate_file(order, self.choose_pair(order, sample), input, output)
 
     def _translate_file(

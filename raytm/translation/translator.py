@@ -161,7 +161,8 @@ class Translator:
             )
 
         paths, languages = (Path(input), Path(output)), (self.source, self.target)
-        return translate_file(*paths, languages, translate, format, encoding).segments
+        has_memory = bool(self._memory)
+        return translate_file(*paths, languages, translate, has_memory, format, encoding).segments
 
     def estimate(self, lines: Iterable[Input], *, terms: Mode | None = None) -> TokenUsage:
         """About what a chat engine would be paid for these lines, before any repair."""

@@ -52,7 +52,7 @@ def test_strict_fails_again_on_a_file_that_is_skipped(document, site, tmp_path):
     (tmp_path / "terms.tsv").write_text("one\tun\n")
     words = "site", "-o", "out", "--glossary", "terms.tsv"
     first = document(*words)
-    assert first.returncode == 0 and 'site/a.txt, "one": missed the term' in first.stderr
+    assert first.returncode == 0 and 'site/a.txt, line 1, "one": missed the term' in first.stderr
     assert document(*words, "--strict").returncode == 3
 
 

@@ -12,7 +12,7 @@ RESULTS = [
 
 
 def test_faults_come_first_terms_are_marked_and_text_stays_text(tmp_path):
-    write_review(tmp_path / "a.html", {"a.txt": RESULTS}, "en", "fr")
+    write_review(tmp_path / "a.html", {"a.txt": dict(zip("abc", RESULTS, strict=True))}, "en", "fr")
     page = html.fromstring((tmp_path / "a.html").read_bytes())
     rows = page.xpath("//tbody/tr")
     assert [row[1].text_content() for row in rows] == ["5 mg", "Long", "A fever <script>"]
