@@ -8,7 +8,7 @@ from pathlib import Path
 
 from harness import measure, parser, print_ratio, raytm, real_pairs, take_turns
 
-from raytm.translation.memory import Memory
+from raytm.memory.memory import Memory
 
 
 def cpu_seconds(work: Path, *words: object) -> float:

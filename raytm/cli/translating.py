@@ -16,7 +16,7 @@ from raytm.translation.modes import MAX_BEAM, Mode
 if TYPE_CHECKING:
     from raytm.engines.spec import EngineSpec
     from raytm.glossary.glossary import Glossary
-    from raytm.translation.memory import Memory
+    from raytm.memory.memory import Memory
     from raytm.translation.translator import Input
 
 EngineArgument = Annotated[
@@ -88,7 +88,7 @@ class TranslatorSetup:
         from raytm.engines.spec import languages_of, parse_engine, pin_engine, trained_glossary
         from raytm.formats.bilingual import FileOptions
         from raytm.glossary.glossary import Glossary
-        from raytm.translation.memory import Memory
+        from raytm.memory.memory import Memory
 
         steps = pin_engine(parse_engine(read_engine(engine), prefix, device), source, target)
         languages = languages_of(steps, needed=bool(glossary or memory))

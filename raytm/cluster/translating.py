@@ -8,8 +8,8 @@ from raytm.cluster.cluster import Cluster
 from raytm.cluster.pool import fitting_workers, run_on_actors
 from raytm.engines.spec import EngineSpec, is_remote, wants_gpu
 from raytm.glossary.glossary import Glossary
+from raytm.memory.memory import Memory
 from raytm.segments.results import Translation
-from raytm.translation.memory import Memory
 from raytm.translation.modes import Mode
 from raytm.translation.translator import Input, Translator, warm_up
 

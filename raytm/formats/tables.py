@@ -43,7 +43,7 @@ def table_rows(
     else:
         body = chain((row for row in head if row[0] > layout.header), table)
     if not file.glossary:
-        return _pairs(_records(body, layout, file), layout)
+        return _pairs(_records(body, layout, file), layout, file)
     if format_suffix(file.path) != ".csv":
         return _terms(_records(body, layout, file), layout, file)
     misread = Misreadings(sample, layout, file)
@@ -82,18 +82,33 @@ def _bare_terms(records: Iterator[Record], layout: Layout) -> Iterator[Row]:
         yield Row(line, cells[source], cells[target], status or "admitted")
 
 
-def _pairs(records: Iterator[Record], layout: Layout) -> Iterator[Row]:
+def _pairs(records: Iterator[Record], layout: Layout, file: BilingualFile) -> Iterator[Row]:
     source_column, *other_sources = layout.source
     target_column, *other_targets = layout.target
+    tagged = layout.roles.get("source language"), layout.roles.get("target language")
+    labels = dict(enumerate(layout.labels))
+    headed = (
+        _tag(labels.get(source_column), file.source),
+        _tag(labels.get(target_column), file.target),
+    )
     for number, cells, far, is_backward in records:
         source, target = cells[source_column], cells[target_column]
         for column in other_sources:
             source = source if source.strip() else cells[column]
         for column in other_targets:
             target = target if target.strip() else cells[column]
+        locales = headed
+        if tagged != (None, None):
+            ours, theirs = ("" if column is None else cells[column].strip() for column in tagged)
+            locales = ours, theirs
         if is_backward:
-            source, target = target, source
-        yield Row(number, source, target, distance=far)
+            source, target, locales = target, source, (locales[1], locales[0])
+        yield Row(number, source, target, distance=far, locales=locales)
+
+
+def _tag(label: str | None, language: str) -> str:
+    """A column's name, if it is a code of the language."""
+    return label.strip() if label and distance(parse_code(label), language) is not None else ""
 
 
 def _records(body: Iterator[Cells], layout: Layout, file: BilingualFile) -> Iterator[Record]:

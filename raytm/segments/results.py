@@ -20,6 +20,7 @@ Kind = Literal[
     "unlikely",
     "glossary",
     "inconsistent",
+    "match",
 ]
 
 

@@ -11,11 +11,11 @@ from raytm.formats.bilingual import read_rows
 from raytm.formats.rows import BilingualFile
 from raytm.glossary.domains import check_domains, chosen_domains
 from raytm.languages.tags import same_language
+from raytm.memory.memory import Memory
 from raytm.serving.glossaries import Languages
 from raytm.serving.metrics import Metrics
 from raytm.serving.pairs import Pair
 from raytm.serving.settings import PairFile, PairGlossary, ServerSettings
-from raytm.translation.memory import Memory
 
 log = logging.getLogger(__name__)
 

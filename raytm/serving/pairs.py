@@ -15,12 +15,12 @@ from raytm.decoding.ctranslate import count_threads
 from raytm.engines.spec import EngineSpec, pin_engine, trained_glossary
 from raytm.glossary.domains import chosen_domains
 from raytm.glossary.glossary import Glossary
+from raytm.memory.memory import Memory
 from raytm.model.folder import find_model, split_version
 from raytm.model.versions import Versions
 from raytm.serving.batching import BatchingEngine
 from raytm.serving.metrics import Metrics
 from raytm.serving.settings import PairGlossary, ServerSettings
-from raytm.translation.memory import Memory
 from raytm.translation.translator import Translator, warm_up
 
 log = logging.getLogger(__name__)

@@ -19,7 +19,7 @@ from raytm.segments.segment import Segment, Span
 from raytm.translation.counts import Counts, with_counts
 from raytm.translation.cutting import CutParagraph, cut_paragraph, keep_whole
 from raytm.translation.finishing import Finished
-from raytm.translation.memory import Memory
+from raytm.translation.recall import Recall, Recalled, finish_recalled
 from raytm.translation.sentences import join
 
 _ALIGNED = 1000
@@ -37,7 +37,9 @@ class Context:
     """The terms whose offsets the line gave."""
     is_own_glossary: bool = False
     """Whether the line brought the glossary."""
-    memory: Memory | None = None
+    recall: Recall | None = None
+    refusals: Sequence[Flag] = ()
+    """Why the memory's translation of the whole line could not be used."""
     counts: Counts = field(default_factory=Counts)
     printf: bool = False
     """Whether a percent sign must be written as %%."""
@@ -47,7 +49,7 @@ class Paragraph:
     """A line, a document's segment, or one wording of an ICU message."""
 
     def __init__(self, given: str | Segment, context: Context) -> None:
-        self._context = context
+        self._context, self._refusals = context, [*context.refusals]
         source = _read(given, context)
         engine = context.engine
         sentences = find_sentences(source.text, context.languages[0])
@@ -56,38 +58,45 @@ class Paragraph:
         )
         source = constrain(source, matches, items, context.languages, engine.choose)
         self._source = with_counts(source, context.counts, context.languages)
-        self._cut = self._cut_for_memory(sentences) or (
+        self._cut, self._recalled = self._cut_for_memory(sentences) or self._with_recalled(
             keep_whole(self._source)
             if engine.abilities.markup
             else cut_paragraph(self._source, self._with_known_markers(sentences, items))
         )
 
-    def _cut_for_memory(self, sentences: Sequence[Span]) -> CutParagraph | None:
+    def _with_recalled(self, cut: CutParagraph) -> tuple[CutParagraph, list[Recalled]]:
+        recall, counts = self._context.recall, self._context.counts
+        if not recall:
+            return cut, [Recalled()] * len(cut.sentences)
+        if numbers := next(iter(counts.arguments.values()), None):
+            recall = replace(recall, occurrence=replace(recall.occurrence, numbers=numbers))
+        recalled = recall.sentences(cut.sentences)
+        self._refusals += (flag for each in recalled if not each.segment for flag in each.flags)
+        return cut, recalled
+
+    def _cut_for_memory(
+        self, sentences: Sequence[Span]
+    ) -> tuple[CutParagraph, list[Recalled]] | None:
         """The paragraph in parts that the memory has, where the engine would cut it otherwise."""
-        memory, source, engine = self._context.memory, self._source, self._context.engine
-        if not memory:
+        source, engine = self._source, self._context.engine
+        if not self._context.recall:
             return None
         is_alignable = not source.codes or engine.abilities.markup or len(source.text) <= _ALIGNED
-        cuts = [[(0, len(source.text))]] if is_alignable else []
-        if engine.abilities.markup and all(code.is_placeholder for code in source.codes):
-            cuts.append([*sentences])
-        for spans in cuts:
-            cut = cut_paragraph(source, spans)
-            if any(memory.find(each, self._context.languages) for each in cut.sentences):
-                return cut
+        cuts = [cut_paragraph(source, [(0, len(source.text))])] if is_alignable else []
+        if engine.abilities.markup and len(sentences) > 1:
+            cut = cut_paragraph(source, sentences)
+            cuts += [cut] * all(map(_has_whole_pairs, cut.sentences))
+        for cut, recalled in map(self._with_recalled, cuts):
+            if any(each.segment for each in recalled):
+                return cut, recalled
         return None
 
     def _with_known_markers(self, sentences: list[Span], items: list[Span]) -> list[Span]:
         """The items. One that the memory has with its marker keeps it, and reaches no model."""
-        memory = self._context.memory
-        if not memory or items == sentences:
+        if not self._context.recall or items == sentences:
             return items
-        cut = cut_paragraph(self._source, sentences)
-        known = {
-            start
-            for start, each in zip(cut.starts, cut.sentences, strict=True)
-            if memory.find(each, self._context.languages)
-        }
+        cut, recalled = self._with_recalled(cut_paragraph(self._source, sentences))
+        known = {start for start, each in zip(cut.starts, recalled, strict=True) if each.segment}
         pairs = zip(sentences, items, strict=True)
         return [sentence if sentence[0] in known else item for sentence, item in pairs]
 
@@ -108,18 +117,33 @@ class Paragraph:
         return sorted(placed + free, key=lambda match: match.start)
 
     def sentences(self) -> Iterator[Source]:
+        """Those that the engine must translate."""
+        recall, shows = self._context.recall, self._context.engine.abilities.examples
+        for sentence, recalled in self._parts():
+            if not recalled.segment:
+                yield recall.with_examples(sentence) if recall and shows else sentence
+
+    def _parts(self) -> Iterator[tuple[Source, Recalled]]:
         blacklist = self._context.glossary.blacklist
-        for sentence in self._cut.sentences:
-            yield replace(sentence, blacklist=blacklist) if blacklist else sentence
+        for sentence, recalled in zip(self._cut.sentences, self._recalled, strict=True):
+            yield replace(sentence, blacklist=blacklist) if blacklist else sentence, recalled
 
     def assemble(self, finished: Iterator[Finished]) -> Translation:
         """The translation, from those of `sentences` in their order."""
-        parts = [self._with_percents(next(finished)) for _ in self._cut.sentences]
+        engine, languages = self._context.engine, self._context.languages
+        parts = [
+            self._with_percents(
+                finish_recalled(engine, sentence, recalled, languages)
+                if recalled.segment
+                else next(finished)
+            )
+            for sentence, recalled in self._parts()
+        ]
         joined = join(self._cut, parts, self._context.languages)
         line = Translation(
             joined.segment.markup(),
             joined.terms,
-            [*dict.fromkeys([*joined.flags, *self._absent()])],
+            [*dict.fromkeys([*joined.flags, *self._refusals, *self._absent()])],
             confidence=None if joined.confidence is None else round(joined.confidence, 3),
             origin="memory" if joined.from_memory else None,
             usage=joined.usage,
@@ -149,6 +173,11 @@ class Paragraph:
                     yield Flag(
                         "glossary", f"its term {entry.source} is another part of speech here"
                     )
+
+
+def _has_whole_pairs(sentence: Segment) -> bool:
+    opened, closed = ({c.pair for c in sentence.codes if c.kind == k} for k in ("open", "close"))
+    return opened == closed
 
 
 def _read(given: str | Segment, context: Context) -> Segment:

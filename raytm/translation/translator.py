@@ -1,6 +1,7 @@
 """`raytm.Translator`: lines in, checked translations out."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -20,15 +21,20 @@ from raytm.engines.spec import (
 from raytm.glossary.domains import DomainNames, chosen_domains
 from raytm.glossary.glossary import Glossary, GlossarySource
 from raytm.languages.language import Language
+from raytm.memory.keys import line_key, text_key
+from raytm.memory.memory import Memory, MemoryFiles
+from raytm.memory.units import Occurrence
 from raytm.model.devices import Device
+from raytm.segments.message import Message
 from raytm.segments.results import TokenUsage, Translation
 from raytm.segments.segment import Segment
+from raytm.segments.selections import read_selections
 from raytm.segments.units import Unit
-from raytm.translation.lines import Line
-from raytm.translation.memory import Memory, MemoryFiles
+from raytm.translation.lines import MAX_LINE_CHARACTERS, Line
 from raytm.translation.modes import MAX_BEAM, MODES, Mode
 from raytm.translation.paragraphs import Context
 from raytm.translation.reading import Reading, read_line
+from raytm.translation.recall import Recall
 from raytm.translation.rewriting import as_given
 from raytm.translation.sentences import translate_sentences
 
@@ -166,37 +172,63 @@ class Translator:
 
     def estimate(self, lines: Iterable[Input], *, terms: Mode | None = None) -> TokenUsage:
         """About what a chat engine would be paid for these lines, before any repair."""
-        sentences = _sentences([self._read(line, self.glossary) for line in lines])
-        new = (each for each in sentences if not self._memory.find(each, self._languages))
+        sentences = _sentences(self._read_all([*lines], self.glossary))
         told = (terms or self._mode) != "off"
-        return self._engine.estimate([as_given(self._with_examples(each), told) for each in new])
-
-    def _with_examples(self, sentence: Source) -> Source:
-        return self._memory.with_examples(sentence) if self._engine.abilities.examples else sentence
+        return self._engine.estimate([as_given(each, told) for each in sentences])
 
     def _translate(
         self, block: list[Input], glossary: Glossary, mode: Mode, beam: int
     ) -> Iterator[Translation]:
-        lines = [self._read(line, glossary) for line in block]
-        sentences = _sentences(lines)
-        recalled = self._memory.recall(sentences, self._engine, self._languages)
-        new = [self._with_examples(each) for at, each in enumerate(sentences) if at not in recalled]
-        made = iter(translate_sentences(self._engine, new, mode, beam, self._languages))
-        finished = (recalled.get(at) or next(made) for at in range(len(sentences)))
+        lines = self._read_all(block, glossary)
+        made = translate_sentences(self._engine, _sentences(lines), mode, beam, self._languages)
+        finished = iter(made)
         for line in lines:
             yield line if isinstance(line, Translation) else line.assemble(finished)
 
-    def _read(self, given: Input, glossary: Glossary) -> Reading | Translation:
+    def _read_all(self, block: list[Input], glossary: Glossary) -> list[Reading | Translation]:
+        if not self._memory:
+            return [self._read(given, glossary, None) for given in block]
+        recalls = (Recall(self._memory, self._languages, each) for each in _occurrences(block))
+        return [self._read(given, glossary, next(recalls)) for given in block]
+
+    def _read(
+        self, given: Input, glossary: Glossary, recall: Recall | None
+    ) -> Reading | Translation:
         given = given.source if isinstance(given, Unit) else given
         try:
             line = Line.of(given.markup() if isinstance(given, Segment) else given)
             glossary, placed = line.find_terms(glossary)
             context = Context(
-                self._engine, self._languages, glossary, placed, bool(line.terms), self._memory
+                self._engine, self._languages, glossary, placed, bool(line.terms), recall
             )
+            is_line = isinstance(given, Message) or not isinstance(given, Segment)
+            if recall and is_line and (recall.occurrence.numbers or read_selections(line.text)):
+                if isinstance(whole := recall.message(line.text, glossary), Translation):
+                    return whole
+                context = replace(context, refusals=whole)
             return read_line(given if isinstance(given, Segment) else line.text, context)
         except InputError as error:
             return Translation("", error=str(error))
+
+
+def _occurrences(block: Sequence[Input]) -> Iterator[Occurrence]:
+    """Where each line stands. A blank line is no neighbour."""
+    keys = [*map(_key, block)]
+    neighbours, passed = ["", *filter(None, keys), "", ""], 0
+    for given, key in zip(block, keys, strict=True):
+        id, context = (given.id, given.context) if isinstance(given, Unit) else ("", "")
+        source = given.source if isinstance(given, Unit) else given
+        numbers = source.numbers if isinstance(source, Message) else ()
+        yield Occurrence(id, context, neighbours[passed], neighbours[passed + 2], numbers)
+        passed += bool(key)
+
+
+def _key(given: Input) -> str:
+    source = given.source if isinstance(given, Unit) else given
+    if isinstance(source, Segment):
+        return line_key(source.text) if isinstance(source, Message) else text_key(source.text)
+    text = source.get("text") if isinstance(source, Mapping) else source
+    return line_key(text) if isinstance(text, str) and len(text) <= MAX_LINE_CHARACTERS else ""
 
 
 def warm_up(translator: Translator, engine: Sequence[EngineSpec], glossary: Glossary) -> None:

@@ -11,7 +11,7 @@ from raytm import Translator
 from raytm.core.errors import InputError
 from raytm.engines.engine import Abilities, Candidate, Engine
 from raytm.engines.spec import EngineSpec
-from raytm.translation.memory import Memory
+from raytm.memory.memory import Memory
 
 
 @pytest.fixture(scope="module")

@@ -4,10 +4,10 @@ import pytest
 
 from raytm import Translator
 from raytm.core.errors import InputError
+from raytm.memory.memory import Memory
 from raytm.segments.message import Message
 from raytm.segments.segment import Segment
 from raytm.segments.units import Unit
-from raytm.translation.memory import Memory
 
 UNITS = [
     ("Take one tablet.", "Prenez un cachet."),
@@ -17,6 +17,10 @@ UNITS = [
     ("Two\nlines", "Deux\nlignes"),
     ("Not yet", ""),
 ]
+
+
+def remembering(*units, target="fr"):
+    return Translator("copy", source="en", target=target, memory=Memory(units))
 
 
 @pytest.fixture(scope="module")
@@ -52,10 +56,76 @@ def test_a_sentence_of_a_line_is_reused(translator):
     assert (translation.text, translation.origin) == ("Hello there. Prenez un cachet.", None)
 
 
-def test_a_match_is_reused_only_if_it_passes_the_glossary(translator):
-    assert not translator.translate("Take one tablet.", glossary={"tablet": "comprimé"}).origin
+def test_a_reviewed_translation_outranks_the_glossary_and_is_flagged(translator):
+    found = translator.translate("Take one tablet.", glossary={"tablet": "comprimé"})
+    assert (found.text, found.origin) == ("Prenez un cachet.", "memory")
+    assert [(flag.kind, flag.is_fault) for flag in found.flags] == [("term", True)]
     [term] = translator.translate("Take one tablet.", glossary={"tablet": "cachet"}).terms
     assert (term.status, term.translation) == ("exact", "cachet")
+
+
+def test_a_match_with_a_fault_says_so():
+    found = remembering(("Take 5 mg daily.", "Prenez 50 mg par jour.")).translate(
+        "Take 5 mg daily."
+    )
+    assert found.text == "Prenez 50 mg par jour."
+    assert [flag.is_fault for flag in found.flags] == [True]
+
+
+def test_a_match_that_would_break_the_program_is_quoted_and_not_used(translator):
+    [flag] = translator.translate("Delete %s").flags
+    assert flag.kind == "match"
+    assert flag.message.endswith("lost or misplaced %s: Supprimer")
+
+
+@pytest.mark.parametrize("as_unit", [False, True])
+def test_a_translator_may_number_the_fields(as_unit):
+    source, target = "Copied %d files to %s.", "Vers %2$s, %1$d fichiers copiés."
+    line = Unit("a", Message(source, printf=True)) if as_unit else source
+    found = remembering((source, target)).translate(line)
+    assert (found.text, found.flags) == (target, [])
+
+
+def test_an_icu_message_comes_back_with_the_branches_that_its_translator_wrote():
+    source = "{n, plural, one {# <b>file</b>} other {# <b>files</b>}}"
+    target = (
+        "{n, plural, one {# <b>plik</b>} few {# <b>pliki</b>} many {# <b>plików</b>} "
+        "other {# <b>pliku</b>}}"
+    )
+    found = remembering((source, target), target="pl").translate(source + " ")
+    assert (found.text, found.origin, found.flags) == (target + " ", "memory", [])
+
+
+PARAGRAPH = (
+    "Shake the <b>bottle</b> well. Take 5 ml after each meal. Do not drive afterwards.",
+    "Agitez bien le <b>flacon</b>. Prenez 5 ml après chaque repas. Ne conduisez pas ensuite.",
+)
+
+
+def test_a_paragraph_with_one_changed_sentence_keeps_the_others():
+    found = remembering(PARAGRAPH).translate(PARAGRAPH[0].replace("meal", "walk"))
+    assert found.text == (
+        "Agitez bien le <b>flacon</b>. Take 5 ml after each walk. Ne conduisez pas ensuite."
+    )
+
+
+def test_a_part_of_a_paragraph_does_not_pass_for_a_reviewed_whole():
+    found = remembering(PARAGRAPH).translate("Do not drive afterwards.")
+    assert (found.text, found.origin) == ("Ne conduisez pas ensuite.", None)
+
+
+@pytest.mark.parametrize(
+    "target",
+    [
+        "Agitez bien le flacon et prenez 5 ml après chaque repas. Ne conduisez pas ensuite.",
+        "Prenez 5 ml après chaque repas. Agitez bien le flacon. Ne conduisez pas ensuite.",
+        "Agitez bien le flacon et prenez 5 ml après chaque repas. Attention. Ne conduisez pas.",
+    ],
+)
+def test_sentences_that_were_joined_or_moved_are_not_paired(target):
+    source = PARAGRAPH[0].replace("<b>", "").replace("</b>", "")
+    line = source.replace("drive", "swim")
+    assert remembering((source, target)).translate(line).text == line
 
 
 def test_a_later_file_overrides_and_jsonl_says_where_a_line_came_from(command_in_process, tmp_path):
@@ -79,11 +149,11 @@ def test_a_large_memory_is_read_again_only_when_it_has_changed(tmp_path, monkeyp
         translator = Translator("copy", source="en", target="fr", memory=path)
         return translator.translate("Go <b>on</b>.").text
 
-    monkeypatch.setattr("raytm.translation.memory._CACHED_FROM_BYTES", 0)
+    monkeypatch.setattr("raytm.memory.files.CACHED_FROM_BYTES", 0)
     (path := tmp_path / "memory.tsv").write_text("Go <b>on</b>.\t<b>Allez</b> y.\n")
     assert translate() == "<b>Allez</b> y."
     with monkeypatch.context() as patch:
-        patch.delattr("raytm.translation.memory.read_rows")
+        patch.delattr("raytm.memory.files.read_rows")
         assert translate() == "<b>Allez</b> y."
     path.write_text("Go <b>on</b>.\t<b>Continuez</b>.\n")
     assert translate() == "<b>Continuez</b>."

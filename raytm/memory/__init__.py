@@ -1,0 +1,1 @@
+"""The translation memory: reviewed translations, indexed and ranked for reuse."""

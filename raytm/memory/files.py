@@ -1,0 +1,48 @@
+"""Reading a memory's file into an index, which is kept if the file is large."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from pydantic_core import to_json
+
+from raytm.core.errors import InputError
+from raytm.core.records import read_note
+from raytm.core.stages import fingerprint_of
+from raytm.core.storage import stamp, write_bytes
+from raytm.formats.bilingual import FileOptions, read_rows
+from raytm.formats.rows import BilingualFile, Row
+from raytm.memory.index import Index
+from raytm.model.cache import user_cache
+
+_OPTION = re.compile(r"--\w+ \S+ on the command line, or `([^`]+)` in a recipe")
+CACHED_FROM_BYTES = 20_000_000
+_INDEX_FORMAT = 7
+"""Raise this when a reader or `Index` gives other units for the same file."""
+
+
+def reviewed_rows(file: FileOptions, source: str, target: str) -> Iterator[Row]:
+    options = file.columns, file.encoding
+    try:
+        yield from read_rows(BilingualFile(file.path, source, target, *options, whole=True))
+    except InputError as error:
+        # The readers name the options of a glossary.
+        raise InputError(_OPTION.sub(r"--memory '{path: FILE, \1}'", str(error))) from None
+
+
+def index_of(file: FileOptions, source: str, target: str) -> Index:
+    """A large file's index is kept, since it loads many times as fast as the file."""
+    if not file.path.is_file() or file.path.stat().st_size < CACHED_FROM_BYTES:
+        return Index.of(reviewed_rows(file, source, target), target)
+    # One name for each file, so that a memory that grows each day leaves no old copies.
+    name = fingerprint_of(str(file.path.absolute()), source, target)
+    path = user_cache() / "memories" / f"{name}.json"
+    version = fingerprint_of(_INDEX_FORMAT, stamp(file.path), file.columns, file.encoding)
+    with suppress(OSError):
+        if (kept := read_note(tuple[str, Index], path)) and kept[0] == version:
+            return kept[1]
+    index = Index.of(reviewed_rows(file, source, target), target)
+    with suppress(OSError):
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        write_bytes(path, to_json((version, index)))
+    return index

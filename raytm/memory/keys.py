@@ -1,0 +1,26 @@
+"""What makes two texts the same to a memory."""
+
+import re
+import unicodedata
+
+from raytm.memory.retagging import bare
+from raytm.segments.markup import read_markup
+from raytm.segments.selections import may_select
+
+# Reading markup is slow, and only a line with one of these signs can have any that hides text.
+_MAY_HAVE_CODES = re.compile(r"[<*_~\\\xad]|&\S|\]\(|[{%]%")
+
+
+def text_key(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def line_key(markup: str) -> str:
+    """That of the line's plain text. An ICU message has no one plain text, and stays whole."""
+    has_codes = _MAY_HAVE_CODES.search(markup) and not may_select(markup)
+    return text_key(read_markup(markup).text if has_codes else markup)
+
+
+def tagged_key(markup: str) -> str:
+    """That of a line with a document's neutral tags. It starts with a space, as no other does."""
+    return " " + text_key(bare(markup))
