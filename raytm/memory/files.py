@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import fields
+from typing import Any
 
-from pydantic_core import to_json
+from pydantic import TypeAdapter, ValidationError
 
 from raytm.core.errors import InputError
-from raytm.core.records import read_note
 from raytm.core.stages import fingerprint_of
-from raytm.core.storage import stamp, write_bytes
+from raytm.core.storage import stamp, writing
 from raytm.formats.bilingual import FileOptions, read_rows
 from raytm.formats.rows import BilingualFile, Row
 from raytm.memory.index import Index
@@ -17,7 +18,7 @@ from raytm.model.cache import user_cache
 
 _OPTION = re.compile(r"--\w+ \S+ on the command line, or `([^`]+)` in a recipe")
 CACHED_FROM_BYTES = 20_000_000
-_INDEX_FORMAT = 7
+_INDEX_FORMAT = 8
 """Raise this when a reader or `Index` gives other units for the same file."""
 
 
@@ -37,12 +38,21 @@ def index_of(file: FileOptions, source: str, target: str) -> Index:
     # One name for each file, so that a memory that grows each day leaves no old copies.
     name = fingerprint_of(str(file.path.absolute()), source, target)
     path = user_cache() / "memories" / f"{name}.json"
-    version = fingerprint_of(_INDEX_FORMAT, stamp(file.path), file.columns, file.encoding)
-    with suppress(OSError):
-        if (kept := read_note(tuple[str, Index], path)) and kept[0] == version:
-            return kept[1]
+    state = fingerprint_of(_INDEX_FORMAT, stamp(file.path), file.columns, file.encoding)
+    version = f'"{state}"\n'.encode()
+    with suppress(OSError, ValidationError), path.open("rb") as kept:
+        if kept.read(len(version)) == version:
+            return Index(*(column.validate_json(kept.readline()) for column in _columns().values()))
     index = Index.of(reviewed_rows(file, source, target), target)
     with suppress(OSError):
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        write_bytes(path, to_json((version, index)))
+        with writing(path) as stream:
+            stream.write(version)
+            for name, column in _columns().items():
+                stream.writelines([column.dump_json(getattr(index, name)), b"\n"])
     return index
+
+
+def _columns() -> dict[str, TypeAdapter[Any]]:
+    """Each has a line of its own. As one JSON value, they would take twice the memory to read."""
+    return {each.name: TypeAdapter(each.type) for each in fields(Index)}

@@ -18,7 +18,9 @@ from raytm.memory.retagging import with_breaks_tagged
 from raytm.memory.units import Occurrence, StoredUnit
 
 # Finding sentences is slow, so a paragraph is indexed by its pieces between possible ends.
-_POSSIBLE_END = re.compile(r"""[.!?…؟।]["'’”)\]]*+(?: »)? |[。！？][」』）”]*+ ?(?=.)""")
+_POSSIBLE_END = re.compile(
+    r"""[.!?…؟।。！？](?:(?<=[。！？])[」』）”]*+ ?(?=.)|["'’”)\]]*+(?: »)? )"""
+)
 _NUMBER_BITS = 31
 _MOST_PARAGRAPHS = 50
 
@@ -85,7 +87,7 @@ class Index:
             self.details[number] = _Details(source, tagged, row.numbers, row.other_sources)
             keys = [*self._keys_of(number)]
         if len(pieces := _POSSIBLE_END.split(key)) > 1:
-            keys += {_piece_key(piece) for piece in pieces}
+            keys += set(map(_piece_key, pieces))
         for each in keys:
             self.postings.append(_hash(each) | number)
 
