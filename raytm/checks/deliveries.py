@@ -125,7 +125,8 @@ def _bilingual(file: BilingualFile) -> Iterator[_Unit]:
             source, text = row.tagged or (row.source, row.target)
             _refuse_long(max(source, text, key=len), f"{place} {row.line}")
             found = True
-            yield _Unit(row.line, _Pair((source, *row.other_sources), text), row.context)
+            context = f"{row.context} {row.numbers}"
+            yield _Unit(row.line, _Pair((source, *row.other_sources), text), context)
     if not found:
         raise InputError(
             f"{file.path} has no segments from {file.source} to {file.target}.\n"

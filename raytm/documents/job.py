@@ -85,6 +85,8 @@ class Found(NamedTuple):
 class Translated(NamedTuple):
     segment: Segment
     flags: Sequence[Flag] = ()
+    is_final: bool = False
+    """Whether a person wrote it, and it has no fault."""
 
 
 @dataclass
@@ -119,7 +121,13 @@ class Job:
         translated, shown = neutral.restore(self.answers[id])
         self.results[id] = neutral.shown, shown
         self.changes += translated is not segment
-        return Translated(translated, shown.flags)
+        is_final = shown.origin is not None and not any(flag.is_fault for flag in shown.flags)
+        return Translated(translated, shown.flags, is_final)
+
+    def translate_message(self, unit: Unit, **details: Unpack[Details]) -> Translated:
+        """Translate a unit of a bilingual file."""
+        details |= {"id": unit.id, "context": unit.context, "notes": unit.notes}
+        return self.translate(unit.source, **details | {"limit": unit.limit, "message": True})
 
     def rewrite(
         self, segment: Segment, escape: Callable[[str], str] = str, **details: Unpack[Details]
