@@ -1,47 +1,47 @@
-"""XLIFF 1.2 and 2, with the dialects of Trados and memoQ. Only untranslated targets are filled."""
+"""Filling the untranslated segments of an XLIFF file, and leaving the rest as it is written."""
 
-import html
-import re
+from collections.abc import Sequence
 
 from raytm.core.errors import InputError
-from raytm.documents.job import Job, is_language
+from raytm.documents.job import Job, Translated, is_language
 from raytm.documents.pieces import SegmentBuilder, write
 from raytm.documents.tags import with_attribute
-from raytm.documents.xml import XmlEditor, escape_text, nodes_of
+from raytm.documents.xml import XmlEditor, escape_text
 from raytm.formats.elements import Element, language_of, name_of, text_of
-from raytm.formats.inline import FIELD
-from raytm.formats.xliff import MEMOQ, SDL, segment_marks
-from raytm.segments.patterns import BLOCK_TAGS
-from raytm.segments.results import Flag
+from raytm.formats.inline import InlineCode, parts_of, plain_text
+from raytm.formats.xliff import AUTHOR, MEMOQ, PHRASE, XliffSegment, segments_by_unit, words_of
 from raytm.segments.segment import Segment
+from raytm.segments.units import Unit
 
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
-_UNTRANSLATED = {None, "new", "initial", "needs-translation", "needs-l10n"}
-_SETTLED = {"final", "signed-off", "reviewed"}
-_NATIVE_TAG = re.compile(r"<(?P<closes>/)?(?P<name>\w+)[^<>]*>")
-_OPENING, _CLOSING = {"bpt", "bx", "sc", "sm"}, {"ept", "ex", "ec", "em"}
+_Filled = list[tuple[XliffSegment, Element, Translated]]
+"""Segments, each with its source and its translation."""
 
 
 def translate_xliff(text: str, job: Job) -> str:
     xml = XmlEditor(text, job.path)
     if name_of(xml.root) != "xliff":
         raise InputError(f"{job.path} is XML, but not XLIFF.\nName its format with --format.")
-    if xml.root.get("version", "1").startswith("2"):
-        filled = [_fill_unit(xml, unit, job) for unit in _open_units(xml.root, "unit")]
-        if any(filled):
-            _set_languages(xml, xml.root, ("srcLang", "trgLang"), job)
-        return str(xml)
-    for file in xml.root.iter("{*}file"):
-        filled = [_fill_trans_unit(xml, unit, job) for unit in _open_units(file, "trans-unit")]
-        if any(filled):
-            _set_languages(xml, file, ("source-language", "target-language"), job)
+    is_version_2 = xml.root.get("version", "1").startswith("2")
+    holders = dict[Element, None]()
+    for unit, segments in segments_by_unit(xml.root.iter("{*}trans-unit", "{*}unit")):
+        if not (filled := _translate(xml, segments, job)):
+            continue
+        if name_of(unit) == "unit":
+            _fill_unit(xml, unit, filled, job)
+        else:
+            _fill_trans_unit(xml, unit, segments, filled, job)
+        holders[xml.root if is_version_2 else next(unit.iterancestors("{*}file"), xml.root)] = None
+    names = ("srcLang", "trgLang") if is_version_2 else ("source-language", "target-language")
+    for holder in holders:
+        _set_languages(xml, holder, names, job)
     return str(xml)
 
 
 def _set_languages(xml: XmlEditor, holder: Element, names: tuple[str, str], job: Job) -> None:
     source, target = map(holder.get, names)
     units = holder.iter("{*}trans-unit", "{*}segment")
-    texts = ((_words(unit.find("{*}source")), _words(unit.find("{*}target"))) for unit in units)
+    texts = ((words_of(unit.find("{*}source")), words_of(unit.find("{*}target"))) for unit in units)
     if job.is_other_target(target, any(new and new != old for old, new in texts)):
         xml.set_attribute(holder, names[1], job.target)
     elif not target and names[1] == "trgLang":
@@ -50,108 +50,78 @@ def _set_languages(xml: XmlEditor, holder: Element, names: tuple[str, str], job:
         job.warn(f"its source language is {source}, and the engine reads {job.source}")
 
 
-def _open_units(holder: Element, name: str) -> list[Element]:
-    def is_open(unit: Element) -> bool:
-        wishes = (each.get("translate") for each in (unit, *unit.iterancestors()))
-        is_locked = unit.get(f"{MEMOQ}locked", "false") != "false" or unit.get("approved") == "yes"
-        return next(filter(None, wishes), "yes") != "no" and not is_locked
-
-    return list(filter(is_open, holder.iter(f"{{*}}{name}")))
-
-
-def _words(element: Element | None) -> str:
-    return " ".join(text_of(element).split())
-
-
-def _is_wanted(source: Element, target: Element | None, state: str | None) -> bool:
-    """Whether the target is empty, or is a copy that nobody has called a translation."""
-    if state in _SETTLED or not _words(source):
-        return False
-    return not _words(target) or (state in _UNTRANSLATED and _words(target) == _words(source))
-
-
-def _fill_unit(xml: XmlEditor, unit: Element, job: Job) -> bool:
-    """Fill a unit of version 2. Returns whether any of it was wanted."""
-    flags, filled = list[Flag](), False
-    for segment in unit.iterchildren("{*}segment"):
-        source, target = segment.find("{*}source"), segment.find("{*}target")
-        if source is not None and _is_wanted(source, target, segment.get("state")):
-            _set_target(xml, source, target, _translate(xml, source, flags, job), job)
-            xml.set_attribute(segment, "state", "translated")
-            xml.set_attribute(segment, "subState", "raytm:needs-review")
-            filled = True
-    if flags:
-        p, notes = xml.prefix(unit), unit.find("{*}notes")
-        written = "".join(_note(flag, 'category="raytm"', p) for flag in flags)
-        if notes is not None:
-            xml.set_content(notes, xml.content(notes) + written)
-        else:
-            first = next(unit.iterchildren("{*}originalData", "{*}segment", "{*}ignorable"))
-            xml.insert(xml.places[first].start, f"<{p}notes>{written}</{p}notes>", first)
+def _translate(xml: XmlEditor, segments: Sequence[XliffSegment], job: Job) -> _Filled:
+    filled: _Filled = []
+    for each in segments:
+        if each.state != "untranslated" or each.source is None or not words_of(each.source):
+            continue
+        # Where a target is cut into segments, one that it lacks has no place to go.
+        if each.target is not None or each.unit.find("{*}target//{*}mrk[@mid]") is None:
+            source = _segment(xml, each.source)
+            unit = Unit(each.id, source, context=each.context, notes=each.notes, limit=each.limit)
+            filled.append((each, each.source, job.translate_message(unit)))
     return filled
 
 
-def _fill_trans_unit(xml: XmlEditor, unit: Element, job: Job) -> bool:
-    """Fill a unit of version 1.2. Returns whether any of it was wanted."""
-    source, target, flags = unit.find("{*}seg-source"), unit.find("{*}target"), list[Flag]()
-    source = unit.find("{*}source") if source is None else source
-    if source is None:
-        return False
-    state = None if target is None else target.get("state")
-    if marks := segment_marks(source):
-        content = _fill_marks(xml, unit, marks, source, target, flags, job)
-    elif _is_wanted(source, target, state) and not _is_confirmed(unit):
-        content = _translate(xml, source, flags, job)
+def _fill_unit(xml: XmlEditor, unit: Element, filled: _Filled, job: Job) -> None:
+    """Fill a unit of version 2."""
+    for segment, source, new in filled:
+        _set_target(xml, source, segment.target, write(new.segment, escape_text), job)
+        holder = next(source.iterancestors())
+        xml.set_attribute(holder, "state", "final" if new.is_final else "translated")
+        xml.set_attribute(
+            holder, "subState", f"raytm:{'memory' if new.is_final else 'needs-review'}"
+        )
+    p, notes = xml.prefix(unit), unit.find("{*}notes")
+    if not (written := _notes(filled, "category", p)):
+        return
+    if notes is not None:
+        xml.set_content(notes, xml.content(notes) + written)
     else:
-        content = None
-    if content is None:
-        return False
-    notes = "".join(_note(flag, 'from="raytm"', xml.prefix(unit)) for flag in flags)
-    _set_target(xml, source, target, content, job, "needs-review-translation", notes)
-    if unit.get(f"{MEMOQ}status"):
-        prefix = next(key for key, name in unit.nsmap.items() if key and name == MEMOQ[1:-1])
-        xml.set_attribute(unit, f"{prefix}:status", "PreTranslated")
-    return True
+        first = next(unit.iterchildren("{*}originalData", "{*}segment", "{*}ignorable"))
+        xml.insert(xml.places[first].start, f"<{p}notes>{written}</{p}notes>", first)
 
 
-def _is_confirmed(unit: Element) -> bool:
-    return unit.get(f"{MEMOQ}status") in ("ManuallyConfirmed", "Reviewer1Confirmed", "Proofread")
+def _fill_trans_unit(
+    xml: XmlEditor, unit: Element, segments: Sequence[XliffSegment], filled: _Filled, job: Job
+) -> None:
+    """Fill a unit of version 1.2, which has one state for all of its segments."""
+    first, source, new = filled[0]
+    target, segmented = unit.find("{*}target"), unit.find("{*}seg-source")
+    content = write(new.segment, escape_text)
+    if segmented is not None and name_of(source) == "mrk":
+        is_cut = target is not None and first.target is not None
+        content = _with_segments(xml, target if is_cut else segmented, filled)
+    for segment, _, new in filled:
+        if segment.status is not None:
+            xml.set_attribute(segment.status, "conf", "Translated" if new.is_final else "Draft")
+            xml.set_attribute(segment.status, "origin", "tm" if new.is_final else "mt")
+    finals = [segment for segment, _, new in filled if new.is_final]
+    is_final = len(finals) == len(filled) and all(
+        each in finals or each.state in ("reviewed", "locked") for each in segments
+    )
+    state = "final" if is_final else "needs-review-translation"
+    notes = _notes(filled, "from", xml.prefix(unit))
+    _set_target(xml, source if segmented is None else segmented, target, content, job, state, notes)
+    _set_status(xml, unit, MEMOQ, "status", "ManuallyConfirmed" if is_final else "PreTranslated")
+    _set_status(xml, unit, PHRASE, "confirmed", "1" if is_final else "0")
 
 
-def _fill_marks(
-    xml: XmlEditor,
-    unit: Element,
-    marks: dict[str | None, Element],
-    source: Element,
-    target: Element | None,
-    flags: list[Flag],
-    job: Job,
-) -> str | None:
-    """The content of a segmented unit's target, or None if it stays as it is."""
-    targets, state = segment_marks(target), None if target is None else target.get("state")
-    if not targets and not _is_wanted(source, target, state):
-        return None
-    statuses = {each.get("id"): each for each in unit.iter(f"{SDL}seg")}
-    contents: dict[Element, str] = {}
-    for name, mark in marks.items():
-        # Trados writes the id of a segment that was split with an escaped space.
-        status = statuses.get((name or "").replace("_x0020_", " "))
-        is_locked = status is not None and status.get("locked") == "true"
-        known = state if status is None else status.get("conf")
-        if is_locked or not _is_wanted(mark, targets.get(name), known):
-            continue
-        if targets and name not in targets:
-            continue
-        contents[targets.get(name, mark)] = _translate(xml, mark, flags, job)
-        if status is not None:
-            xml.set_attribute(status, "conf", "Draft")
-            xml.set_attribute(status, "origin", "mt")
-    if not contents:
-        return None
-    _, done, end, _ = xml.places[target if targets else source]
+def _set_status(xml: XmlEditor, unit: Element, tool: str, name: str, value: str) -> None:
+    """Change a tool's own attribute, if the unit has it."""
+    if unit.get(tool + name):
+        prefix = next(key for key, each in unit.nsmap.items() if key and each == tool[1:-1])
+        xml.set_attribute(unit, f"{prefix}:{name}", value)
+
+
+def _with_segments(xml: XmlEditor, holder: Element, filled: _Filled) -> str:
+    """The content of a target or a source that is cut into segments, with their translations."""
+    contents = {source if s.target is None else s.target: new for s, source, new in filled}
+    _, done, end, _ = xml.places[holder]
     parts = list[str]()
     for mark in sorted(contents, key=xml.places.__getitem__):
-        parts += xml.read(done, xml.places[mark].start), contents[mark].join(xml.tags(mark))
+        content = write(contents[mark].segment, escape_text)
+        parts += xml.read(done, xml.places[mark].start), content.join(xml.tags(mark))
         done = xml.places[mark].end
     return "".join(parts) + xml.read(done, end)
 
@@ -181,68 +151,47 @@ def _set_target(
         xml.replace(xml.places[target].start, xml.places[target].end, written)
 
 
-def _note(flag: Flag, author: str, prefix: str) -> str:
-    return f"<{prefix}note {author}>{flag.kind}: {escape_text(flag.message)}</{prefix}note>"
+def _notes(filled: _Filled, attribute: str, prefix: str) -> str:
+    """The flags, and the stale targets that the translations replace."""
+    notes = list[str]()
+    for segment, source, new in filled:
+        own = [f"{flag.kind}: {flag.message}" for flag in new.flags]
+        if words_of(segment.target) not in ("", words_of(source)):
+            own.append(f"earlier translation: {plain_text(segment.target)}")
+        notes += own if segment.is_whole else (f"{segment.id}: {note}" for note in own)
+    start, end = f'<{prefix}note {attribute}="{AUTHOR}">', f"</{prefix}note>"
+    return "".join(start + escape_text(note) + end for note in notes)
 
 
-def _translate(xml: XmlEditor, source: Element, flags: list[Flag], job: Job) -> str:
-    """The content of the source's target. Its flags are added to `flags`."""
-    translated = job.translate(_read(xml, source), message=True)
-    flags += translated.flags
-    return write(translated.segment, escape_text)
-
-
-def _read(xml: XmlEditor, source: Element) -> Segment:
-    builder = SegmentBuilder()
-
-    def read(element: Element) -> None:
-        for node in nodes_of(element):
-            if isinstance(node, str):
-                builder.text(node)
-                continue
-            name, kind = name_of(node), node.get("ctype") or node.get("subType")
-            partner = node.get("rid") or node.get("startRef") or node.get("id") or ""
-            if node.get("mtype") == "protected" or node.get("translate") == "no":
-                builder.placeholder(xml.whole(node), text_of(node))
-            elif name in ("g", "pc", "mrk"):
-                builder.open(name, xml.tags(node)[0])
-                read(node)
-                builder.close(name, xml.tags(node)[1])
-            elif name in _OPENING:
-                builder.open(f"#{partner}", xml.whole(node))
-            elif name in _CLOSING:
-                builder.close(f"#{partner}", xml.whole(node))
-            elif kind in ("lb", "xlf:lb"):
-                builder.line_break(xml.whole(node))
-            elif name == "it":
-                builder.edge(xml.whole(node))
-            else:
-                _add_standalone(builder, xml.whole(node), _native_code(node))
-
-    read(source)
+def _segment(xml: XmlEditor, source: Element) -> Segment:
+    """The source with each code as the file writes it."""
+    builder, parts = SegmentBuilder(), parts_of(source)
+    for part in parts:
+        if isinstance(part, str):
+            builder.text(part)
+        elif part.is_protected:
+            builder.placeholder(xml.whole(part.node), text_of(part.node))
+            if part.is_span:
+                next(end for end in parts if isinstance(end, InlineCode) and end.node is part.node)
+        else:
+            tags = xml.tags(part.node) if part.is_span else [xml.whole(part.node)] * 2
+            _add_code(builder, part, tags[part.kind == "close"])
     return builder.segment()
 
 
-def _native_code(code: Element) -> str:
-    """What the original document has where this code stands, if the file says."""
-    if reference := code.get("dataRef"):
-        units = code.iterancestors("{*}unit")
-        data = (each for unit in units for each in unit.iterfind("{*}originalData/{*}data"))
-        return next((each.text or "" for each in data if each.get("id") == reference), "")
-    return (code.text or code.get("equiv-text") or "") if name_of(code) in ("ph", "x") else ""
-
-
-def _add_standalone(builder: SegmentBuilder, written: str, native: str) -> None:
-    """Many tools write every tag of a page as a code that stands alone."""
-    # Some escape the tag twice.
-    tag = _NATIVE_TAG.fullmatch(html.unescape(native).strip().lower())
-    if "\n" in native.strip(" ")[:2] or (tag and tag["name"] == "br"):
-        builder.line_break(written)
-    elif tag and BLOCK_TAGS.fullmatch(tag["name"]):
-        builder.boundary(written)
-    elif tag and not tag[0].endswith("/>") and tag["name"] != "img":
-        (builder.close if tag["closes"] else builder.open)(f"<{tag['name']}", written)
-    elif FIELD.match(native):
-        builder.placeholder(written, native)
-    else:
-        builder.point(written)
+def _add_code(builder: SegmentBuilder, code: InlineCode, written: str) -> None:
+    match code.role():
+        case "open", name:
+            builder.open(name, written)
+        case "close", name:
+            builder.close(name, written)
+        case "edge", _:
+            builder.edge(written)
+        case "word", _:
+            builder.placeholder(written, code.field)
+        case "line break", _:
+            builder.line_break(written)
+        case "boundary", _:
+            builder.boundary(written)
+        case _:
+            builder.point(written)

@@ -1,4 +1,4 @@
-"""The inline codes of TMX and XLIFF: left out of a segment's text, or written as short tags."""
+"""The inline codes of TMX and XLIFF: what each one does, and a text with tags for them or none."""
 
 import html
 import re
@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from raytm.formats.elements import Element, name_of
+from raytm.segments.patterns import BLOCK_TAGS
 
 TAG = re.compile(r'(</?g\d+>|<[xr]\d+/>|\{x\d+\}|<[bh]r id="\d+"/>)')
 """What stands for a file's own code in a line of text."""
 LINE_BREAK = re.compile(r"((?<![ \t])[ \t]*+[\r\n\u2028\u2029]\s*)")
-FIELD = re.compile(r"%\S|[${]+\s*[A-Za-z_]")
+_FIELD = re.compile(r"%\S|[${]+\s*[A-Za-z_]")
 """How the original of a code starts if it stands for a word."""
 
 _SPANS = {"g", "pc", "hi"}
 _OPENING, _CLOSING = {"bpt", "bx", "sc"}, {"ept", "ex", "ec"}
-_ALONE = {"ph", "x", "it", "ut"}
+_ALONE, _MARKERS = {"ph", "x", "it", "ut"}, {"sm", "em"}
 _BREAK_TYPES = {"lb", "pb", "cb", "br", "tab", "newline", "linebreak", "softreturn"}
 _NATIVE_BREAK = re.compile(
     r"""^\s+$ | ^\\[rnt] | \\(?:line|par|tab)\b | \bmq:ch\ val="\s
@@ -24,29 +25,70 @@ _NATIVE_BREAK = re.compile(
 )
 
 
-class _Code(NamedTuple):
+_NATIVE_TAG = re.compile(r"<(?P<closes>/)?(?P<name>\w+)[^<>]*>")
+
+_Opened = dict[str, list[str]]
+"""The names of the open codes, by what their closings refer to. memoQ uses a number twice."""
+Role = Literal["open", "close", "edge", "word", "line break", "boundary", "point"]
+
+
+class InlineCode(NamedTuple):
+    node: Element
     kind: Literal["open", "close", "alone"]
     name: str
     """What it shares with the same code in a translation, and an opening with its closing."""
-    spacing: Literal["always", "between words", "never"] = "never"
-    field: str = ""
-    """The original document's placeholder, such as %s, if the code is one."""
+    native: str = ""
+    """What the original document has where it stands, if the file says."""
+    is_break: bool = False
+    is_remark: bool = False
+    """Whether it is no code of the original document, as a comment or a term's mark is not."""
+
+    @property
+    def field(self) -> str:
+        """The original document's placeholder, such as %s, if the code is one."""
+        is_field = self.kind == "alone" and not self.is_break and _FIELD.match(self.native)
+        return self.native if is_field else ""
+
+    @property
+    def is_span(self) -> bool:
+        """Whether its element holds text, and so the code is just one of the element's tags."""
+        return self.kind != "alone" and name_of(self.node) not in _OPENING | _CLOSING | _MARKERS
+
+    @property
+    def is_protected(self) -> bool:
+        return self.node.get("mtype") == "protected" or self.node.get("translate") == "no"
+
+    def role(self) -> tuple[Role, str]:
+        """What it does in a sentence, and the name by which it pairs up."""
+        if self.kind != "alone":
+            return self.kind, self.name
+        if name_of(self.node) == "it":
+            return "edge", ""
+        # Many tools write every tag of a page as a code that stands alone.
+        tag = _NATIVE_TAG.fullmatch(self.native.strip().lower())
+        if tag and tag["name"] != "br" and BLOCK_TAGS.fullmatch(tag["name"]):
+            return "boundary", ""
+        if self.is_break or "\n" in self.native.strip(" ")[:2]:
+            return "line break", ""
+        if tag and not tag[0].endswith("/>") and tag["name"] != "img":
+            return "close" if tag["closes"] else "open", f"<{tag['name']}"
+        return "word" if self.field else "point", ""
 
 
 def plain_text(segment: Element | None) -> str:
     """The text without its codes. One that parts two words leaves a space, and a field stays."""
     if segment is None or not len(segment):
         return "" if segment is None else segment.text or ""
-    text, parts = "", list(_parts(segment))
+    text, parts = "", list(_document_parts(segment))
     for at, part in enumerate(parts):
         if isinstance(part, str):
             text += part
         elif part.field:
             text += part.field
-        elif part.spacing != "never" and text[-1:].strip():
+        elif (part.is_break or (part.kind == "alone" and not part.native)) and text[-1:].strip():
             rest = (parts[index] for index in range(at, len(parts)))
             following = next((each[0] for each in rest if isinstance(each, str)), " ")
-            if following.isalnum() or (part.spacing == "always" and not following.isspace()):
+            if following.isalnum() or (part.is_break and not following.isspace()):
                 text += " "
     return text
 
@@ -57,57 +99,64 @@ def tagged_texts(source: Element | None, target: Element | None) -> tuple[str, s
         return None
     numbers: dict[str, int] = {}
 
-    def write(part: str | _Code) -> str:
+    def write(part: str | InlineCode) -> str:
         if isinstance(part, str):
             return part
         number = numbers.setdefault(part.name, len(numbers) + 1)
         if part.kind == "alone":
-            return f'<br id="{number}"/>' if part.spacing == "always" else f"<x{number}/>"
+            return f'<br id="{number}"/>' if part.is_break else f"<x{number}/>"
         return f"<g{number}>" if part.kind == "open" else f"</g{number}>"
 
-    texts = "".join(map(write, _parts(source))), "".join(map(write, _parts(target)))
-    return texts if numbers else None
+    first, second = ("".join(map(write, _document_parts(side))) for side in (source, target))
+    return (first, second) if numbers else None
 
 
-def _parts(element: Element | None, opened: dict[str, str] | None = None) -> Iterator[str | _Code]:
-    if element is None:
-        return
+def parts_of(element: Element, opened: _Opened | None = None) -> Iterator[str | InlineCode]:
+    """A segment's texts and codes, in their order."""
     opened = {} if opened is None else opened
     if element.text:
         yield element.text
     for child in element:
         tag = name_of(child)
-        if tag in _SPANS:
-            yield _Code("open", name := _name(child, child.get("type", "")))
-            yield from _parts(child, opened)
-            yield _Code("close", name)
-        elif tag in _OPENING or tag in _CLOSING or tag in _ALONE:
+        if tag in _OPENING or tag in _CLOSING or tag in _ALONE:
             yield _code(child, tag, opened)
-        elif tag == "cp":
-            yield " "
-        elif child.get("mtype") != "x-sdl-deleted":
-            yield from _parts(child, opened)
+        elif tag in _MARKERS:
+            name = f"marker {child.get('startRef') or child.get('id')}"
+            yield InlineCode(child, "open" if tag == "sm" else "close", name, is_remark=True)
+        elif tag == "cp" or not isinstance(child.tag, str) or child.get("mtype") == "x-sdl-deleted":
+            yield InlineCode(child, "alone", "", is_remark=True)
+        else:
+            name = _name(child, child.get("type", "")) if tag in _SPANS else tag
+            yield InlineCode(child, "open", name, is_remark=tag not in _SPANS)
+            yield from parts_of(child, opened)
+            yield InlineCode(child, "close", name, is_remark=tag not in _SPANS)
         if child.tail:
             yield child.tail
 
 
-def _code(element: Element, tag: str, opened: dict[str, str]) -> _Code:
+def _document_parts(element: Element | None) -> Iterator[str | InlineCode]:
+    for part in () if element is None else parts_of(element):
+        if isinstance(part, str) or not part.is_remark:
+            yield part
+        elif name_of(part.node) == "cp":
+            yield " "
+
+
+def _code(element: Element, tag: str, opened: _Opened) -> InlineCode:
     native = _native(element)
     types = (element.get(key, "") for key in ("ctype", "subType", "type"))
-    is_break = _NATIVE_BREAK.search(native) or any(
+    is_break = bool(_NATIVE_BREAK.search(native)) or any(
         re.sub(r"^x-|^xlf:|-", "", each.lower()) in _BREAK_TYPES for each in types if each
     )
-    spacing: Literal["always", "never"] = "always" if is_break else "never"
     name = _name(element, native)
     if tag in _ALONE:
-        if FIELD.match(native) and not is_break:
-            return _Code("alone", name, field=native)
-        return _Code("alone", name, spacing if is_break or native else "between words")
+        return InlineCode(element, "alone", name, native, is_break)
     partner = next(filter(None, map(element.get, ("i", "rid", "startRef", "id"))), "")
     if tag in _OPENING:
-        opened[partner] = name
-        return _Code("open", name, spacing)
-    return _Code("close", opened.get(partner, name), spacing)
+        opened.setdefault(partner, []).append(name)
+        return InlineCode(element, "open", name, native, is_break)
+    name = opened[partner].pop() if opened.get(partner) else name
+    return InlineCode(element, "close", name, native, is_break)
 
 
 def _name(element: Element, content: str) -> str:
@@ -117,11 +166,10 @@ def _name(element: Element, content: str) -> str:
 
 
 def _native(code: Element) -> str:
-    """What the original document has where this code stands, if the file says."""
+    written = code.text or code.get("equiv-text") or code.get("equiv")
     if reference := code.get("dataRef"):
-        for unit in code.iterancestors("{*}unit"):
-            for data in unit.iterfind("{*}originalData/{*}data"):
-                if data.get("id") == reference:
-                    return data.text or ""
+        units = code.iterancestors("{*}unit")
+        data = (each for unit in units for each in unit.iterfind("{*}originalData/{*}data"))
+        written = next((each.text for each in data if each.get("id") == reference), written)
     # Some tools escape it twice.
-    return html.unescape(code.text or code.get("equiv-text") or code.get("equiv") or "")
+    return html.unescape(written or "")

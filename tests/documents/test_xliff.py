@@ -1,6 +1,9 @@
 import pytest
 
 from raytm.core.errors import InputError
+from raytm.documents.units import read_units
+from raytm.formats.bilingual import read_rows
+from raytm.formats.rows import BilingualFile
 
 REVIEW = '<target state="needs-review-translation">'
 
@@ -106,3 +109,82 @@ def test_an_external_entity_is_kept_and_never_read(translated, tmp_path):
     head = f'<!DOCTYPE xliff [<!ENTITY e SYSTEM "{tmp_path / "other.txt"}">]>'
     written = translated("a.xlf", head + version_1(unit("<source>see &e; now</source>")))
     assert "SEE &e; NOW" in written and "private" not in written.lower().replace(str(tmp_path), "")
+
+
+PHRASE = ' xmlns:m="http://www.memsource.com/mxlf/2.0"'
+
+
+@pytest.mark.parametrize(
+    ("attributes", "target", "is_translation"),
+    [
+        (f'{PHRASE} m:confirmed="1"', "<target>go</target>", True),
+        (f'{PHRASE} m:confirmed="2"', "<target>go</target>", True),
+        (f'{PHRASE} m:confirmed="0"', "<target>go</target>", False),
+        (' mq:status="Proofread"', '<target state="needs-translation">go</target>', True),
+        (' mq:status="NotStarted"', "<target>go</target>", False),
+        (' approved="yes"', '<target state="new">go</target>', True),
+        ("", '<target state="translated">go</target>', True),
+        ("", "<target>go</target>", False),
+        ("", '<target state="needs-translation">va</target>', False),
+    ],
+)
+def test_a_target_is_filled_exactly_if_a_memory_does_not_take_it(
+    translated, tmp_path, attributes, target, is_translation
+):
+    file = version_1(unit(f"<source>go</source>{target}", attributes))
+    is_kept = translated("a.xlf", file) == file
+    [row] = read_rows(BilingualFile(tmp_path / "a.xlf", "en", "fr"))
+    assert is_kept == bool(row.target) == is_translation
+
+
+def test_a_stale_target_is_translated_again_once_and_kept_as_a_note(translated):
+    stale = '<source>deny</source><target state="needs-translation">permettre &amp; co</target>'
+    written = translated("a.xlf", version_1(unit(stale)))
+    note = '<note from="raytm">earlier translation: permettre &amp; co</note>'
+    assert written == version_1(unit(f"<source>deny</source>{REVIEW}DENY</target>{note}"))
+    assert translated("b.xlf", written, change=str.title) == written
+
+
+@pytest.mark.parametrize(
+    ("attributes", "state"),
+    [
+        ("", "needs-review-translation"),
+        ("", "new"),
+        (' mq:status="PartiallyEdited"', "needs-translation"),
+    ],
+)
+def test_a_persons_draft_stays(translated, attributes, state):
+    file = version_1(unit(f'<source>go</source><target state="{state}">va</target>', attributes))
+    assert translated("a.xlf", file) == file
+
+
+@pytest.mark.parametrize(
+    ("source", "is_final"), [("Go on.", True), ("Take 5 mg.", False), ("Stop.", False)]
+)
+def test_a_match_from_the_memory_is_final_unless_it_has_a_fault(
+    translated, tmp_path, source, is_final
+):
+    (memory := tmp_path / "past.tsv").write_text("Go on.\tContinuez.\nTake 5 mg.\tPrenez 50 mg.\n")
+    source = f"<source>{source}</source>"
+    segment = f'<unit id="u"><segment>{source}</segment></unit>'
+    for name, file in ("a.xlf", version_1(unit(source))), ("b.xlf", version_2(segment)):
+        assert ('state="final"' in translated(name, file, memory=memory)) == is_final
+
+
+def test_a_document_and_a_memory_name_a_segment_by_the_same_id(translated, tmp_path):
+    def file(name, *texts):
+        segments = "".join(f"<segment><source>{text}</source></segment>" for text in texts)
+        return f'<file id="{name}"><unit id="3">{segments}</unit></file>'
+
+    files = file("a", "One.") + file("b", "Two.", "Three.")
+    (path := tmp_path / "a.xlf").write_text(f'<xliff version="2.0" srcLang="en">{files}</xliff>')
+    ids = [row.id for row in read_rows(BilingualFile(path, "en", "fr"))]
+    assert ids == [each.id for each in read_units(path, ("en", "fr"))] == ["3", "b/3#1", "b/3#2"]
+
+
+def test_a_unit_has_its_context_its_notes_and_its_limit(tmp_path):
+    content = '<source>Open</source><note>A verb.</note><note from="raytm">a flag</note>'
+    attributes = ' resname="menu.open" maxwidth="12" size-unit="char"'
+    (tmp_path / "a.xlf").write_text(version_1(unit(content, attributes)))
+    [found] = read_units(tmp_path / "a.xlf", ("en", "fr"))
+    assert (found.context, found.notes, found.limit) == ("menu.open", ("A verb.",), 12)

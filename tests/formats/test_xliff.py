@@ -64,3 +64,23 @@ def test_trados_segments_are_paired_by_mid_and_machine_drafts_are_left_out(tmp_p
     </sdl:seg-defs></trans-unit></file></xliff>"""
     assert rows(tmp_path / "a.sdlxliff", text) == [("One.", ""), ("Two.", "Deux."), ("Six.", "")]
     assert "unreviewed translations are left out: 1" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "attribute",
+    [
+        'xmlns:mq="MQXliff" mq:lastchangedtimestamp="2024-03-01T10:00:00Z"',
+        'xmlns:m="http://www.memsource.com/mxlf/2.0" m:modified-at="1709287200000"',
+    ],
+)
+def test_a_row_has_the_date_and_the_locales_of_its_unit(tmp_path, attribute):
+    text = ONE.format("", "Ouvrir").replace('id="1"', attribute).replace('"fr"', '"fr-CA"')
+    (tmp_path / "a.xlf").write_text(text)
+    (row,) = xliff_rows(BilingualFile(tmp_path / "a.xlf", "fr", "en", whole=True))
+    assert (row.date.isoformat(), row.locales) == ("2024-03-01T10:00:00+00:00", ("fr-CA", "en"))
+
+
+def test_only_a_glossary_takes_a_bare_copy_for_a_translation(tmp_path):
+    (tmp_path / "a.xlf").write_text(ONE.format("", "Open"))
+    files = (BilingualFile(tmp_path / "a.xlf", "en", "fr", glossary=each) for each in (True, False))
+    assert [row.target for file in files for row in xliff_rows(file)] == ["Open", ""]
