@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import fields
-from typing import Any
+from typing import Any, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -55,4 +54,4 @@ def index_of(file: FileOptions, source: str, target: str) -> Index:
 
 def _columns() -> dict[str, TypeAdapter[Any]]:
     """Each has a line of its own. As one JSON value, they would take twice the memory to read."""
-    return {each.name: TypeAdapter(each.type) for each in fields(Index)}
+    return {name: TypeAdapter(kind) for name, kind in get_type_hints(Index).items()}
