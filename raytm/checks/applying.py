@@ -1,4 +1,4 @@
-"""Whether an entry applies to the words that it matches, by its word class and theirs."""
+"""Whether an entry applies to the words that it matches, by their class and their phrase."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,7 @@ from raytm.formats.grammar import PartOfSpeech
 from raytm.glossary.entries import Entry, Match
 from raytm.languages.capitals import CAPITALISES_NOUNS
 from raytm.languages.forms import is_verb, is_verb_form
+from raytm.languages.idioms import idiom_around
 from raytm.languages.language import Language
 from raytm.languages.word_classes import WordClass, word_class
 
@@ -15,6 +16,8 @@ class Application(NamedTuple):
     """Those of the entry's targets that are for this class of word."""
     word_class: WordClass | None = None
     is_doubtful: bool = False
+    reason: str | None = None
+    """Why the entry does not apply, if it does not."""
 
 
 def class_of(entry: Entry, target: str, language: Language) -> PartOfSpeech | None:
@@ -33,6 +36,8 @@ def class_of(entry: Entry, target: str, language: Language) -> PartOfSpeech | No
 
 def apply_entry(text: str, match: Match, languages: tuple[Language, Language]) -> Application:
     entry, written, (source, target) = match.entry, text[match.start : match.end], languages
+    if entry.is_no_term:
+        return Application([], reason="the glossary lists this phrase as no term")
     if entry.verbatim or not entry.targets:
         return Application([*entry.targets])
     used = word_class(text, match.start, match.end, source)
@@ -44,9 +49,15 @@ def apply_entry(text: str, match: Match, languages: tuple[Language, Language]) -
     is_label = entry.case_sensitive and not entry.source.islower() and used != "verb"
     if match.is_given or is_label or used == "label":
         return Application([*entry.targets], used)
+    may_be_verb = used != "noun" and "verb" in classes.values()
+    if idiom := idiom_around(text, match.start, match.end, may_be_verb, source):
+        return Application([], reason=f"{written} is part of the phrase {idiom}")
     if used in ("noun", "verb"):
         suits = None, *(["verb"] if used == "verb" else ["noun", "adjective", "adverb"])
-        return Application([each for each in entry.targets if classes[each] in suits], used)
+        targets = [each for each in entry.targets if classes[each] in suits]
+        return Application(
+            targets, used, reason=None if targets else reason_against(entry, written, used, target)
+        )
     # A noun before a noun is often tagged as an adjective, so only a verb is in doubt there.
     kinds = {each == "verb" for each in classes.values() if each}
     return Application([*entry.targets], used, kinds == {True} if used else len(kinds) == 1)

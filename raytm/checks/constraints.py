@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
-from raytm.checks.applying import Application, apply_entry, reason_against
+from raytm.checks.applying import Application, apply_entry
 from raytm.checks.source import Constraint, Source
 from raytm.glossary.entries import Choice, Entry, Match
 from raytm.glossary.glossary import Glossary
@@ -47,18 +47,13 @@ def constrain(
         if any(p.start < match.start or match.end < p.end for p in touched):
             continue
         entry, application = match.entry, apply_entry(text, match, languages)
-        if application.targets or not (entry.targets or entry.is_no_term):
+        if application.reason:
+            occurrence = entry.source, [*entry.targets], match.start, match.end
+            unapplied.append(UnappliedTerm(*occurrence, application.reason))
+        else:
             placeholders = [p for p in placeholders if p not in touched]
             first = match.start in openings
             constraints.append(_term(text, match, application, first, languages, choose))
-            continue
-        reason = "the glossary lists this phrase as no term"
-        if application.word_class:
-            written = text[match.start : match.end]
-            reason = reason_against(entry, written, application.word_class, languages[1])
-        unapplied.append(
-            UnappliedTerm(entry.source, [*entry.targets], match.start, match.end, reason)
-        )
     for code in placeholders:
         written = text[code.start : code.end]
         constraint = Constraint(Entry(written, (written,)), code.start, code.end, (written,))
@@ -85,7 +80,7 @@ def _term(
             return form
         return follow_capitals(form, entry.source, written, starts_sentence=first, language=target)
 
-    targets, used, is_doubtful = application
+    targets, used, is_doubtful, _ = application
     if choose == "random":
         # Seeded by the line, so that its translation does not depend on the lines around it.
         random.Random(f"{match.start} {text}").shuffle(targets)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from raytm.checks.source import Source
 from raytm.core.stages import Digests
 from raytm.decoding.decoded import Decoded, length_limit, peaks_of
-from raytm.engines.coverage import unread_words
+from raytm.engines.coverage import omission_flags
 from raytm.engines.engine import Abilities, Candidate, Engine, EngineKeys, Score, Scoring, Strategy
 from raytm.engines.lost_letters import damaged_words, restore_letters
 from raytm.engines.unknown_words import UnknownWordMask
@@ -153,8 +153,8 @@ class ModelEngine(Engine):
         is_cut = decoded.cut or (
             self._is_t5 and len(decoded.ids) in (_T5_TARGET_IDS, _T5_TARGET_IDS + 1)
         )
-        unread = map(mask.remove, unread_words(source, decoded.peaks, self._vocabulary.source))
-        omissions = (Flag("omission", f"the model left out: {each}", True) for each in unread)
+        unread = omission_flags(source, decoded.peaks, self._vocabulary.source, self._is_pretrained)
+        omissions = (replace(flag, message=mask.remove(flag.message)) for flag in unread)
         flags = *[_CUT] * is_cut, *omissions, *mask.losses(text)
         return Candidate(text, flags, decoded.score, len(decoded.ids) + 1)
 

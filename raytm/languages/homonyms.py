@@ -70,6 +70,8 @@ _ENGLISH = words("""
 """)
 
 
-def is_homonym(term: str, language: Language) -> bool:
-    """False for a phrase, whose words settle each other's senses, and for any other language."""
-    return language.code == "en" and term.lower() in _ENGLISH
+def is_homonym(term: str, language: Language) -> bool | None:
+    """None for a word of a language with no list. A phrase's words settle each other's senses."""
+    if " " in term:
+        return False
+    return term.lower() in _ENGLISH if language.code == "en" else None

@@ -21,6 +21,8 @@ _LINKS = Role.LINK, Role.ARTICLE, Role.PREPOSITION
 _CONJUNCTIONS = "and", "or", "but", "nor", "to", "as", "if", "so"
 _STARTS_NAME = re.compile(r"(?:New|North|South|East|West|Great|Saint|Mount|Lake|Cape|Fort) ")
 _TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St)\.? $")
+_BRAND = re.compile(r"(?:[a-z][A-Z][a-z]+|\b(?:Adobe|Amazon|Apple|Google|Microsoft|Mozilla)) $")
+"""What starts a product's name, as in LibreOffice Writer."""
 _HAS_LETTER = re.compile(
     r"(?i)\b(?:vitamin|hepatitis|influenza|type|group|class|plan|appendix|annex|part|option) $"
 )
@@ -91,7 +93,7 @@ def _keeps_capital(word: re.Match[str], language: Language) -> bool:
     # A word that the dictionary lacks is more often a new drug than a place.
     if name and _is_name(name, language) and language.morphology.lemmas(name[0].lower()):
         return True
-    return _is_name(word, language) or bool(_TITLE.search(before))
+    return _is_name(word, language) or bool(_TITLE.search(before) or _BRAND.search(before))
 
 
 def _in_places(text: str, language: Language) -> Iterator[int]:

@@ -18,6 +18,8 @@ from raytm.translation.modes import Mode
 from raytm.translation.senses import Pressed, doubt_senses
 
 _CLAUSE_WORDS = 12
+_WORDS = re.compile(r"(?:[^\W\d_]|[ '’-])+")
+"""A term with a digit or a sign is a code, which has one sense."""
 _BEFORE_AN_INFINITIVE = re.compile(r"(?i)\b(?:to|can|cannot|must|may|should|could)(?: not)? $")
 _BEFORE_A_GERUND = re.compile(r"(?i)\b(?:beim|zum|vom|das|dem) $")
 
@@ -46,7 +48,7 @@ def _pressed(draft: Draft, mode: Mode) -> list[tuple[Constraint, Span]]:
         (term, _whole_words(text, place.start, place.end))
         for index, (term, place) in met
         if place and term.kind == "term" and not term.is_given and not term.entry.verbatim
-        if is_told or index in draft.missed
+        if (is_told or index in draft.missed) and _WORDS.fullmatch(term.entry.source)
     ]
     pressed: list[tuple[Constraint, Span]] = []
     for term, span in sorted(spans, key=lambda each: each[1]):

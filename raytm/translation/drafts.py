@@ -48,14 +48,18 @@ class Attempt:
 
     @property
     def is_spoilt(self) -> bool:
-        """Whether it is no translation of its source, which is worse than to miss any term."""
-        is_copy = any(each.kind == "untranslated" for each in self.flags)
-        return not self.segment.text or self.is_incomplete or is_copy
+        """Whether it is no whole translation, so that its words show nothing of the source's."""
+        return not self.segment.text or self.is_incomplete or self.is_copy
 
     @property
-    def rank(self) -> tuple[bool, bool, int, int]:
-        """Less is better."""
-        return not self.segment.text, self.is_spoilt, self.faults, len(self.flags)
+    def is_copy(self) -> bool:
+        return any(each.kind == "untranslated" for each in self.flags)
+
+    @property
+    def rank(self) -> tuple[int, ...]:
+        """Less is better. To leave the source as it is would be worse than to miss a term."""
+        violations = self.placing.violations
+        return not self.segment.text, self.is_copy, violations, self.faults, len(self.flags)
 
 
 @dataclass
@@ -71,7 +75,7 @@ class Draft:
     missed: set[int] = field(default_factory=set)
     """The constraints that the engine's own choice did not meet, in any pass."""
     deferred: set[int] = field(default_factory=set)
-    """Of those, the ones that the engine is not to be told of yet."""
+    """The verbs, of which the engine is not to be told until their own repair has failed."""
     unapplied: list[UnappliedTerm] = field(default_factory=list)
     usage: TokenUsage | None = None
 

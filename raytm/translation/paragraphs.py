@@ -170,9 +170,7 @@ class Paragraph:
                 if not places:
                     yield Flag("glossary", f"the text does not have its term {entry.source}")
                 elif not any(taken.intersection(range(each.start, each.end)) for each in places):
-                    yield Flag(
-                        "glossary", f"its term {entry.source} is another part of speech here"
-                    )
+                    yield Flag("glossary", f"its term {entry.source} does not apply here")
 
 
 def _has_whole_pairs(sentence: Segment) -> bool:

@@ -48,7 +48,7 @@ def repair(asker: Asker, drafts: Sequence[Draft], mode: Mode) -> None:
         return
     if abilities.scoring:
         settle_classes(asker, drafts)
-        _read_missed_terms(asker, drafts)
+        _read_terms(asker, drafts)
     tried = set[tuple[Source, Strategy]]()
     _show_targets(asker, drafts, tried)
     if abilities.scoring:
@@ -65,15 +65,18 @@ def repair(asker: Asker, drafts: Sequence[Draft], mode: Mode) -> None:
         make_agree(asker, drafts)
 
 
-def _read_missed_terms(asker: Asker, drafts: Sequence[Draft]) -> None:
-    """A missed verb waits for its own repair, and a missed noun is held to its source's number."""
+def _read_terms(asker: Asker, drafts: Sequence[Draft]) -> None:
+    """A verb waits for its own repair, and a missed noun is held to its source's number."""
     source, target = asker.languages
-    for draft in drafts:
-        for index in draft.best.placing.missed if draft.best else ():
-            term, text = draft.source.constraints[index], draft.source.text
+    for draft in (each for each in drafts if each.is_faulty):
+        for index, term in enumerate(draft.source.constraints):
+            if not term.is_required or term.kind != "term":
+                continue
             if conjugation_of(target) and is_verb_term(term, target):
                 draft.deferred.add(index)
-            elif term.kind == "term" and is_definite_singular(text, term.start, term.end, source):
+            elif index in draft.missed and is_definite_singular(
+                draft.source.text, term.start, term.end, source
+            ):
                 draft.amend(index, number=term.number or "singular")
 
 

@@ -17,11 +17,11 @@ from raytm.languages.homonyms import is_homonym
 from raytm.languages.language import Language
 from raytm.languages.words import WORD
 
-_LIKELY = -1.0
+_LIKELY = -1.5
 """A model might have chosen a target that has a higher log-probability than this."""
 _ALONE, _COMMON = 0.5, 2.0
-_HOMONYM, _WORD, _PHRASE = -22.0, -14.0, -8.0
-"""The doubt from which each kind of source term is flagged."""
+_HOMONYM, _PERHAPS_HOMONYM, _PLAIN = -22.0, -16.0, -8.5
+"""The doubt from which each kind of source term is flagged. A label seldom has a second sense."""
 _RAREST, _USUAL = 1e-7, 1e-5
 """The frequency of a word that the list lacks, and of any word in a language without a list."""
 
@@ -55,9 +55,10 @@ def doubt_senses(
 
 
 def _margin(term: Constraint, language: Language) -> float:
-    if is_homonym(term.entry.source, language):
-        return _HOMONYM
-    return _PHRASE if " " in term.entry.source else _WORD
+    is_ambiguous = is_homonym(term.entry.source, language)
+    if is_ambiguous is None or (is_ambiguous and term.word_class == "label"):
+        return _PERHAPS_HOMONYM
+    return _HOMONYM if is_ambiguous else _PLAIN
 
 
 def _frequency(target: str, language: Language) -> float:

@@ -10,7 +10,7 @@ from raytm.languages.conjugation import VerbSwap, conjugation_of
 from raytm.languages.language import Language
 from raytm.segments.segment import Span
 from raytm.translation.asking import Asker
-from raytm.translation.drafts import Draft
+from raytm.translation.drafts import Attempt, Draft
 from raytm.translation.own_words import find_own_words
 
 _Edit = Callable[[Draft, Constraint, str, Span], Iterable[str]]
@@ -50,7 +50,7 @@ def substitute_nouns(asker: Asker, drafts: Sequence[Draft]) -> None:
         at: replace(draft, best=draft.first)
         for at, draft in enumerate(drafts)
         if draft.first and not draft.first.is_spoilt and draft.first.placing.missed
-        if draft.is_faulty or (draft.best and any(f.kind == "grammar" for f in draft.best.flags))
+        if draft.is_faulty or (draft.best and _is_poor(draft.best))
     }
     asked = [
         (trial, [i for i in trial.best.placing.missed if _is_noun(trial, i, asker.languages[1])])
@@ -62,6 +62,10 @@ def substitute_nouns(asker: Asker, drafts: Sequence[Draft]) -> None:
         best = drafts[at].best
         if best and trial.best and trial.best.rank < best.rank:
             drafts[at].best = trial.best
+
+
+def _is_poor(attempt: Attempt) -> bool:
+    return attempt.is_spoilt or any(flag.kind == "grammar" for flag in attempt.flags)
 
 
 def _is_noun(draft: Draft, index: int, language: Language) -> bool:
