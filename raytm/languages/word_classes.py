@@ -95,7 +95,8 @@ def _english(before: str, written: str, after: str) -> WordClass | None:
     # It may also read `Nurses screen donors` as three nouns.
     left = _tags("", before, written + after, "en")
     is_after_subject = left and _SUBJECT_TAG.match(left[-1])
-    return None if is_after_subject or _PLURAL_PRONOUN.search(before) else found
+    is_doubtful = is_after_subject or _PLURAL_PRONOUN.search(before) or _OBJECT.match(after)
+    return None if is_doubtful else found
 
 
 def _of_phrase(classes: list[WordClass | None]) -> WordClass | None:

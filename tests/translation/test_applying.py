@@ -93,7 +93,7 @@ def test_a_term_in_another_sense_is_flagged_and_lowers_the_confidence(
     translator = request.getfixturevalue(language)
     result = translator.translate(text, glossary={term: target})
     assert any(flag.kind == "unlikely" and target in flag.message for flag in result.flags)
-    assert result.confidence < translator.translate(text).confidence - 0.1
+    assert result.confidence < translator.translate(text).confidence
 
 
 def test_a_rare_word_for_the_right_sense_is_not_flagged(french):

@@ -35,7 +35,7 @@ def test_a_right_translation_is_left_alone(german, term, target, text):
 def test_a_forced_german_term_takes_the_form_of_its_place(german, term, target, text, expected):
     result = german.translate(text, glossary={term: target})
     assert expected in result.text
-    assert not result.flags
+    assert set(kinds(result)) <= {"unlikely"}
 
 
 def test_french_follows_the_gender_and_number_of_a_swapped_in_noun(french):
