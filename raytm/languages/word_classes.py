@@ -38,6 +38,9 @@ _SUBJECT = re.compile(
         | \b(?:do|does|did|must|should|will)(?:\s+not|n't) | \b(?:can|won)'t
     ) \s+ (?:(?:also|now|then|always|never|often|usually|only|just|not)\s+)? $"""
 )
+_QUESTION = re.compile(
+    r"(?i)\W*(?:(?:how|why|when|where|what) )?(?:can|could|must|should|would|might) "
+)
 _OBJECT = re.compile(
     r"\s+(?:a|us|(?i:the|an|your|our|their|its|my|his|all|any|th[eo]se|them|him|me))\b"
 )
@@ -75,10 +78,17 @@ def _english(before: str, written: str, after: str) -> WordClass | None:
     is_capitalised = written[0].isupper() and not (written + before[-8:]).isupper()
     if is_capitalised and not opens and (is_in_menu or _LOWER_CASE.search(before + after)):
         return "label"
+    follows_subject = _SUBJECT.search(before) and not _QUESTION.fullmatch(before)
     if not _may_be_verb(words[0].lower()):
-        return _of_phrase([*map(_class_of, _tags(before, written, after, "en"))])
+        # Any noun can become a verb, as in `We text them`.
+        is_doubtful = len(words) == 1 and (follows_subject or _OBJECT.match(after))
+        return (
+            None
+            if is_doubtful
+            else _of_phrase([*map(_class_of, _tags(before, written, after, "en"))])
+        )
     is_command = _CLAUSE_START.search(before) and not is_participle
-    if _SUBJECT.search(before) or (is_command and _OBJECT.match(after)):
+    if follows_subject or (is_command and _OBJECT.match(after)):
         return "verb"
     tags = _tags(before, written, after, "en")
     if tags[0] == "VVG":
