@@ -33,7 +33,10 @@ def find_own_words(
     ):
         weights, spans = sharpen(table, words, source, places), dict[int, Span]()
         is_content = [
-            word.isalpha() and word not in roles_of(language.code) for word in words[1].spellings()
+            word.isalpha()
+            and len(word) > 2 * language.spaced
+            and word not in roles_of(language.code)
+            for word in words[1].spellings()
         ]
         for index in indices:
             held = words[0].within(source.constraints[index].start, source.constraints[index].end)
