@@ -8,7 +8,7 @@ from pathlib import Path
 
 from harness import measure, parser, print_ratio, raytm, real_pairs, take_turns
 
-from raytm.memory.memory import Memory
+from raytm.documents.memories import load_memory
 
 
 def cpu_seconds(work: Path, *words: object) -> float:
@@ -56,7 +56,7 @@ def load_memories(work: Path, pairs: list[tuple[str, str]], count: int) -> None:
         (work / name).write_text(text, encoding="utf-8")
         for turn in "first", "again":
             started = time.process_time()
-            size = len(Memory.load(work / name, "en", "fr"))
+            size = len(load_memory(work / name, "en", "fr"))
             print(f"{name}, {turn}: {size:,} units in {time.process_time() - started:.1f} CPU s")
 
 

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from raytm.checks.deliveries import check
+    from raytm.documents.deliveries import check
     from raytm.evaluation.score import score
     from raytm.glossary.glossary import Glossary
     from raytm.pipeline.run import run
@@ -16,7 +16,7 @@ __all__ = ["Glossary", "Translator", "check", "run", "score"]
 _MODULES = {
     "Glossary": "raytm.glossary.glossary",
     "Translator": "raytm.translation.translator",
-    "check": "raytm.checks.deliveries",
+    "check": "raytm.documents.deliveries",
     "run": "raytm.pipeline.run",
     "score": "raytm.evaluation.score",
 }

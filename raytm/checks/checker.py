@@ -13,6 +13,7 @@ from raytm.languages.language import Language
 from raytm.languages.sentences import find_sentences
 from raytm.segments.markup import read_markup
 from raytm.segments.results import Flag, Translation, with_branches
+from raytm.segments.segment import Segment
 from raytm.segments.selections import read_selections
 
 
@@ -36,8 +37,15 @@ class Checker:
             return Translation(
                 text, flags=[Flag("empty", "the source is empty")] * bool(text.strip())
             )
-        source = self._read(markup)
-        target = read_markup(text, like=source)
+        source = self._read(read_source(markup, self._glossary))
+        return self._judge(source, read_markup(text, like=source))
+
+    def check_segments(self, source: Segment, target: Segment) -> Translation:
+        """For a document's prose, whose codes are known, and in which * or & is only text."""
+        return self._judge(self._read(source), target)
+
+    def _judge(self, source: Source, target: Segment) -> Translation:
+        text = target.markup()
         verdict = assess(source, target, self._languages)
         if not text.strip():
             verdict = replace(verdict, flags=[Flag("empty", "the translation is empty")])
@@ -46,8 +54,7 @@ class Checker:
             return checked
         return checked.moved(source.markup_span, target.markup_span)
 
-    def _read(self, markup: str) -> Source:
-        segment = read_source(markup, self._glossary)
+    def _read(self, segment: Segment) -> Source:
         # A tab is a boundary, which no term crosses.
         matches = self._glossary.match(segment.text.replace("\t", "\ufffc"))
         sentences = find_sentences(segment.text, self._languages[0]) if matches else []

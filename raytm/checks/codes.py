@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from raytm.checks.source import Constraint, Source
 from raytm.glossary.entries import Found
 from raytm.languages.words import is_word_character
-from raytm.segments.markup import read_markup
+from raytm.segments.markup import is_identifier, read_markup
 from raytm.segments.printf import BARE_PERCENT, bare_percents, has_printf_fields
 from raytm.segments.results import Flag
 from raytm.segments.segment import Segment, blanked
@@ -20,7 +20,7 @@ def compare_codes(source: Segment, translation: Segment) -> Iterator[Flag]:
     """The flags for markup that an engine wrote itself. Pairs may change order, but must nest."""
     ours, theirs = (
         Counter(
-            (code.kind == "point", code.original)
+            (code.kind == "point", code.original.strip())
             for code in segment.codes
             if code.kind in ("open", "close", "point", "boundary", "accelerator")
             and code.original.strip()
@@ -71,6 +71,8 @@ def claim_placeholders(text: str, source: Source, codes: Sequence[Found]) -> dic
             is_code = code and (code.start, code.end) == (start, end)
             runs_on = runs_on and not (text[end] > _LAST_LATIN and is_code)
             within = code and end <= code.end and code.form != written
+            # After a tag, a path is read as its parts, and without the tag as a whole.
+            within = within and code and not (is_identifier(written) and code.form in source.text)
             if taken.isdisjoint(range(start, end)) and not within and (joins or not runs_on):
                 taken.update(range(start, end))
                 claims[index], reached[series] = Found(written, start, end, inflected=False), end

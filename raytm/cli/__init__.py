@@ -20,6 +20,7 @@ from raytm.cli import (
     extract,
     glossary,
     imports,
+    memory,
     models,
     retrain,
     run,
@@ -53,6 +54,7 @@ for command in (
     app.command()(command)
 glossary.app.command()(extract.extract)
 app.add_typer(glossary.app, name="glossary")
+app.add_typer(memory.app, name="memory")
 app.add_typer(models.app, name="models")
 app.add_typer(imports.app, name="import")
 app.add_typer(export.app, name="export")

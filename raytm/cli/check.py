@@ -5,11 +5,14 @@ import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from raytm.cli.messages import report_error
 from raytm.cli.options import (
     Columns,
     Domain,
@@ -26,10 +29,10 @@ from raytm.cli.options import (
 from raytm.cli.tables import format_table, one_line
 from raytm.core.errors import InputError
 from raytm.core.storage import check_not_input
-from raytm.segments.results import Flag, Term
+from raytm.segments.results import Flag, Term, Translation
 
 if TYPE_CHECKING:
-    from raytm.checks.deliveries import CheckedSegment
+    from raytm.documents.deliveries import CheckedSegment
 
 _LISTED_TERMS = 30
 _MAX_WORKERS = 8
@@ -43,10 +46,19 @@ def check(
         typer.Argument(help="Both languages: XLIFF, TMX, PO or a table."),
     ] = None,
     source: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A text with one segment a line.")
+        Path | None,
+        typer.Option(
+            metavar="PATH", help="A document, a folder, or a text with one segment a line."
+        ),
     ] = None,
-    target: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Its translation, line for line.")
+    target: Annotated[Path | None, typer.Option(metavar="PATH", help="Its translation.")] = None,
+    kind: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="NAME",
+            help="The format of --source and --target, as in `raytm document`.",
+        ),
     ] = None,
     glossary: GlossaryPaths = None,
     domain: Domain = None,
@@ -62,17 +74,17 @@ def check(
     encoding: Encoding = None,
 ) -> None:
     """Check anyone's translation, with no model. Exit with 3 if any flag is a fault."""
-    from raytm.checks import deliveries
     from raytm.core.cores import usable_cores
-    from raytm.formats.bilingual import counted_in
+    from raytm.documents import deliveries
+    from raytm.documents.parallel import files_of
 
     first, checked = file or source, file or target
     if not (first and checked) or (file and (source or target)):
         raise InputError(
             "there is no one translation to check.\n"
-            "Give a file with both languages, or else --source FILE and --target FILE."
+            "Give a file with both languages, or else --source PATH and --target PATH."
         )
-    check_not_input(review, [first, checked, *paths_of(glossary)])
+    check_not_input(review, [*files_of(first, checked), *paths_of(glossary)])
     languages = source_language, target_language
     terms = load_glossary(glossary or [], *languages, columns, encoding).within(domain)
     # Without a glossary, these two options can only be meant for the input.
@@ -81,34 +93,69 @@ def check(
     pair, workers = parse_columns(input_columns), min(usable_cores(), _MAX_WORKERS)
     try:
         segments = deliveries.check(
-            first, target, *languages, terms, columns=pair, encoding=input_encoding, workers=workers
+            first,
+            target,
+            *languages,
+            terms,
+            columns=pair,
+            encoding=input_encoding,
+            workers=workers,
+            format=kind,
         )
     except InputError as error:
         raise InputError(re.sub("--(columns|encoding)", r"--input-\1", str(error))) from None
-    if review:
-        from raytm.documents.review import write_review
-
-        write_review(
-            review,
-            {str(checked): {str(each.line): (each.source, each) for each in segments}},
-            *languages,
-        )
-    place = f"{checked}, {counted_in(checked)}"
     for each in segments:
+        if each.error:
+            report_error(InputError(each.error.replace("--encoding", "--input-encoding")))
         if as_json:
             print(_as_json(each))
         elif each.flags:
-            flags = (f"{place} {each.line}: {flag.kind}: {flag.message}" for flag in each.flags)
+            place = ", ".join(filter(None, (each.file, _name(each))))
+            flags = (f"{place}: {flag.kind}: {flag.message}" for flag in each.flags)
             texts = (f"    {text}" for text in (each.source, each.text) if text)
             print(*map(one_line, (*flags, *texts)), sep="\n")
     print(*_summary(segments), sep="\n\n", file=sys.stderr if as_json else sys.stdout)
-    raise typer.Exit(3 if any(flag.is_fault for each in segments for flag in each.flags) else 0)
+    if review:
+        _write_review(review, segments, languages)
+    has_fault = any(flag.is_fault for each in segments for flag in each.flags)
+    raise typer.Exit(2 if any(each.error for each in segments) else 3 if has_fault else 0)
+
+
+def _name(segment: "CheckedSegment") -> str:
+    if segment.id or not segment.line:
+        return segment.id
+    return f"{_counted_in(segment.file)} {segment.line}"
+
+
+@cache
+def _counted_in(file: str) -> str:
+    from raytm.formats.bilingual import counted_in
+
+    return counted_in(Path(file))
+
+
+def _write_review(
+    path: Path, segments: Sequence["CheckedSegment"], languages: tuple[str, str]
+) -> None:
+    from raytm.documents.review import write_review
+
+    files = defaultdict[str, dict[str, tuple[str, Translation]]](dict)
+    for at, each in enumerate(segments, 1):
+        if each.error:
+            each = replace(each, flags=[Flag("missing", each.error.splitlines()[0])])
+        name, units = _name(each) or "the whole file", files[each.file]
+        # An extra unit may stand at the place of another, and a tool may repeat an id.
+        units[f"{name} ({at})" if name in units else name] = each.source, each
+    write_review(path, files, *languages)
 
 
 def _as_json(segment: "CheckedSegment") -> str:
     from raytm.formats.lines import escape_breaks
 
     fields = {"line": segment.line, "source": segment.source, "text": segment.text}
+    if segment.id or not segment.line:
+        fields = {"file": segment.file, "id": segment.id} | fields
+    fields |= {"error": segment.error} if segment.error else {}
     found = {"terms": [*map(vars, segment.terms)], "flags": [*map(vars, segment.flags)]}
     found |= {"unapplied": [*map(vars, segment.unapplied)]} if segment.unapplied else {}
     return escape_breaks(json.dumps(fields | found, ensure_ascii=False))
@@ -121,7 +168,11 @@ def _summary(segments: Sequence["CheckedSegment"]) -> Iterator[str]:
     if terms := [term for each in segments for term in each.terms]:
         yield from _by_term(terms)
     faulty = sum(any(flag.is_fault for flag in each.flags) for each in flagged)
-    yield f"segments: {len(segments):,}, flagged: {len(flagged):,}, with a fault: {faulty:,}"
+    errors = sum(bool(each.error) for each in segments)
+    counts = (
+        f"segments: {len(segments) - errors:,}, flagged: {len(flagged):,}, with a fault: {faulty:,}"
+    )
+    yield counts + f", files that could not be checked: {errors:,}" * bool(errors)
 
 
 def _by_flag(flagged: Sequence[Sequence[Flag]]) -> str:

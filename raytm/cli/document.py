@@ -21,7 +21,7 @@ from raytm.cli.options import (
     GlossaryPaths,
     InputEncoding,
     ReviewPath,
-    file_options,
+    memory_options,
     paths_of,
 )
 from raytm.core.errors import InputError, storage_message
@@ -123,11 +123,12 @@ def _settings(setup: shared.TranslatorSetup, memory: list[str], output: Path) ->
     """What decides a translation, beside its source."""
     from raytm.core.digests import Digests, digest
     from raytm.engines.spec import fingerprint
-    from raytm.formats.bilingual import FileOptions
 
     engine = fingerprint(setup.engine, Digests(output)), setup.languages, setup.terms, setup.beam
-    files = (file_options(text, FileOptions) for text in memory)
-    memories = [(digest(file.path), file.columns, file.encoding) for file in files]
+    memories = [
+        (*map(digest, each.files()), getattr(each, "columns", None), each.encoding)
+        for each in memory_options(memory)
+    ]
     return _TRANSLATOR, engine, setup.glossary.to_json(wording_only=True), memories
 
 

@@ -12,6 +12,7 @@ from raytm.core.storage import locate
 from raytm.model.devices import Device
 
 if TYPE_CHECKING:
+    from raytm.documents.memories import MemorySource
     from raytm.formats.bilingual import FileOptions
     from raytm.glossary.glossary import Glossary
 
@@ -60,7 +61,10 @@ InputEncoding = Annotated[
     typer.Option(metavar="NAME", help="The encoding of input that does not say, if not UTF-8."),
 ]
 ReviewPath = Annotated[
-    Path | None, typer.Option(metavar="FILE.html", help="Also write a page for a reviewer.")
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="Also write a page for a reviewer, or a table if it is .xlsx or .csv."
+    ),
 ]
 RecipePath = Annotated[Path, typer.Argument(help="A YAML recipe.")]
 Until = Annotated[Literal["data", "model"] | None, typer.Option(help="Stop after this stage.")]
@@ -101,15 +105,13 @@ def parse_columns(columns: str | None) -> tuple[int | str, int | str] | None:
 
 
 def file_options(text: str | Path, kind: type[_File]) -> _File:
-    """The value of --glossary or --memory: a path, or in YAML what a recipe has for one file."""
+    """A value such as --glossary's: a path, or in YAML what a recipe has for one file."""
     from pydantic import ValidationError
 
-    if not (str(text).startswith("{") and str(text).endswith("}")):
+    if not _is_yaml(text):
         return kind(path=locate(text))
-    from raytm.pipeline.recipe_draft import parse_yaml
-
     try:
-        return kind.model_validate(parse_yaml(str(text), str(text)))
+        return kind.model_validate(_parsed(text))
     except ValidationError as error:
         problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
         raise InputError(
@@ -118,11 +120,31 @@ def file_options(text: str | Path, kind: type[_File]) -> _File:
         ) from None
 
 
-def paths_of(*options: list[str] | None) -> list[Path]:
+def _is_yaml(text: str | Path) -> bool:
+    return str(text).startswith("{") and str(text).endswith("}")
+
+
+def _parsed(text: str | Path) -> Any:
+    from raytm.pipeline.recipe_draft import parse_yaml
+
+    return parse_yaml(str(text), str(text))
+
+
+def memory_options(texts: Iterable[str] | None) -> list["MemorySource"]:
+    """The values of --memory: each is a path, or in YAML one file, two files or two folders."""
+    if not texts:
+        return []
+    from raytm.documents.memories import memory_source
+
+    return [memory_source(_parsed(text) if _is_yaml(text) else text) for text in texts]
+
+
+def paths_of(glossaries: list[str] | None, memories: list[str] | None = None) -> list[Path]:
     """The files that --glossary and --memory name."""
     from raytm.glossary.files import GlossaryFile
 
-    return [file_options(text, GlossaryFile).path for given in options for text in given or []]
+    paths = [file_options(text, GlossaryFile).path for text in glossaries or []]
+    return paths + [path for each in memory_options(memories) for path in each.files()]
 
 
 def load_glossary(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Self
 
 import typer
 
-from raytm.cli.options import file_options, load_glossary, read_engine
+from raytm.cli.options import load_glossary, memory_options, read_engine
 from raytm.model.devices import Device
 from raytm.segments.results import TokenUsage, Translation
 from raytm.translation.modes import MAX_BEAM, Mode
@@ -30,7 +30,8 @@ MemoryPaths = Annotated[
     typer.Option(
         "--memory",
         metavar="FILE",
-        help="A TMX, XLIFF, PO file or table whose exact matches are reused. Later files override.",
+        help="A TMX, XLIFF, PO file or table whose exact matches are reused, or two "
+        "documents or folders: '{source: en, target: fr}'. Later ones override.",
     ),
 ]
 Terms = Annotated[Mode, typer.Option(help="How to use the glossary.")]
@@ -85,10 +86,9 @@ class TranslatorSetup:
         columns: str | None,
         encoding: str | None,
     ) -> Self:
+        from raytm.documents.memories import load_memory
         from raytm.engines.spec import languages_of, parse_engine, pin_engine, trained_glossary
-        from raytm.formats.bilingual import FileOptions
         from raytm.glossary.glossary import Glossary
-        from raytm.memory.memory import Memory
 
         steps = pin_engine(parse_engine(read_engine(engine), prefix, device), source, target)
         languages = languages_of(steps, needed=bool(glossary or memory))
@@ -98,7 +98,7 @@ class TranslatorSetup:
             entries = load_glossary(glossary, *languages, columns, encoding).within(domain)
         else:
             entries = trained_glossary(steps).within(domain)
-        units = Memory.load([file_options(each, FileOptions) for each in memory or []], *languages)
+        units = load_memory(memory_options(memory), *languages)
         return cls(steps, languages, entries, units, terms, beam, workers)
 
     def print_estimate(self, batches: Iterable[Sequence["Input"]]) -> None:

@@ -8,6 +8,7 @@ import xxhash
 
 from raytm.core.digests import Digests, HashedFile
 from raytm.core.stages import Stage
+from raytm.core.storage import relative
 from raytm.corpus.files.shards import in_parts, shard_path
 from raytm.corpus.settings import Cleaning, Corpus, Holdout, NamedFiles, Selection
 from raytm.engines.spec import fingerprint
@@ -147,6 +148,11 @@ class DataStages:
         contents = [(path.suffixes[-2:], self._digests.of(path)) for path in paths]
         self._hashed[_patterns(files)] = [self._digests.hashed[path] for path in paths]
         side = "source" if files.source and not files.target else files.path is None
+        if documents := files.documents():
+            # In a folder, a file's path says which other file it is paired with.
+            folders = [each for each in documents[0] if each.is_dir()]
+            names = [[relative(p, f) for p in paths if p.is_relative_to(f)] for f in folders]
+            return files.name, "documents", files.encoding, contents, names
         return files.name, side, files.columns, files.encoding, contents
 
     def _read(self, files: NamedFiles) -> Stage:

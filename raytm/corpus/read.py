@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 
 import polars as pl
 
@@ -52,11 +52,11 @@ def read_batches(settings: DataSettings, corpus: NamedFiles) -> Iterator[pl.Data
         )
         yield batch
     if empty:
-        files = " and ".join(map(str, corpus.files()))
+        files = " and ".join(map(str, [*chain(*corpus.documents())] or corpus.files()))
         raise InputError(
             f"{corpus.name} is empty: there is no sentence pair in {files}.\n"
             "Check its path and columns, or remove it from the recipe. "
-            "In XLIFF and PO, only reviewed translations count."
+            "In XLIFF, PO and raytm's own output, only reviewed translations count."
         )
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import jinja2
 
 from raytm.core.storage import write_bytes
+from raytm.documents.review_tables import TABLE_SUFFIXES, write_review_table
 from raytm.segments.results import Term, Translation
 
 Marked = list[tuple[str, Term | None]]
@@ -43,6 +44,9 @@ def write_review(
     target: str,
 ) -> None:
     """`results` has, by each file's name and each unit's id, a source and its translation."""
+    if path.suffix.lower() in TABLE_SUFFIXES:
+        write_review_table(path, results, source, target)
+        return
     rows = [
         _Row(file, id, _in_source(text, each.terms), _in_target(each), each)
         for file, segments in results.items()

@@ -24,7 +24,7 @@ _TABLES = {
 _UNITS = {
     ".tbx": "tbx:tbx_rows",
     ".tmx": "tmx:tmx_rows",
-    ".po": "po:po_rows",
+    **dict.fromkeys([".po", ".pot"], "po:po_rows"),
     **dict.fromkeys([".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"], "xliff:xliff_rows"),
 }
 _XML_ROOTS = {"martif": ".tbx", "tbx": ".tbx", "mtf": ".tbx", "tmx": ".tmx", "xliff": ".xlf"}
@@ -84,6 +84,9 @@ class FileOptions(Section):
     """The source and target columns, by header name or counted from 1."""
     encoding: str | None = None
     """The encoding of a file that is not UTF-8 and does not declare its own."""
+
+    def files(self) -> list[Path]:
+        return [self.path]
 
     @model_validator(mode="before")
     @classmethod

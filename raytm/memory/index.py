@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -13,7 +13,7 @@ from zlib import crc32
 from raytm.formats.rows import Row
 from raytm.languages.plurals import Numbers
 from raytm.languages.tags import OTHER_SCRIPT, distance, parse_code
-from raytm.memory.keys import line_key, tagged_key
+from raytm.memory.keys import line_key, tagged_key, text_key
 from raytm.memory.retagging import with_breaks_tagged
 from raytm.memory.units import Occurrence, StoredUnit
 
@@ -52,6 +52,8 @@ class Index:
     details: dict[int, _Details] = field(default_factory=dict)
     postings: list[int] = field(default_factory=list)
     """In order. Each is the hash of something to look up, and then the number of its unit."""
+    starts: list[int] = field(default_factory=list)
+    """In a file that joins several memories, the number of each one's first unit."""
     other_locales: dict[str, int] = field(default_factory=dict)
     """How many translations are in each locale that is too far from the wanted one."""
 
@@ -59,6 +61,8 @@ class Index:
     def of(cls, rows: Iterable[Row], target_language: str) -> Self:
         index, others = cls(), Counter[str]()
         for row in rows:
+            if row.starts_memory:
+                index.starts.append(len(index.keys))
             if row.status != "forbidden" and (key := line_key(row.source)):
                 far = _locale_distance(row.locales[1], target_language) if row.locales[1] else 0
                 index._add(row, key, far)
@@ -92,8 +96,9 @@ class Index:
             self.postings.append(_hash(each) | number)
 
     def _keys_of(self, number: int) -> set[str]:
-        _, tagged, _, others = self.details.get(number, _NO_DETAILS)
-        keys = {self.keys[number], *map(line_key, others)}
+        source, tagged, _, others = self.details.get(number, _NO_DETAILS)
+        # In a document's prose, what looks like markup is only text.
+        keys = {self.keys[number], *map(line_key, others), text_key(source)} - {""}
         return keys | {tagged_key(tagged[0])} if tagged else keys
 
     def __len__(self) -> int:
@@ -117,11 +122,11 @@ class Index:
         """Those of the units that may be reused for this source."""
         return [at for at in self._numbers(key) if key in self._keys_of(at)]
 
-    def paragraphs_with(self, key: str) -> Iterator[StoredUnit]:
-        """The last few units of several sentences, of which this may be one."""
+    def paragraphs_with(self, key: str) -> list[int]:
+        """The numbers of the last few units of several sentences, of which this may be one."""
         numbers = self._numbers(_piece_key(max(_POSSIBLE_END.split(key), key=len)))
         holding = [at for at in numbers if key in self.keys[at] and key != self.keys[at]]
-        return map(self.unit, holding[-_MOST_PARAGRAPHS:])
+        return holding[-_MOST_PARAGRAPHS:]
 
     def _numbers(self, key: str) -> list[int]:
         first = _hash(key)

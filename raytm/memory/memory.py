@@ -1,23 +1,19 @@
 """The memory: the indexes of its files, asked as one."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
 from itertools import chain
-from os import PathLike
-from typing import Self
 
-from raytm.core.storage import locate
-from raytm.formats.bilingual import FileOptions
 from raytm.formats.rows import Row
 from raytm.languages.language import Language
-from raytm.memory.files import index_of
 from raytm.memory.index import Index
 from raytm.memory.keys import line_key, tagged_key
 from raytm.memory.ranking import Rivals
 from raytm.memory.sentences import sentences_of
 from raytm.memory.units import StoredUnit
 
-MemoryFiles = str | PathLike[str] | Iterable[str | PathLike[str] | FileOptions]
 _EXAMPLES, _CLOSE = 3, 65
 """The most examples for a segment, and the least share of characters in common, in percent."""
 _KEPT_FROM_RIVALS = 4
@@ -28,14 +24,6 @@ class Memory:
         index = Index.of((Row(0, *unit) for unit in units), "")
         self._indexes = [index] if index else []
         self._rivals: dict[tuple[str, ...], Rivals] = {}
-
-    @classmethod
-    def load(cls, files: MemoryFiles, source: str, target: str) -> Self:
-        memory = cls()
-        for given in [files] if isinstance(files, str | PathLike) else files:
-            file = given if isinstance(given, FileOptions) else FileOptions(path=locate(given))
-            memory.add(index_of(file, source, target), str(file.path), target)
-        return memory
 
     def add(self, index: Index, name: str, target: str) -> None:
         """Put a file's units after those that it has."""
@@ -59,7 +47,8 @@ class Memory:
         keys = key, tagged_key(markup)
         if (known := self._rivals.get(keys)) is not None:
             return known
-        rivals = Rivals((_units(index, keys, languages) for index in self._indexes), languages[1])
+        files = (units for index in self._indexes for units in _units(index, keys, languages))
+        rivals = Rivals(files, languages[1])
         if rivals.count >= _KEPT_FROM_RIVALS:
             self._rivals[keys] = rivals
         return rivals
@@ -83,8 +72,12 @@ class Memory:
 
 def _units(
     index: Index, keys: tuple[str, str], languages: tuple[Language, Language]
-) -> Iterator[StoredUnit]:
-    for paragraph in index.paragraphs_with(keys[0]):
-        parts = sentences_of(paragraph, languages)
-        yield from (part for part in parts if line_key(part.source) == keys[0])
-    yield from map(index.unit, sorted(set(chain(*map(index.numbers_with, keys)))))
+) -> list[list[StoredUnit]]:
+    """For each of the memories that the index was made from, its units for this source."""
+    found = defaultdict[int, list[StoredUnit]](list)
+    for at in index.paragraphs_with(keys[0]):
+        parts = sentences_of(index.unit(at), languages)
+        found[bisect_right(index.starts, at)] += (p for p in parts if line_key(p.source) == keys[0])
+    for at in sorted(set(chain(*map(index.numbers_with, keys)))):
+        found[bisect_right(index.starts, at)].append(index.unit(at))
+    return [found[part] for part in sorted(found)]

@@ -9,6 +9,7 @@ from typing import Any
 from raytm.core.errors import InputError
 from raytm.core.storage import write_json
 from raytm.corpus.files.readers import expand
+from raytm.documents.parallel import files_of
 from raytm.pipeline.recipe_draft import TARGET, Key
 from raytm.pipeline.recipe_file import flatten_recipe
 
@@ -61,11 +62,18 @@ class _JobFolder:
             return value
         paths = {value.replace(TARGET, target) for target in self._targets}
         try:
-            files = sorted({file for each in paths for file in expand(Path(each))})
+            files = sorted({file for each in paths for file in _files(Path(each), key)})
         except InputError:
             return value  # The cluster may have it.
         path = Path(value)
         return self.ship(path, files, next(parent for parent in path.parents if parent.is_dir()))
+
+
+def _files(pattern: Path, key: Key) -> list[Path]:
+    if key[-1] not in ("source", "target"):
+        return expand(pattern)
+    places = [pattern] if pattern.is_dir() else expand(pattern)
+    return [file for place in places for file in files_of(place, place)]
 
 
 def pack(recipe: Path, overrides: Mapping[str, Any], folder: Path) -> None:

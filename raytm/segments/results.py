@@ -7,7 +7,15 @@ from typing import Literal, Self, get_args
 
 Status = Literal["exact", "inflected", "forced", "missed"]
 _AlwaysFault = Literal[
-    "term", "forbidden", "placeholder", "number", "quantity", "empty", "untranslated", "length"
+    "term",
+    "forbidden",
+    "placeholder",
+    "number",
+    "quantity",
+    "empty",
+    "untranslated",
+    "length",
+    "missing",
 ]
 Kind = Literal[
     _AlwaysFault,
@@ -21,6 +29,8 @@ Kind = Literal[
     "glossary",
     "inconsistent",
     "match",
+    "extra",
+    "pairing",
 ]
 
 

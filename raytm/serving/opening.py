@@ -6,12 +6,12 @@ from itertools import islice
 from typing import TypeVar
 
 from raytm.core.errors import InputError
+from raytm.documents.memories import load_memory
 from raytm.engines.spec import EngineSpec, pin_engine
 from raytm.formats.bilingual import read_rows
 from raytm.formats.rows import BilingualFile
 from raytm.glossary.domains import check_domains, chosen_domains
 from raytm.languages.tags import same_language
-from raytm.memory.memory import Memory
 from raytm.serving.glossaries import Languages
 from raytm.serving.metrics import Metrics
 from raytm.serving.pairs import Pair
@@ -51,7 +51,7 @@ def open_pairs(settings: ServerSettings, metrics: Metrics) -> list[Pair]:
     glossaries = _files_by_pair(settings.glossary, list(engines), terms)
     memories = _files_by_pair(settings.memory, list(engines), _units)
     pairs = [
-        Pair(steps, glossaries[pair], Memory.load(memories[pair], *pair), settings, metrics)
+        Pair(steps, glossaries[pair], load_memory(memories[pair], *pair), settings, metrics)
         for pair, steps in engines.items()
     ]
     known = (name for pair in pairs for name in pair.live.glossary.domains)

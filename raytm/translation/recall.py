@@ -81,7 +81,7 @@ class Recall:
         rivals, refusals = self.memory.rivals(key, source.markup(), self.languages), list[Flag]()
         for unit in rivals.ranked(place):
             if (segment := _with_own_codes(unit, source, self.languages)) is None:
-                if line_key(unit.source) != key:
+                if key not in (text_key(unit.source), line_key(unit.source)):
                     continue
                 segment = _without_codes(unit, source)
                 flags = assess(source, segment.text, self.languages).flags
@@ -136,7 +136,7 @@ def _with_own_codes(
 
 def _without_codes(unit: StoredUnit, source: Source) -> Segment:
     text = _BREAKS.sub(" ", unit.target)
-    is_marked = line_key(unit.source) != text_key(unit.source)
+    is_marked = text_key(unit.source) != text_key(source.text)
     return Segment(read_markup(text, like=source).text.strip() if is_marked else text)
 
 

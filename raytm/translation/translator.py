@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from raytm.checks.source import Source
 from raytm.core.errors import InputError
@@ -22,7 +22,7 @@ from raytm.glossary.domains import DomainNames, chosen_domains
 from raytm.glossary.glossary import Glossary, GlossarySource
 from raytm.languages.language import Language
 from raytm.memory.keys import line_key, text_key
-from raytm.memory.memory import Memory, MemoryFiles
+from raytm.memory.memory import Memory
 from raytm.memory.units import Occurrence
 from raytm.model.devices import Device
 from raytm.segments.message import Message
@@ -37,6 +37,9 @@ from raytm.translation.reading import Reading, read_line
 from raytm.translation.recall import Recall
 from raytm.translation.rewriting import as_given
 from raytm.translation.sentences import translate_sentences
+
+if TYPE_CHECKING:
+    from raytm.documents.memories import MemoryFiles
 
 Input = str | Mapping[str, Any] | Segment | Unit
 """A line, a mapping of `text` and `terms` as in `--format jsonl`, a segment, or a unit.
@@ -55,7 +58,8 @@ class Translator:
     `glossary` is a `Glossary`, a mapping of terms, or files; by default it is the model's own.
     `domain` names one or several of its domains, and holds for each later glossary that has any.
     `device` is "cpu" or "cuda"; by default a GPU is used if there is one.
-    `memory` is one or more files whose exact matches are reused.
+    `memory` is one or more files whose exact matches are reused. Two documents or folders are
+    given as `{"source": "en", "target": "fr"}`.
     Assign to `glossary` to change it. Any number of threads may share one translator.
     """
 
@@ -70,7 +74,7 @@ class Translator:
         target: str | None = None,
         prefix: str | None = None,
         device: Device | None = None,
-        memory: Memory | MemoryFiles | None = None,
+        memory: "Memory | MemoryFiles | None" = None,
         domain: DomainNames = None,
     ) -> None:
         self._mode, self._beam = _checked_mode(terms), _checked_beam(beam)
@@ -80,9 +84,11 @@ class Translator:
         self._domain = chosen_domains(domain)
         whole = trained_glossary(steps) if glossary is None else glossary
         self._glossary = Glossary.of(whole, self.source, self.target).within(self._domain)
-        if not isinstance(memory, Memory):
-            memory = Memory.load(memory or [], self.source, self.target)
-        self._memory = memory
+        if memory and not isinstance(memory, Memory):
+            from raytm.documents.memories import load_memory
+
+            memory = load_memory(memory, self.source, self.target)
+        self._memory = memory if isinstance(memory, Memory) else Memory()
         self._engine = open_engine(steps)
 
     @property

@@ -58,8 +58,8 @@ def test_each_glossary_may_have_its_own_options(check):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["--source", "a.en"], "--source FILE and --target FILE"),
-        (["good.csv", "--target", "a.fr"], "--source FILE and --target FILE"),
+        (["--source", "a.en"], "--source PATH and --target PATH"),
+        (["good.csv", "--target", "a.fr"], "--source PATH and --target PATH"),
         (["good.csv", "--review", "good.csv"], "both an input and the output"),
         (["good.csv", "--glossary", "{path:terms.csv}"], "a space after each colon"),
         (["good.csv", "--glossary", "{path: terms.csv, match: no}"], "match: input should be"),

@@ -183,7 +183,7 @@ def test_a_correction_comes_back_with_its_codes_in_their_places(tmp_path, source
 def test_a_memory_that_cannot_be_decoded_names_its_own_option(tmp_path):
     (tmp_path / "a.tsv").write_bytes("Summer\tÉté\n".encode("cp1252"))
     with pytest.raises(InputError, match=r"--memory '{path: FILE, encoding: cp1252}'"):
-        Memory.load(tmp_path / "a.tsv", "en", "fr")
+        Translator("copy", source="en", target="fr", memory=tmp_path / "a.tsv")
 
 
 def test_a_unit_is_translated_as_its_source_is(translator):

@@ -11,10 +11,12 @@ from pydantic import model_validator
 from raytm.core.errors import InputError
 from raytm.core.settings import Location, Section
 from raytm.core.storage import check_bucket, is_remote, relative
+from raytm.documents.parallel import are_documents, files_of
 from raytm.formats.bilingual import ColumnPair, format_of, read_rows
 from raytm.formats.cells import row_lines
 from raytm.formats.lines import read_lines
 from raytm.formats.rows import BilingualFile
+from raytm.segments.selections import may_select
 
 Pair = tuple[int, str, str]
 
@@ -25,9 +27,9 @@ class CorpusFiles(Section):
     path: Location | None = None
     """A file with both languages: TSV, CSV, JSON Lines, Parquet, XLSX, TMX, XLIFF or PO."""
     source: Location | None = None
-    """A text file with one source sentence a line."""
+    """A text file with one source sentence a line, a document, or a folder of documents."""
     target: Location | None = None
-    """A text file with the translation of each line of `source`, or monolingual text."""
+    """The translation of `source`, in the same form, or monolingual text."""
     columns: ColumnPair | None = None
     """The source and target columns of `path`, by header name or counted from 1."""
     encoding: str | None = None
@@ -47,20 +49,39 @@ class CorpusFiles(Section):
 
     def files(self) -> list[Path]:
         """Every file of the corpus, with globs expanded."""
+        if documents := self.documents():
+            return [file for pair in documents for file in files_of(*pair)]
         patterns = filter(None, (self.path, self.source, self.target))
         return [file for pattern in patterns for file in expand(pattern)]
+
+    def documents(self) -> list[tuple[Path, Path]]:
+        """Its pairs of documents or its two folders, if its units are not paired line by line."""
+        if not (self.source and self.target):
+            return []
+        if all(not is_remote(side) and side.is_dir() for side in (self.source, self.target)):
+            return [(self.source, self.target)]
+        pairs = _matched(self.source, self.target)
+        return pairs if all(are_documents(*pair) for pair in pairs) else []
+
+
+def _matched(source: Path, target: Path) -> list[tuple[Path, Path]]:
+    sources, targets = expand(source), expand(target)
+    if len(sources) != len(targets):
+        raise InputError(
+            f"{source} matches {len(sources)} files but {target} matches "
+            f"{len(targets)}.\nEach source file needs a target file, in the same order by name."
+        )
+    return [*zip(sources, targets, strict=True)]
 
 
 def read_pairs(corpus: CorpusFiles, source_language: str, target_language: str) -> Iterator[Pair]:
     """Each pair as (line, source, target). Line numbers run on from one file to the next."""
-    if corpus.source and corpus.target:
-        sources, targets = expand(corpus.source), expand(corpus.target)
-        if len(sources) != len(targets):
-            raise InputError(
-                f"{corpus.source} matches {len(sources)} files but {corpus.target} matches "
-                f"{len(targets)}.\nEach source file needs a target file, in the same order by name."
-            )
-        parts = (_aligned(*files, corpus.encoding) for files in zip(sources, targets, strict=True))
+    if documents := corpus.documents():
+        languages = source_language, target_language
+        parts = (_documents(*pair, languages, corpus.encoding) for pair in documents)
+    elif corpus.source and corpus.target:
+        matched = _matched(corpus.source, corpus.target)
+        parts = (_aligned(*files, corpus.encoding) for files in matched)
     elif not corpus.path:
         parts = (_monolingual(path, corpus) for path in corpus.files())
     else:
@@ -105,6 +126,16 @@ def _bilingual(file: BilingualFile) -> Iterator[Pair]:
     if format_of(file.path) == ".tbx":
         raise InputError(f"{file.path} is a termbase.\nGive it as a glossary, not as a corpus.")
     return (row[:3] for row in read_rows(file))
+
+
+def _documents(
+    source: Path, target: Path, languages: tuple[str, str], encoding: str | None
+) -> Iterator[Pair]:
+    from raytm.documents.memories import document_rows
+
+    for number, row in enumerate(document_rows(source, target, languages, encoding), 1):
+        # A model reads the branches of an ICU message, and never its syntax.
+        yield number, row.source, "" if may_select(row.source) else row.target
 
 
 def _monolingual(path: Path, corpus: CorpusFiles) -> Iterator[Pair]:

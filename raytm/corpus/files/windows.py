@@ -53,6 +53,8 @@ def _can_be_cut(corpus: CorpusFiles, path: Path) -> bool:
 
 def find_parts(corpus: CorpusFiles, hashed: Sequence[HashedFile], lines: int) -> list[Part]:
     """Parts of this many lines, or none if the corpus is small or must be read from its start."""
+    if corpus.documents():
+        return []
     files = {file.path: file for file in hashed}
     sizes = {path: path.stat().st_size for path in files}
     if sum(sizes.values()) < LARGE_BYTES or not all(_can_be_cut(corpus, path) for path in files):

@@ -1,8 +1,8 @@
 import pytest
 
 import raytm
-from raytm.checks import deliveries
 from raytm.core.errors import InputError
+from raytm.documents import deliveries
 
 
 def kinds(segments):

@@ -1,0 +1,121 @@
+"""Whatever may be a memory or a corpus of corrections, as the rows that people have reviewed."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from raytm.checks.text_flags import text_flags
+from raytm.core.errors import InputError
+from raytm.core.settings import Location, Section
+from raytm.documents.comparison import Unaligned, compare_documents
+from raytm.documents.parallel import (
+    are_documents,
+    can_be_read,
+    file_pairs,
+    files_of,
+    parallel_lines,
+)
+from raytm.formats.bilingual import FileOptions
+from raytm.formats.rows import Row
+from raytm.languages.language import Language
+from raytm.memory.files import index_of, reviewed_rows
+from raytm.memory.index import Index
+from raytm.memory.memory import Memory
+
+
+class ParallelFiles(Section):
+    """Two files or two folders, of which one is the translation of the other."""
+
+    source: Location
+    target: Location
+    encoding: str | None = None
+
+    def files(self) -> list[Path]:
+        return files_of(self.source, self.target)
+
+
+MemorySource = FileOptions | ParallelFiles
+_Given = str | PathLike[str] | Mapping[str, Any] | MemorySource
+MemoryFiles = _Given | Iterable[_Given]
+
+
+def load_memory(files: MemoryFiles, source: str, target: str) -> Memory:
+    memory = Memory()
+    is_one = isinstance(files, str | PathLike | Mapping | Section)
+    for each in map(memory_source, [files] if is_one else files):  # type: ignore[arg-type]
+        if isinstance(each, FileOptions):
+            memory.add(index_of(each, source, target), str(each.path), target)
+        else:
+            rows = memory_rows(each, source, target)
+            memory.add(Index.of(rows, target), str(each.target), target)
+    return memory
+
+
+def memory_source(given: _Given) -> MemorySource:
+    is_pair = isinstance(given, Mapping) and not {"source", "target"}.isdisjoint(given)
+    try:
+        if is_pair or isinstance(given, ParallelFiles):
+            return ParallelFiles.model_validate(given)
+        file = FileOptions.model_validate(given)
+    except ValidationError as error:
+        problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        raise InputError(
+            f"a memory's {problem['loc'][0]}: {problem['msg'].lower()}.\n"
+            "The keys are path, columns and encoding, or else source, target and encoding. "
+            "Write a space after each colon."
+        ) from None
+    if file.path.is_dir() or _is_monolingual(file.path):
+        raise InputError(
+            f"{file.path} has only one language.\n"
+            "Give it with its other side, as in --memory '{source: en, target: fr}'."
+        )
+    return file
+
+
+def _is_monolingual(path: Path) -> bool:
+    return path.suffix.lower() in (".docx", ".pptx", ".html", ".md", ".srt", ".vtt")
+
+
+def memory_rows(given: MemorySource, source: str, target: str) -> Iterator[Row]:
+    if isinstance(given, FileOptions):
+        return reviewed_rows(given, source, target)
+    if are_documents(given.source, given.target):
+        return document_rows(given.source, given.target, (source, target), given.encoding)
+    lines = parallel_lines(given.source, given.target, given.encoding)
+    return (Row(number, *pair) for number, pair in enumerate(lines, 1))
+
+
+def document_rows(
+    source: Path, target: Path, languages: tuple[str, str], encoding: str | None
+) -> Iterator[Row]:
+    """A row for each unit of the source. It has a target only if a person stands behind that."""
+    warn, doubtful = logging.getLogger(__name__).warning, 0
+    both = Language.of(languages[0]), Language.of(languages[1])
+    for pair in file_pairs(source, target, languages):
+        if not (pair.source and pair.target) or (source.is_dir() and not can_be_read(pair)):
+            continue
+        try:
+            compared = compare_documents(
+                pair.source, pair.target, languages, encoding=encoding, drafts=False
+            )
+        except Unaligned as error:
+            if not source.is_dir():
+                raise
+            warn(f"{str(error).splitlines()[0]} The file is left out.")
+            continue
+        for row, standing, unit, _ in compared:
+            doubtful += standing == "doubtful"
+            if standing != "extra" and not (unit and unit.state == "locked"):
+                is_kept = standing == "paired" and not _is_left_untranslated(row, both)
+                yield row if is_kept else row._replace(target="", tagged=None)
+    if doubtful:
+        warn(f"{target}: units that may translate another source are left out: {doubtful:,}.")
+
+
+def _is_left_untranslated(row: Row, languages: tuple[Language, Language]) -> bool:
+    """Tools fill a catalogue with copies of its source. A name may rightly be one."""
+    return row.source == row.target and bool(text_flags(row.source, row.target, [], languages))

@@ -1,0 +1,151 @@
+"""Translated documents as a memory and as a corpus, and any memory as TMX."""
+
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+from raytm import Translator
+from raytm.core.errors import InputError
+from raytm.corpus.files.readers import CorpusFiles, read_pairs
+from raytm.formats.bilingual import read_rows
+from raytm.formats.rows import BilingualFile
+
+FOLDERS = {"source": "en", "target": "fr"}
+ENGLISH = {"verb": "Open", "state": "Open", "copy": "Save all of your changes", "new": "Print"}
+FRENCH = {"state": "Ouvert", "verb": "Ouvrir", "copy": "Save all of your changes"}
+PAGE = "Run `make` with <b>care</b>. It takes 5 minutes.\n\nRead [the guide](a.md) first.\n"
+TRANSLATED = (
+    "Avec <b>soin</b>, lancez `make`. Cela prend 5 minutes.\n\nLisez d'abord [le guide](a.md).\n"
+)
+
+
+def write(name, content):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    text = content if isinstance(content, str) else json.dumps(content, ensure_ascii=False)
+    Path(name).write_text(text, encoding="utf-8")
+
+
+def rows(name, target="fr"):
+    return [*read_rows(BilingualFile(Path(name), "en", target, whole=True))]
+
+
+def translated(name, memory, target="fr"):
+    output = Path("out", name)
+    output.unlink(missing_ok=True)
+    Translator("copy", source="en", target=target, memory=memory).translate_document(name, output)
+    return output.read_text(encoding="utf-8")
+
+
+@pytest.fixture(autouse=True)
+def export(command_in_process, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for folder, catalogue, page in ("en", ENGLISH, PAGE), ("fr", FRENCH, TRANSLATED):
+        write(f"{folder}/app.json", catalogue)
+        write(f"{folder}/page.md", page)
+
+    def run(*words, to="fr"):
+        return command_in_process("memory", "export", *words, "--from", "en", "--to", to)
+
+    return run
+
+
+@pytest.mark.parametrize("is_exported", [False, True])
+def test_two_folders_give_each_key_its_translation_and_each_code_its_place(export, is_exported):
+    assert export("--source", "en", "--target", "fr", "-o", "all.tmx").returncode == 0
+    memory = "all.tmx" if is_exported else FOLDERS
+    assert json.loads(translated("en/app.json", memory)) == ENGLISH | FRENCH
+    assert translated("en/page.md", memory) == TRANSLATED
+    write("new.md", PAGE.replace("a.md", "b.md").replace("make", "tox"))
+    assert translated("new.md", memory) == TRANSLATED.replace("a.md", "b.md").replace("make", "tox")
+
+
+def test_a_copy_of_the_source_is_no_reviewed_translation():
+    translator = Translator("copy", source="en", target="fr", memory=FOLDERS)
+    assert translator.translate(ENGLISH["copy"]).origin is None
+
+
+def test_the_command_takes_a_pair_and_says_what_one_side_lacks(command_in_process):
+    write("in.txt", "Read the guide first.")
+    words = "translate", "copy", "--from", "en", "--to", "fr", "-i", "in.txt", "--memory"
+    command_in_process(*words, "{source: en, target: fr}", "-o", "out.txt")
+    assert Path("out.txt").read_text(encoding="utf-8") == "Lisez d'abord le guide.\n"
+    for wrong, message in (
+        ("fr", "has only one language"),
+        ("{source: en}", "target: field required"),
+    ):
+        done = command_in_process(*words, wrong)
+        assert (done.returncode, message in done.stderr) == (2, True)
+
+
+def test_a_catalogues_plural_forms_serve_another_format():
+    write("en.json", {"n_one": "%d file", "n_other": "%d files"})
+    forms = "%d plik", "%d pliki", "%d plików", "%d pliku"
+    write("pl.json", dict(zip(["n_one", "n_few", "n_many", "n_other"], forms, strict=True)))
+    write("app.pot", 'msgid "%d file"\nmsgid_plural "%d files"\nmsgstr[0] ""\nmsgstr[1] ""\n')
+    catalogue = translated("app.pot", {"source": "en.json", "target": "pl.json"}, "pl")
+    assert all(f'msgstr[{at}] "{form}"' in catalogue for at, form in enumerate(forms[:3]))
+
+
+def test_two_folders_are_a_corpus():
+    corpus = CorpusFiles(source="en", target="fr")
+    assert [pair[1:] for pair in read_pairs(corpus, "en", "fr") if pair[2]] == [
+        ("Open", "Ouvrir"),
+        ("Open", "Ouvert"),
+        (
+            "Run `make` with care. It takes 5 minutes.",
+            "Avec soin, lancez `make`. Cela prend 5 minutes.",
+        ),
+        ("Read the guide first.", "Lisez d'abord le guide."),
+    ]
+    write("fr/app.json", "{")
+    with pytest.raises(InputError, match="json, line 1: this is not JSON"):
+        list(read_pairs(corpus, "en", "fr"))
+
+
+TMX = """<tmx><body>
+<tu tuid="a" changedate="20240229T101500Z"><prop type="x-context">menu &amp; bar</prop>
+<tuv xml:lang="en-US"><seg>A <bpt i="1" x="1">[</bpt>red<ept i="1">]</ept> car
+<ph x="2" type="lb"/>for
+<ph x="3">%s</ph><ph x="4">&lt;img&gt;</ph>s and<ph x="5"/>me</seg></tuv>
+<tuv xml:lang="fr-CA"><seg>Pour <ph x="3">%s</ph> et<ph x="5"/>moi<ph x="2" type="lb"/>une auto
+<bpt i="7" x="1">[</bpt>rouge<ept i="7">]</ept><ph x="4">&lt;img&gt;</ph></seg></tuv></tu>
+<tu><prop type="id">two words</prop><prop type="x-raytm-counts">0 1</prop>
+<tuv xml:lang="en-US"><seg>a &lt; b&#13;</seg></tuv><tuv xml:lang="fr"><seg>a ≺ b</seg></tuv></tu>
+</body></tmx>"""
+
+
+def test_an_export_is_read_back_whole(export):
+    write("in.tmx", TMX)
+    assert export("in.tmx", "-o", "out.tmx").stdout == "out.tmx: 2 units\n"
+    first, second = rows("out.tmx")
+    assert [first, second] == rows("in.tmx")
+    assert (first.id, first.context, first.locales) == ("a", "menu & bar", ("en-US", "fr-CA"))
+    assert (first.date, second.id) == (datetime(2024, 2, 29, 10, 15, tzinfo=UTC), "two words")
+
+
+def test_a_later_input_still_overrides_after_an_export(export):
+    write("old.tsv", "Go on.\tAllez.\nStop now.\tHalte.\n")
+    write("new.tsv", "Go on.\tContinuez.\nBell\a\tCloche\n")
+    assert "control characters" in export("old.tsv", "new.tsv", "-o", "all.tmx").stderr
+    translator = Translator("copy", source="en", target="fr", memory="all.tmx")
+    assert [*map(str, translator.translate(["Go on.", "Stop now."]))] == ["Continuez.", "Halte."]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["in.tmx", "-o", "in.tmx", "--overwrite"], "both an input and the output"),
+        (["{source: en, target: fr}", "-o", "in.tmx"], "give --overwrite"),
+        (["empty.tsv", "-o", "in.tmx", "--overwrite"], "no reviewed translation"),
+        (["in.tmx", "-o", "out.xlf"], "ends in .tmx"),
+        (["--source", "en", "-o", "out.tmx"], "both --source and --target"),
+    ],
+)
+def test_an_export_that_is_refused_leaves_every_file(export, words, message):
+    write("in.tmx", TMX)
+    write("empty.tsv", "Open\t\n")
+    done = export(*words)
+    assert (done.returncode, message in done.stderr) == (2, True), done.stderr
+    assert Path("in.tmx").read_text(encoding="utf-8") == TMX
