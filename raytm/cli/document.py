@@ -1,18 +1,12 @@
 """The `raytm document` command."""
 
-import logging
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
-from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from raytm.cli import translating as shared
-from raytm.cli.messages import complain
+from raytm.cli.messages import report_error
 from raytm.cli.options import (
     Columns,
     DeviceOption,
@@ -21,20 +15,12 @@ from raytm.cli.options import (
     GlossaryPaths,
     InputEncoding,
     ReviewPath,
-    memory_options,
     paths_of,
 )
-from raytm.core.errors import InputError, storage_message
+from raytm.core.errors import InputError
 from raytm.core.storage import check_not_input
-from raytm.segments.results import Translation
 
-if TYPE_CHECKING:
-    from raytm.documents.document import Document
-    from raytm.documents.folders import Mirror
-    from raytm.documents.translating import TranslatedDocument
-
-_TRANSLATOR = "0.2.0"
-"""A folder's record holds a hash of this. Were it the version, an upgrade would undo every edit."""
+_TARGET = "{target}"
 
 
 def document(
@@ -43,7 +29,10 @@ def document(
         Path, typer.Argument(metavar="INPUT", help="A file, or a folder whose tree is mirrored.")
     ],
     output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="OUTPUT", help="The new file or folder.")
+        Path,
+        typer.Option(
+            "-o", "--output", metavar="OUTPUT", help="The file or folder to write or to update."
+        ),
     ],
     kind: Annotated[
         str | None,
@@ -64,172 +53,114 @@ def document(
     strict: shared.Strict = False,
     workers: shared.Workers = None,
     source_language: shared.EngineSourceLanguage = None,
-    target_language: shared.EngineTargetLanguage = None,
+    target_language: Annotated[
+        str | None,
+        typer.Option(
+            "--to",
+            metavar="LANGUAGES",
+            help="The engine's target, or several with commas. Each takes the place of {target} "
+            "in OUTPUT, ENGINE and the other paths.",
+        ),
+    ] = None,
     prefix: shared.Prefix = None,
     device: DeviceOption = None,
     columns: Columns = None,
     encoding: Encoding = None,
-    dry_run: shared.DryRun = False,
+    dry_run: Annotated[
+        bool,
+        typer.Option(
+            "--dry-run",
+            help="Only say what is stale, and what a chat engine would use. It needs no model. "
+            "With --strict, exit with 3 if anything is stale.",
+        ),
+    ] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Translate everything anew, and keep no edit.")
+    ] = False,
 ) -> None:
-    """Translate a file or a folder of files. Only their words change."""
-    from raytm.documents.document import Document
+    """Translate a file or a folder of files, or update their translations."""
+    from raytm.cli.updating import DocumentRun
     from raytm.documents.folders import Mirror
+    from raytm.documents.generated import check_replaceable
 
-    resources = paths_of(glossary, memory)
-    if not source.is_dir() and output.is_dir():
-        output /= source.name
-    check_not_input(output, [source, *resources])
-    if review:
-        check_not_input(review, [source, *resources])
-        if review.resolve() == output.resolve():
-            raise InputError(f"{review} is both the output and the review page.\nName two files.")
-    setup = shared.TranslatorSetup.of(
-        engine,
-        glossary=glossary,
-        domain=domain,
-        memory=memory,
-        terms=terms,
-        beam=beam,
-        strict=strict,
-        workers=workers,
-        source=source_language,
-        target=target_language,
-        prefix=prefix,
-        device=device,
-        columns=columns,
-        encoding=encoding,
-    )
-    run = _Run(setup, kind, input_encoding)
-    if source.is_dir():
-        settings = _settings(setup, memory or [], output), input_encoding
-        mirror = Mirror(source, output, settings)
-        check_not_input(review, mirror.files)
-        (run.estimate_folder if dry_run else run.translate_folder)(mirror)
-    elif dry_run:
-        units = Document(source, setup.languages, kind, input_encoding).units
-        setup.print_estimate([[*dict.fromkeys(unit.source for unit in units)]])
-    else:
-        run.translate_file(source, output)
-    if review and not dry_run and (run.results or not review.exists()):
-        from raytm.documents.review import write_review
+    targets = _targets(target_language, output, review)
+    outputs = [Path(_for(str(output), target)) for target in targets]
 
-        write_review(review, run.results, *setup.languages)
-    raise typer.Exit(
-        2 if run.has_errors else 3 if run.has_gaps or (strict and run.has_faults) else 0
-    )
+    def run_for(target: str | None, output: Path) -> int:
+        glossaries = [_for(each, target) for each in glossary or []]
+        memories = [_for(each, target) for each in memory or []]
+        page = Path(_for(str(review), target)) if review else None
+        resources = paths_of(glossaries, memories)
+        if not source.is_dir() and output.is_dir():
+            output /= source.name
+        check_not_input(output, [source, *resources])
+        mirror = Mirror(source, output, outputs, dry_run) if source.is_dir() else None
+        if page:
+            check_not_input(page, [source, *resources, *(mirror.files if mirror else ())])
+            written = map(mirror.output_of, mirror.files) if mirror else ()
+            if page.resolve() in map(Path.resolve, (output, *written)):
+                raise InputError(f"{page} is both an output and the review page.\nName two files.")
+            check_replaceable(page)
+        setup = shared.TranslatorSetup.of(
+            _for(engine, target),
+            glossary=glossaries,
+            domain=domain,
+            memory=memories,
+            terms=terms,
+            beam=beam,
+            strict=strict,
+            workers=workers,
+            source=source_language,
+            target=target,
+            prefix=prefix,
+            device=device,
+            columns=columns,
+            encoding=encoding,
+            needs_model=not dry_run,
+        )
+        run = DocumentRun(
+            setup,
+            kind,
+            input_encoding,
+            overwrite,
+            is_dry=dry_run,
+            is_strict=strict,
+            is_reviewed=bool(page) and not dry_run,
+            names_outputs=len(targets) > 1,
+        )
+        if mirror:
+            run.update_folder(mirror)
+        else:
+            run.update_file(source, output)
+        if page and run.is_reviewed:
+            from raytm.documents.review import write_review
 
+            write_review(page, run.results, *setup.languages)
+        return run.status
 
-def _settings(setup: shared.TranslatorSetup, memory: list[str], output: Path) -> object:
-    """What decides a translation, beside its source."""
-    from raytm.core.digests import Digests, digest
-    from raytm.engines.spec import fingerprint
-
-    engine = fingerprint(setup.engine, Digests(output)), setup.languages, setup.terms, setup.beam
-    memories = [
-        (*map(digest, each.files()), getattr(each, "columns", None), each.encoding)
-        for each in memory_options(memory)
-    ]
-    return _TRANSLATOR, engine, setup.glossary.to_json(wording_only=True), memories
-
-
-@dataclass
-class _Run:
-    setup: shared.TranslatorSetup
-    format: str | None
-    encoding: str | None
-    results: dict[str, dict[str, tuple[str, Translation]]] = field(default_factory=dict)
-    has_errors: bool = False
-    has_faults: bool = False
-    has_gaps: bool = False
-    """Whether a segment got no translation, which fails the command even without --strict."""
-
-    def estimate_folder(self, mirror: "Mirror") -> None:
-        from raytm.documents.formats import is_document
-
-        paths = [
-            p for p in mirror.files if is_document(p, self.format) and not mirror.is_current(p)
-        ]
-        requests = (u.source for document, _ in self._read(paths, mirror) for u in document.units)
-        self.setup.print_estimate([[*dict.fromkeys(requests)]])
-
-    def translate_file(self, path: Path, output: Path) -> None:
-        from raytm.documents.document import Document
-
-        document = Document(path, self.setup.languages, self.format, self.encoding)
-        for done in self._translate(iter([(document, output)]), 1):
-            self._report(done)
-
-    def translate_folder(self, mirror: "Mirror") -> None:
-        from raytm.documents.formats import is_document
-
-        wanted = []
-        for path in mirror.files:
-            with self._going_on():
-                if not is_document(path, self.format):
-                    mirror.copy(path)
-                elif mirror.is_current(path):
-                    self.has_faults |= mirror.has_faults(path)
-                    print(f"{path}: unchanged")
-                else:
-                    wanted.append(path)
-        for done in self._translate(self._read(wanted, mirror), len(wanted)):
-            mirror.note(done.input, self._report(done))
-
-    def _read(self, paths: list[Path], mirror: "Mirror") -> Iterator[tuple["Document", Path]]:
-        from raytm.documents.document import Document
-
-        for path in paths:
-            with self._going_on():
-                document = Document(path, self.setup.languages, encoding=self.encoding)
-                yield document, mirror.output_of(path)
-
-    @contextmanager
-    def _going_on(self) -> Iterator[None]:
-        """Name a bad file, and let the others go on."""
+    statuses = set[int]()
+    for target, own in zip(targets, outputs, strict=True):
         try:
-            yield
-        except (InputError, OSError) as error:
-            self.has_errors = True
-            complain(str(error) if isinstance(error, InputError) else storage_message(error))
+            statuses.add(run_for(target, own))
+        except InputError as error:
+            statuses.add(report_error(error))
+    raise typer.Exit(min(statuses - {0}, default=0))
 
-    def _translate(
-        self, documents: Iterator[tuple["Document", Path]], count: int
-    ) -> Iterator["TranslatedDocument"]:
-        from raytm.core.progress import progress_bar
-        from raytm.documents.translating import translate_documents
 
-        # With nothing to translate, no model is loaded.
-        if not (first := list(islice(documents, 1))):
-            return
-        bar = progress_bar("translating", count) if sys.stderr.isatty() else None
-        with bar or nullcontext(lambda **_: None) as update:
-
-            def advance(document: "Document", share: float) -> None:
-                update(advance=share, note=document.path.name)
-
-            yield from translate_documents(
-                chain(first, documents), self.setup.translate, bool(self.setup.memory), advance
+def _targets(given: str | None, output: Path, review: Path | None) -> list[str | None]:
+    targets: list[str | None] = [
+        *dict.fromkeys(filter(None, map(str.strip, (given or "").split(","))))
+    ]
+    for path in filter(None, (output, review)):
+        if len(targets) > 1 and _TARGET not in str(path):
+            raise InputError(
+                f"{len(targets)} languages cannot share {path}.\n"
+                f"Write {_TARGET} where the language goes, as in locales/{_TARGET}.json."
             )
-            update(completed=count, note="")
+        if not targets and _TARGET in str(path):
+            raise InputError(f"{path} has {_TARGET}, and no language is given.\nGive --to.")
+    return targets or [None]
 
-    def _report(self, done: "TranslatedDocument") -> bool:
-        """Warn of its flags, and print its line. Returns whether any flag is a fault."""
-        self.results[str(done.input)] = done.units
-        translations = [translation for _, translation in done.units.values()]
-        for id, (text, translation) in done.units.items():
-            for flag in translation.flags:
-                self.has_gaps |= flag.kind == "empty"
-                start = " ".join(text[:50].split()) + "…" * (len(text) > 50)
-                logging.getLogger(__name__).warning(
-                    '%s, %s, "%s": %s', done.input, id, start, flag.message
-                )
-        counts = {
-            "segment" if len(translations) == 1 else "segments": len(translations),
-            "from the memory": sum(each.origin == "memory" for each in translations),
-            "flagged": sum(bool(each.flags) for each in translations),
-        }
-        summary = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
-        print(f"{done.input}: {summary or 'nothing to translate'}", flush=True)
-        has_faults = any(flag.is_fault for each in translations for flag in each.flags)
-        self.has_faults |= has_faults
-        return has_faults
+
+def _for(text: str, target: str | None) -> str:
+    return text.replace(_TARGET, target) if target else text

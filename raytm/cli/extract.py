@@ -9,7 +9,7 @@ import typer
 
 from raytm.cli.options import SourceLanguage, TargetLanguage, load_glossary, parse_columns, paths_of
 from raytm.core.errors import InputError
-from raytm.core.storage import check_not_input, locate, writing
+from raytm.core.storage import check_not_input, locate
 
 _LOG = logging.getLogger(__name__)
 
@@ -45,6 +45,7 @@ def extract(
 ) -> None:
     """Find the terms of a memory or a corpus. The best come first, with their translations."""
     from raytm.corpus.files.readers import CorpusFiles, read_pairs
+    from raytm.documents.generated import check_replaceable, write_table
     from raytm.glossary.extraction.extract import extract_terms
     from raytm.glossary.extraction.files import writer_for
     from raytm.glossary.extraction.pairs import MAX_PAIRS, collect_pairs
@@ -55,6 +56,8 @@ def extract(
     write, languages = writer_for(output), (Language.of(source), Language.of(target))
     files = CorpusFiles(path=locate(corpus), columns=parse_columns(columns), encoding=encoding)
     check_not_input(output, map(str, [*files.files(), *paths_of(glossaries)]))
+    if output:
+        check_replaceable(output)
     known = load_glossary(glossaries, source, target, None, None) if glossaries else None
     if not frequencies_of(languages[0].code):
         _LOG.warning("there is no list of general words in %s, so common ones rank high", source)
@@ -68,8 +71,7 @@ def extract(
     terms = extract_terms(pairs, *languages, top, known)
     content = write(terms, *(language.tag for language in languages))
     if output:
-        with writing(output) as file:
-            file.write(content)
+        write_table(output, content)
     else:
         sys.stdout.write(content.decode())
     used = f"{'a sample of ' * (len(pairs) == MAX_PAIRS < read)}{len(pairs):,} different pairs"

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Self
 import typer
 
 from raytm.cli.options import load_glossary, memory_options, read_engine
+from raytm.core.errors import InputError
+from raytm.core.storage import is_in_bucket
 from raytm.model.devices import Device
 from raytm.segments.results import TokenUsage, Translation
 from raytm.translation.modes import MAX_BEAM, Mode
@@ -66,6 +68,9 @@ class TranslatorSetup:
     terms: Mode
     beam: int
     workers: int | None
+    has_model: bool = True
+    has_glossary: bool = True
+    """False if it is that of a model that is not there."""
 
     @classmethod
     def of(
@@ -85,21 +90,30 @@ class TranslatorSetup:
         device: Device | None,
         columns: str | None,
         encoding: str | None,
+        needs_model: bool = True,
     ) -> Self:
+        """Unless it `needs_model`, one that is not on this disk is neither fetched nor missed."""
         from raytm.documents.memories import load_memory
         from raytm.engines.spec import languages_of, parse_engine, pin_engine, trained_glossary
         from raytm.glossary.glossary import Glossary
 
-        steps = pin_engine(parse_engine(read_engine(engine), prefix, device), source, target)
+        steps = parse_engine(read_engine(engine), prefix, device)
+        has_model = needs_model or all(map(_is_at_hand, steps))
+        if has_model:
+            steps = pin_engine(steps, source, target)
+        else:
+            steps[0] = steps[0].model_copy(update={"source": _tag(source or steps[0].source)})
+            steps[-1] = steps[-1].model_copy(update={"target": _tag(target or steps[-1].target)})
+        has_glossary = bool(has_model or glossary or len(steps) > 1 or not steps[0].path)
         languages = languages_of(steps, needed=bool(glossary or memory))
-        if terms == "off" and not strict:
+        if (terms == "off" and not strict) or not has_glossary:
             entries = Glossary({}, *languages)
         elif glossary:
             entries = load_glossary(glossary, *languages, columns, encoding).within(domain)
         else:
             entries = trained_glossary(steps).within(domain)
         units = load_memory(memory_options(memory), *languages)
-        return cls(steps, languages, entries, units, terms, beam, workers)
+        return cls(steps, languages, entries, units, terms, beam, workers, has_model, has_glossary)
 
     def print_estimate(self, batches: Iterable[Sequence["Input"]]) -> None:
         from raytm.engines.spec import is_remote
@@ -149,3 +163,21 @@ class TranslatorSetup:
 
             translator = Translator(self.engine, self.glossary, beam=self.beam, memory=self.memory)
             yield from (translator.translate(lines, terms=self.terms) for lines in batches)
+
+
+def _is_at_hand(step: "EngineSpec") -> bool:
+    from raytm.model.folder import find_model
+    from raytm.model.hub import local_folder
+
+    if step.hf:
+        return bool((folder := local_folder(step)) and folder.is_dir())
+    try:
+        return not step.path or (not is_in_bucket(step.path) and bool(find_model(step.path)))
+    except InputError:
+        return False
+
+
+def _tag(language: str | None) -> str | None:
+    from raytm.languages.language import Language
+
+    return language and Language.of(language).tag

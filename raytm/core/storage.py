@@ -109,15 +109,14 @@ def writing(path: Path, keep_partial: Path | None = None) -> Iterator[BinaryIO]:
     After any failure, Ctrl-C included, `path` is as it was, and what had been written, if
     anything, is at `keep_partial`. A device or a pipe cannot be replaced, and is written directly.
     """
-    if _is_stream(path):
+    if is_stream(path):
         with path.open("ab") as stream:
             yield stream
         return
     target = path if is_remote(path) else Path(os.path.realpath(path))
     with _scratch_for(target) as scratch:
         if not is_remote(target) and target.exists():
-            if not os.access(target, os.W_OK):
-                raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+            check_writable(path)
             scratch.touch(0o600)
             shutil.copymode(target, scratch)
         try:
@@ -136,7 +135,13 @@ def check_not_input(output: Path | None, inputs: Iterable[str | Path]) -> None:
         raise InputError(f"{output} is both an input and the output.\nName another output file.")
 
 
-def _is_stream(path: Path) -> bool:
+def check_writable(path: Path) -> None:
+    """A rename would replace even a file that is read-only."""
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+
+
+def is_stream(path: Path) -> bool:
     if is_remote(path):
         return False
     # /dev/stdout is a link to a regular file when the shell has redirected it to one.

@@ -1,12 +1,12 @@
 """Android's string resources."""
 
 import re
-from collections import Counter
 
 from lxml import etree
 
 from raytm.core.errors import InputError
 from raytm.documents.job import Details, Job
+from raytm.documents.members import Member
 from raytm.documents.pieces import WHITE_SPACE, SegmentBuilder
 from raytm.documents.xml import XmlEditor, escape_text, nodes_of
 from raytm.formats.elements import Element, name_of
@@ -14,37 +14,66 @@ from raytm.formats.elements import Element, name_of
 _ESCAPE = re.compile(r'(\\u[0-9a-fA-F]{4}(?:\\u[dD][c-fC-F]\w\w)?|\\.|")', re.DOTALL)
 _ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", '"': r"\"", "\n": r"\n", "\t": r"\t"})
 _LIMIT = re.compile(r"CHAR[ _]LIMIT\s*[=:]\s*(\d{1,6})\b")
-_MESSAGES = "string | string-array/item | plurals/item"
+_MESSAGES = "string", "string-array", "plurals"
 
 
 def translate_android(text: str, job: Job) -> str:
     xml = XmlEditor(text, job.path)
     if xml.root.tag != "resources":
         raise InputError(f"{job.path} has no <resources>.\nName its format with --format.")
-    items = Counter[Element]()
-    for element in xml.root.xpath(_MESSAGES):
-        resource = element if element.tag == "string" else element.getparent()
-        details = _details(resource, element.get("quantity"), items[resource])
-        details["span"] = xml.places[element][1:3]
-        items[resource] += 1
-        is_reference = (element.text or "").lstrip().startswith(("@", "?"))
-        if not is_reference and not element.xpath("ancestor-or-self::*[@translatable='false']"):
-            xml.set_content(element, _translate(xml, element, job, details))
+    for resource in xml.root.iterchildren(etree.Element):
+        name, product = resource.get("name", ""), resource.get("product")
+        # Each kind of resource has names of its own.
+        name = name if resource.tag in _MESSAGES else f"{resource.tag}/{name}"
+        id = job.identify(f"{name}:{product}" if product else name)
+        is_open = resource.tag in _MESSAGES and "false" not in (
+            resource.get("translatable"),
+            xml.root.get("translatable"),
+        )
+        items = resource.findall("item") if is_open else []
+        if resource.tag == "plurals" and items:
+            job.members.append(
+                Member(
+                    id, None, xml.places[resource].start, xml.places[resource].end, is_parent=True
+                )
+            )
+            for item in items:
+                own = job.identify(f"{id}[{item.get('quantity')}]")
+                _add_message(xml, item, id, _details(resource, own), job)
+        elif resource.tag == "string" and is_open:
+            _add_message(xml, resource, None, _details(resource, id), job)
+        else:
+            place, is_optional = xml.places[resource], not any(map(_is_text, items))
+            job.members.append(Member(id, None, place.start, place.end, is_optional=is_optional))
+            for number, item in enumerate(items):
+                if _is_text(item):
+                    details = _details(resource, f"{id}[{number}]") | {
+                        "structure": f"{id}[]",
+                        "member": id,
+                    }
+                    xml.set_content(item, _translate(xml, item, job, details))
     return str(xml)
 
 
-def _details(resource: Element, quantity: str | None, number: int) -> Details:
-    name, product, before = (
-        resource.get("name", ""),
-        resource.get("product"),
-        resource.getprevious(),
+def _is_text(element: Element) -> bool:
+    is_reference = (element.text or "").lstrip().startswith(("@", "?"))
+    return not is_reference and element.get("translatable") != "false"
+
+
+def _add_message(
+    xml: XmlEditor, element: Element, parent: str | None, details: Details, job: Job
+) -> None:
+    start, content_start, content_end, end = xml.places[element]
+    value = (content_start, content_end) if content_end < end else None
+    job.members.append(
+        Member(details["id"], parent, start, end, False, value, not _is_text(element))
     )
-    details = Details(id=f"{name}:{product}" if product else name, message=True)
-    if resource.tag == "plurals":
-        details["id"] += f"[{quantity}]"
-    elif resource.tag != "string":
-        details["structure"] = f"{details['id']}[]"
-        details["id"] += f"[{number}]"
+    if _is_text(element) and job.wants(details["id"]):
+        xml.set_content(element, _translate(xml, element, job, details))
+
+
+def _details(resource: Element, id: str) -> Details:
+    details, before = Details(id=id, message=True), resource.getprevious()
     if (
         before is not None
         and before.tag is etree.Comment

@@ -1,19 +1,37 @@
-"""A file in one of the formats: its segments, and its content with their translations."""
+"""A file in one of the formats: its units, and its content with their translations."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
 
 from raytm.core.errors import InputError
-from raytm.documents.formats import FORMATS, format_of
-from raytm.documents.job import Job
+from raytm.documents.formats import FORMATS, Format, format_of
+from raytm.documents.job import Found, Job
+from raytm.documents.record import hash_of
+from raytm.engines.spec import UNKNOWN_LANGUAGE
 from raytm.formats.compression import open_bytes
 from raytm.formats.encodings import Encoding, decode
 from raytm.segments.results import Translation
+from raytm.segments.segment import Segment
 from raytm.segments.units import Unit
 
 MAX_TEXT_BYTES, MAX_OFFICE_BYTES = 100_000_000, 1_000_000_000
+_COMMENT = re.compile(r"<!--.*?-->|^#[ ~][^\r\n]*", re.DOTALL | re.MULTILINE)
+_CHARSET = re.compile(r"(?<=charset=)[\w.:-]+")
+
+
+def read_content(path: Path, format: Format) -> bytes:
+    limit = MAX_OFFICE_BYTES if format.is_archive else MAX_TEXT_BYTES
+    with open_bytes(path) as file:
+        content = b"" if path.stat().st_size > limit else file.read(limit + 1)
+    if max(path.stat().st_size, len(content)) > limit:
+        raise InputError(
+            f"{path} is larger than {limit:,} bytes.\nSplit it into smaller documents."
+        )
+    return content
 
 
 class Document:
@@ -26,23 +44,82 @@ class Document:
         format: str | None = None,
         encoding: str | None = None,
     ) -> None:
-        self.path, self._languages, self._given = path, languages, encoding
-        self._format = FORMATS[format_of(path, format)]
-        limit = MAX_OFFICE_BYTES if self._format.is_archive else MAX_TEXT_BYTES
-        with open_bytes(path) as file:
-            self._content = b"" if path.stat().st_size > limit else file.read(limit + 1)
-        if max(path.stat().st_size, len(self._content)) > limit:
-            raise InputError(
-                f"{path} is larger than {limit:,} bytes.\nSplit it into smaller documents."
-            )
-        job = Job(path, *languages)
-        self._run(job)
-        self.found = job.found
+        self._languages, self._given = languages, encoding
+        self.format = FORMATS[format_of(path, format)]
+        self._read(
+            path, read_content(path, self.format), self.format.function, Job(path, *languages)
+        )
+        self._starts = [each.details["times"] for each in self.found if "times" in each.details]
+        if self.format.reader:
+            outline = self.outline(self.text)
+            self.members, holders = outline.members, {u.id: u.member for u in outline.found}
+            for each in self.found:
+                # A template need not have as many plural forms as its translation will.
+                first = re.sub(r"\[\d+\]\Z", "[0]", each.id)
+                each.details["member"] = holders.get(each.id) or holders[first]
+
+    def _read(self, path: Path, content: bytes, function: str, job: Job) -> None:
+        self.path, self.content, self.text = path, content, ""
+        if not self.format.is_archive:
+            text, self._encoding = decode(content, path, self._given, self.format.declaration)
+            # A format need not know that a lone CR may end lines too.
+            self._has_lone_cr = "\r" in text and "\n" not in text
+            self.text = text.replace("\r", "\n") if self._has_lone_cr else text
+        self._run(function, job)
+        self.found, self.members = job.found, job.members
+
+    def translation(self, path: Path, content: bytes, known: Collection[str] = ()) -> "Document":
+        """A translation of it, whose units are the translated texts even in a bilingual file.
+
+        Where only a guess says which lines make one unit, those with `known` words do.
+        """
+        other = copy(self)
+        vars(other).pop("units", None)
+        vars(other).pop("values", None)
+        job = Job(path, *self._languages, known=known, times=self._starts)
+        try:
+            other._read(path, content, self.format.reader or self.format.function, job)
+        except InputError:
+            if not self._given:
+                raise
+            # An output is UTF-8 if the input's encoding lacks some of its characters.
+            other._given = None
+            return other.translation(path, content, known)
+        return other
 
     @cached_property
     def units(self) -> list[Unit]:
         """Those that have words to translate, in their order."""
         return [unit for each in self.found if (unit := each.unit()).state != "locked"]
+
+    @cached_property
+    def values(self) -> list[Found]:
+        """A catalogue's members that are no units themselves: numbers, lists and whole entries."""
+        ids, values = {each.id for each in self.found}, []
+        for member in self.members:
+            if not member.is_parent and member.id not in ids:
+                text = self.text[member.start : member.end]
+                hash = hash_of(" ".join(text.split()))
+                values.append(Found(member.id, Segment(text), {}, hash, hash, is_value=True))
+        return values
+
+    @property
+    def comments(self) -> str:
+        """Those of a catalogue, in one line."""
+        if self.format.separator:
+            return ""
+        return " ".join(
+            word
+            for each in _COMMENT.findall(self.text)
+            if not each.startswith("# raytm")
+            for word in each.split()
+        )
+
+    def outline(self, text: str) -> Job:
+        """A run that finds the members of a text in its format."""
+        job = Job(self.path, self._languages[0], UNKNOWN_LANGUAGE, text=text, is_outline=True)
+        resolve_name(f"raytm.documents.{self.format.reader or self.format.function}")(text, job)
+        return job
 
     def translated(
         self, answers: Mapping[str, Translation]
@@ -52,23 +129,29 @@ class Document:
         A unit without one stays as it is. Each answered unit's plain text and translation come
         back too, as a reviewer reads them.
         """
-        job = Job(self.path, *self._languages, answers)
-        return self._run(job), job.results
+        content, job = self.fill(answers)
+        return content, job.results
 
-    def _run(self, job: Job) -> bytes:
-        translate = resolve_name(f"raytm.documents.{self._format.function}")
-        if self._format.is_archive:
-            return translate(self._content, job)
-        text, encoding = decode(self._content, self.path, self._given, self._format.declaration)
-        if "\n" in text or "\r" not in text:
-            job.text = text
-            new = translate(text, job)
-        else:
-            # A format need not know that a lone CR may end lines too.
-            job.text = text.replace("\r", "\n")
-            new = translate(job.text, job).replace("\n", "\r")
-        if new == text:
-            return self._content
-        # A catalogue's new header says UTF-8, and gettext refuses a byte-order mark.
-        encoding = Encoding("utf-8") if self._format is FORMATS["po"] else encoding
-        return encoding.encode(new, self._format.has_references)
+    def fill(self, answers: Mapping[str, Translation]) -> tuple[bytes, Job]:
+        job = Job(self.path, *self._languages, answers)
+        new = self._run(self.format.function, job)
+        if isinstance(new, bytes):
+            return new, job
+        job.output = new
+        return self.encode(new), job
+
+    def encode(self, text: str) -> bytes:
+        """A new text for it, in its own encoding and line ends if it can be."""
+        if text == self.text:
+            return self.content
+        encoding = self._encoding
+        if self.format is FORMATS["po"]:
+            # gettext refuses a byte-order mark.
+            encoding, text = Encoding("utf-8"), _CHARSET.sub("UTF-8", text, count=1)
+        text = text.replace("\n", "\r") if self._has_lone_cr else text
+        return encoding.encode(text, self.format.has_references)
+
+    def _run(self, function: str, job: Job) -> str | bytes:
+        job.text = self.text
+        given = self.content if self.format.is_archive else self.text
+        return resolve_name(f"raytm.documents.{function}")(given, job)

@@ -1,28 +1,33 @@
-"""A folder's mirror, and the note of which files in it are up to date."""
+"""A folder's mirror: which file goes where, the files that are only copied, and those that went."""
 
+import json
 import os
-import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from raytm.core.digests import digest
 from raytm.core.errors import InputError
-from raytm.core.stages import fingerprint_of
-from raytm.core.storage import copy_file, relative
+from raytm.core.storage import copy_file
+from raytm.documents.document import Document
+from raytm.documents.record import ENGINE, FOLDER, PERSON, SUFFIX, Entry, Record, origin_of
+from raytm.documents.update import is_all_own
 
-_NOTE = ".raytm-documents"
-"""A line is added for each file that is done, and the last for a file counts."""
-_NOTE_LINE = re.compile(r"^(\w+) (\w+) ([01])$", re.MULTILINE)
+_COPIES = "copies"
+_FIRST_RECORD = ".raytm-documents"
+"""What raytm 0.2 kept. It has no hash of any output, and so proves no text to be raytm's."""
 
 
 class Mirror:
-    """`settings` is whatever else decides a translation."""
+    """`others` are the outputs of the same run for other languages."""
 
-    def __init__(self, source: Path, output: Path, settings: object) -> None:
-        self._source, self._output, self._settings = source, output, fingerprint_of(settings)
+    def __init__(
+        self, source: Path, output: Path, others: list[Path], is_dry: bool = False
+    ) -> None:
+        self._source, self.output, self._is_dry = source, output, is_dry
         if output.exists() and not output.is_dir():
             raise InputError(f"{source} is a folder, and {output} is not.\nName an output folder.")
-        self.files = list(self._walk())
+        self.files = list(self._walk({each.resolve() for each in (output, *others)}))
         inputs = {path.resolve() for path in self.files}
         if source.resolve() == output.resolve() or any(
             self.output_of(path).resolve() in inputs for path in self.files
@@ -30,46 +35,105 @@ class Mirror:
             raise InputError(
                 f"the output {output} would overwrite files of the input.\nName another folder."
             )
-        note = output / _NOTE
-        lines = _NOTE_LINE.findall(note.read_text("ascii", "replace")) if note.exists() else []
-        self._done = {name: (fingerprint, faults == "1") for name, fingerprint, faults in lines}
-        self._pending: dict[Path, str] = {}
+        self._copies: dict[Path, tuple[Record, dict[str, Entry]]] = {}
 
-    def _walk(self) -> Iterator[Path]:
+    def _walk(self, outputs: set[Path]) -> Iterator[Path]:
         """Hidden files stay behind, as do Office's lock files and an output inside the input."""
-        output = self._output.resolve()
         for folder, folders, files in os.walk(self._source, onerror=_raise):
             visible = (name for name in sorted(folders) if not name.startswith("."))
-            folders[:] = [name for name in visible if Path(folder, name).resolve() != output]
+            folders[:] = [name for name in visible if Path(folder, name).resolve() not in outputs]
             paths = (
                 Path(folder, name) for name in sorted(files) if not name.startswith((".", "~$"))
             )
             yield from filter(Path.is_file, paths)
 
     def output_of(self, path: Path) -> Path:
-        return self._output / path.relative_to(self._source)
+        return self.output / path.relative_to(self._source)
 
-    def copy(self, path: Path) -> None:
-        """A newer file in the output stays, since it may be a localised image."""
+    @property
+    def has_first_record(self) -> bool:
+        return (self.output / _FIRST_RECORD).is_file()
+
+    def _copies_in(self, folder: Path) -> dict[str, Entry]:
+        """By the name of its source, each file of a folder that is no document."""
+        if folder not in self._copies:
+            record = Record(folder / FOLDER / _COPIES)
+            self._copies[folder] = record, {entry.key: entry for entry in record.entries}
+        return self._copies[folder][1]
+
+    def is_copy(self, path: Path) -> bool:
+        """Whether its output is a copy that raytm made, and nobody has changed."""
         output = self.output_of(path)
-        if not output.is_file() or output.stat().st_mtime < path.stat().st_mtime:
-            copy_file(path, output)
+        entry = self._copies_in(output.parent).get(origin_of(path, output.parent))
+        return bool(
+            entry and entry.writer != PERSON and output.is_file() and entry.target == digest(output)
+        )
 
-    def is_current(self, path: Path) -> bool:
-        """Whether its output was made from this content in this way. A reviewer's edits stay."""
-        self._pending[path] = fingerprint_of(self._settings, digest(path))
-        known, _ = self._done.get(self._name(path), ("", False))
-        return known == self._pending[path] and self.output_of(path).is_file()
+    def copy(self, path: Path) -> str:
+        """Returns "copied", "kept", or "outdated" for a person's file whose source has changed."""
+        output, ours = self.output_of(path), digest(path)
+        copies, key = self._copies_in(output.parent), origin_of(path, output.parent)
+        theirs = digest(output) if output.is_file() else None
+        if theirs in (None, ours) or self.is_copy(path):
+            if theirs != ours and not self._is_dry:
+                copy_file(path, output)
+            copies[key] = Entry(key, ours, ours, ENGINE)
+            return "kept" if theirs == ours else "copied"
+        was = copies[key].source if key in copies else ours
+        copies[key] = Entry(key, ours, "-", PERSON)
+        return "kept" if was == ours else "outdated"
 
-    def has_faults(self, path: Path) -> bool:
-        return self._done[self._name(path)][1]
+    def remove_orphans(
+        self, languages: tuple[str, str], encoding: str | None
+    ) -> Iterator[tuple[Path, bool]]:
+        """Each output whose source is gone, and whether it goes too. It stays if it was edited."""
+        for name, folders, _ in os.walk(self.output):
+            folders[:] = sorted(each for each in folders if not each.startswith("."))
+            folder = Path(name)
+            home = self._source / folder.relative_to(self.output)
+            for path in sorted((folder / FOLDER).glob(f"*{SUFFIX}")):
+                output = folder / path.name.removesuffix(SUFFIX)
+                if (home / output.name).exists():
+                    continue
+                # Another run may write into the same folder from another source.
+                if (record := Record.of(output)).origin == origin_of(home / output.name, folder):
+                    is_own = not output.exists() or _is_own(output, record, languages, encoding)
+                    if output.exists():
+                        yield output, is_own
+                    if is_own and not self._is_dry:
+                        output.unlink(missing_ok=True)
+                        record.delete()
+            copies = self._copies_in(folder)
+            for key in list(copies):
+                with suppress(ValueError):
+                    source = home / Path(str(json.loads(key))).name
+                    if key == origin_of(source, folder) and not source.exists():
+                        is_own = self.is_copy(source)
+                        if (output := self.output_of(source)).exists():
+                            yield output, is_own
+                        if is_own and not self._is_dry:
+                            output.unlink()
+                        del copies[key]
 
-    def note(self, path: Path, has_faults: bool) -> None:
-        with (self._output / _NOTE).open("a", encoding="ascii") as note:
-            note.write(f"{self._name(path)} {self._pending.pop(path)} {has_faults:d}\n")
+    def save(self) -> None:
+        """Write the records of the copies. One that is lost only makes a copy a person's."""
+        for record, copies in self._copies.values():
+            if copies:
+                record.write("", "", copies.values())
+            else:
+                record.delete()
 
-    def _name(self, path: Path) -> str:
-        return fingerprint_of(os.fsencode(relative(path, self._source)).hex())
+    def drop_first_record(self) -> None:
+        (self.output / _FIRST_RECORD).unlink(missing_ok=True)
+
+
+def _is_own(output: Path, record: Record, languages: tuple[str, str], encoding: str | None) -> bool:
+    known = {entry.target_words for entry in record.entries if entry.target_words}
+    try:
+        document = Document(output, languages, encoding=encoding)
+        return is_all_own(document.translation(output, document.content, known), record.entries)
+    except InputError:
+        return False
 
 
 def _raise(error: OSError) -> None:

@@ -18,28 +18,40 @@ class Format(NamedTuple):
     """Whether it can write any character as &#233;."""
     declaration: bytes | None = None
     """How a file names its encoding, if not as XML does."""
+    holder: str = ""
+    """In running text, the function of `splicing` that finds the whole of a unit's paragraph."""
+    separator: str = ""
+    """In a catalogue, what stands between two members."""
+    reader: str = ""
+    """In a bilingual file, a function like the first that finds the translations."""
 
 
 FORMATS = {
-    "text": Format("text:translate_text", ".txt .text"),
+    "text": Format("text:translate_text", ".txt .text", holder="whole_lines"),
     "html": Format(
         "html:translate_html",
         ".html .htm .xhtml",
+        holder="whole_element",
         has_references=True,
         declaration=rb"""(?:<meta[^<>]+charset|\A<\?xml[^>]*encoding)\s*=\s*["']?([\w.:-]+)""",
     ),
-    "markdown": Format("markdown:translate_markdown", ".md .markdown .mdx"),
+    "markdown": Format("markdown:translate_markdown", ".md .markdown .mdx", holder="whole_lines"),
     "docx": Format("office:translate_office", ".docx .docm .dotx", is_archive=True),
     "pptx": Format("office:translate_office", ".pptx .pptm .potx .ppsx", is_archive=True),
     "xlsx": Format("office:translate_office", ".xlsx .xlsm .xltx", is_archive=True),
     "xliff": Format(
-        "xliff:translate_xliff", ".xlf .xliff .sdlxliff .mqxliff .mxliff", has_references=True
+        "xliff:translate_xliff",
+        ".xlf .xliff .sdlxliff .mqxliff .mxliff",
+        has_references=True,
+        reader="bilingual:read_xliff",
     ),
-    "po": Format("po:translate_po", ".po .pot", declaration=PO_DECLARATION),
-    "json": Format("json:translate_json", ".json"),
+    "po": Format(
+        "po:translate_po", ".po .pot", declaration=PO_DECLARATION, reader="bilingual:read_po"
+    ),
+    "json": Format("json:translate_json", ".json", separator=","),
     "android": Format("android:translate_android", "", has_references=True),
-    "srt": Format("subtitles:translate_srt", ".srt"),
-    "vtt": Format("subtitles:translate_vtt", ".vtt"),
+    "srt": Format("subtitles:translate_srt", ".srt", holder="whole_cues"),
+    "vtt": Format("subtitles:translate_vtt", ".vtt", holder="whole_cues"),
 }
 _BY_SUFFIX = {suffix: name for name, each in FORMATS.items() for suffix in each.suffixes.split()}
 _BY_ROOT = {b"resources": "android", b"xliff": "xliff", b"html": "html"}

@@ -7,27 +7,31 @@ translations. So no format needs to keep places, and one segment may stand in an
 
 import logging
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple, TypedDict, Unpack
+from typing import NamedTuple, Self, TypedDict, TypeVar, Unpack
 
 from raytm.core.errors import InputError
+from raytm.documents.members import Member
 from raytm.documents.neutral import NeutralSegment
 from raytm.documents.pieces import write
+from raytm.documents.record import hash_of
 from raytm.engines.spec import UNKNOWN_LANGUAGE
 from raytm.languages.language import Language
 from raytm.languages.plurals import Numbers, numbers_for
 from raytm.languages.tags import distance, parse_code
 from raytm.segments.results import Flag, Translation
 from raytm.segments.segment import Segment, Span
-from raytm.segments.units import Unit
+from raytm.segments.units import State, Unit
 
 CATEGORIES = "zero", "one", "two", "few", "many", "other"
 """The names that CLDR gives to plural forms."""
+_MOST_LINES = 40
+_Line = TypeVar("_Line")
 
 
 class Details(TypedDict, total=False):
@@ -49,6 +53,14 @@ class Details(TypedDict, total=False):
     """The counts for which a plural form is shown."""
     printf: bool | None
     """Whether its file says that it goes to printf."""
+    member: str
+    """The list or the entry of a catalogue that holds it."""
+    state: State
+    """That of a bilingual file's translation. A person who approves it makes it their own."""
+    layout: str
+    """What its span has beside the segment, such as a paragraph's style."""
+    times: tuple[float, ...]
+    """When each of its cues starts."""
 
 
 class Found(NamedTuple):
@@ -57,6 +69,58 @@ class Found(NamedTuple):
     id: str
     segment: Segment
     details: Details
+    words: str = ""
+    """A hash of its text."""
+    whole: str = ""
+    """A hash of its text with its markup."""
+    is_value: bool = False
+    """Whether it is a catalogue's member as it is written, and no text to translate."""
+
+    @classmethod
+    def hashed(cls, id: str, segment: Segment, details: Details) -> Self:
+        text = written = segment.text
+        if segment.codes and "part" in details:
+            # Office writes the same codes in another way each time that it saves a file.
+            written = repr(
+                [
+                    text,
+                    *(
+                        (c.kind, c.start)
+                        for c in segment.codes
+                        if c.pair is not None or c.kind != "open"
+                    ),
+                ]
+            )
+        elif segment.codes:
+            written = segment.markup()
+        written = (written + details.get("state", "") + details.get("layout", "")).replace(
+            "\r\n", "\n"
+        )
+        words = words_hash(text) if "structure" in details else hash_of(text)
+        return cls(
+            id,
+            segment,
+            details,
+            words,
+            words if written == text and "structure" not in details else hash_of(written),
+        )
+
+    @property
+    def is_placed(self) -> bool:
+        """Whether it has only a place, and no key."""
+        return "structure" in self.details
+
+    @property
+    def member(self) -> str:
+        return self.details.get("member", self.id)
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.segment.codes or self.segment.text.strip())
+
+    @property
+    def has_letters(self) -> bool:
+        return not self.is_value and any(map(str.isalpha, self.segment.text))
 
     def neutral(self) -> NeutralSegment:
         details = self.details
@@ -104,7 +168,20 @@ class Job:
     """By id, each answered segment's plain text, and its translation."""
     changes: int = 0
     """How many segments have changed so far."""
+    segments: dict[str, Segment] = field(default_factory=dict)
+    """By id, each answered segment's translation with the document's own codes."""
+    output: str = ""
+    """The text that the second run made."""
+    members: list[Member] = field(default_factory=list)
+    """Those of a catalogue."""
+    is_outline: bool = False
+    """Whether only the members are wanted."""
+    known: Collection[str] = ()
+    """In a translation, the hashes of the words that its units had when it was last seen."""
+    times: Sequence[tuple[float, ...]] = ()
+    """In a translation of subtitles, the times of each unit of its source."""
     _uses: dict[str, int] = field(default_factory=dict)
+    _member_uses: dict[str, int] = field(default_factory=dict)
     _offset: int = 0
 
     def translate(self, segment: Segment, **details: Unpack[Details]) -> Translated:
@@ -114,12 +191,12 @@ class Job:
             details["span"] = span[0] + self._offset, span[1] + self._offset
         id = self._identify(details)
         if self.answers is None:
-            self.found.append(Found(id, segment, details))
+            self.found.append(Found.hashed(id, segment, details))
         if not self.answers or id not in self.answers:
             return Translated(segment)
         neutral = Found(id, segment, details).neutral()
         translated, shown = neutral.restore(self.answers[id])
-        self.results[id] = neutral.shown, shown
+        self.results[id], self.segments[id] = (neutral.shown, shown), translated
         self.changes += translated is not segment
         is_final = shown.origin is not None and not any(flag.is_fault for flag in shown.flags)
         return Translated(translated, shown.flags, is_final)
@@ -150,11 +227,38 @@ class Job:
             id = f"line {bisect_right(self._line_starts, details['span'][0])}"
         else:
             id = f"unit {len(self._uses) + 1}"
-        while id in self._uses:
-            self._uses[id] += 1
-            id = f"{id} ({self._uses[id]})"
-        self._uses[id] = 1
-        return id
+        return _unique(id, self._uses)
+
+    def identify(self, member: str) -> str:
+        """An id that no other member has."""
+        return _unique(member, self._member_uses)
+
+    def wants(self, id: str) -> bool:
+        """Whether a unit with a key has to be read at all, which in a large catalogue few have."""
+        return not self.is_outline and (self.answers is None or id in self.answers)
+
+    def regroup(
+        self, groups: Iterable[list[_Line]], text_of: Callable[[_Line], str]
+    ) -> Iterable[list[_Line]]:
+        """Lines or cues that were one unit stay one, whatever their punctuation now suggests."""
+        if not self.known:
+            return groups
+        lines = [
+            (line, text_of(line), len(group) * (not at))
+            for group in groups
+            for at, line in enumerate(group)
+        ]
+        regrouped, at, is_open = list[list[_Line]](), 0, False
+        while at < len(lines):
+            # The guess comes first, and then the longest run.
+            sizes = lines[at][2], *range(min(_MOST_LINES, len(lines) - at), 0, -1)
+            texts = ((n, "".join(text for _, text, _ in lines[at : at + n])) for n in sizes if n)
+            size = next((n for n, text in texts if words_hash(text) in self.known), 0)
+            if size or lines[at][2] or not is_open:
+                regrouped.append([])
+            regrouped[-1] += (line for line, _, _ in lines[at : at + (size or 1)])
+            at, is_open = at + (size or 1), not size
+        return regrouped
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -190,6 +294,19 @@ class Job:
 
 def is_language(code: str, wanted: str) -> bool:
     return distance(parse_code(code), wanted) is not None
+
+
+def words_hash(text: str) -> str:
+    """It is the same wherever lines are broken."""
+    return hash_of("".join(text.split()))
+
+
+def _unique(id: str, uses: dict[str, int]) -> str:
+    while id in uses:
+        uses[id] += 1
+        id = f"{id} ({uses[id]})"
+    uses[id] = 1
+    return id
 
 
 def _has_words(found: Found) -> bool:

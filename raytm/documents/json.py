@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from raytm.core.errors import InputError
 from raytm.documents.editing import Editor
 from raytm.documents.job import CATEGORIES, Details, Job
+from raytm.documents.members import Member
 from raytm.documents.pieces import SegmentBuilder
 from raytm.segments.segment import Segment
 from raytm.segments.selections import may_select
@@ -20,11 +21,14 @@ _VUE = re.compile(r"( \| |\{'[^']+'\}|@(?:\.\w+)?:(?:\([\w.-]+\)|[\w.-]*\w))")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-@dataclass
+@dataclass(slots=True)
 class _Parent:
     id: str
-    structure: str
+    structure: str = ""
     """Empty outside a list. An item's number is only a place, which an insertion changes."""
+    member: int | None = None
+    """Its number among the members. What stands in a list is part of that list."""
+    is_list: bool = False
     items: int = 0
 
 
@@ -38,35 +42,41 @@ def translate_json(text: str, job: Job) -> str:
     except RecursionError:
         raise InputError(f"{job.path}: its values nest too deep.\nFlatten them.") from None
     is_escaped = text.isascii() and "\\u" in text
-    editor, parents = Editor(text), [_Parent("", "")]
+    editor, members, parents = Editor(text), job.members, list[_Parent]()
     for found in _VALUE.finditer(text):
-        written, parent = found["value"], parents[-1]
+        key, written = found.groups()
         if written in "]}":
-            parents.pop()
+            if (at := parents.pop().member) is not None:
+                is_parent = written == "}" and at < len(members) - 1
+                members[at] = members[at]._replace(end=found.end(), is_parent=is_parent)
             continue
-        if found["key"]:
-            key = _read(found["key"])
-            id = f"{parent.id}.{key}" if parent.id else key
-            structure = parent.structure and f"{parent.structure}.{key}"
-        elif parents[1:]:
-            key, id, structure = (
-                "",
-                f"{parent.id}[{parent.items}]",
-                f"{parent.structure or parent.id}[]",
-            )
+        parent, key = parents[-1] if parents else None, _read(key) if key else ""
+        if parent and parent.is_list:
+            id, structure = f"{parent.id}[{parent.items}]", f"{parent.structure or parent.id}[]"
             parent.items += 1
         else:
-            key = id = structure = ""
+            id = f"{parent.id}.{key}" if parent and parent.id else key
+            structure = f"{parent.structure}.{key}" if parent and parent.structure else ""
+        if not structure:
+            id = job.identify(id)
+            value = found.span("value") if written not in "[{" else None
+            members.append(Member(id, parent.id if parent else None, *found.span(), False, value))
         if written in "[{":
-            parents.append(_Parent(id, structure))
-        elif written[0] == '"' and not _SURROGATE.search(value := _read(written)):
-            details = Details(id=id, span=found.span("value"), message=True)
+            parents.append(
+                _Parent(id, structure, None if structure else len(members) - 1, written == "[")
+            )
+        elif (
+            written[0] == '"'
+            and (structure or job.wants(id))
+            and not _SURROGATE.search(string := _read(written))
+        ):
+            details = Details(id=id, message=True)
             if structure:
-                details["structure"] = structure
+                details["structure"], details["member"] = structure, members[-1].id
             if "_" in key or key in CATEGORIES:
                 # i18next names a plural form by the end of its key, as in `files_one`.
                 details["numbers"] = job.numbers_of(key.rpartition("_")[2])
-            if (new := job.rewrite(_segment(value), **details)) is not None:
+            if (new := job.rewrite(_segment(string), **details)) is not None:
                 editor.replace(*found.span("value"), json.dumps(new, ensure_ascii=is_escaped))
     return str(editor)
 

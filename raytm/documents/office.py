@@ -34,7 +34,7 @@ def translate_office(content: bytes, job: Job) -> bytes:
         with ZipFile(BytesIO(content)) as archive:
             parts = _read_parts(archive, job)
             changed = _translate_parts(parts, Places(archive, parts), job)
-            return _repack(archive, changed, job) if changed else content
+            return repack(archive, changed) if changed else content
     except (BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise InputError(
             f"{job.path} is damaged, or is not an Office file ({error}).\n"
@@ -118,13 +118,13 @@ def _text_of(string: Element) -> str:
     return "".join(text.text or "" for text in texts).replace("\r\n", "\n")
 
 
-def _repack(archive: ZipFile, changed: dict[str, str], job: Job) -> bytes:
+def repack(archive: ZipFile, changed: dict[str, str]) -> bytes:
     packed = BytesIO()
     with ZipFile(packed, "w") as output:
         for entry in archive.infolist():
             with archive.open(entry) as old, output.open(copy(entry), "w") as new:
                 if entry.filename in changed:
-                    _, encoding = decode(old.read(), job.path)
+                    _, encoding = decode(old.read(), entry.filename)
                     new.write(encoding.encode(changed[entry.filename], references=True))
                 else:
                     shutil.copyfileobj(old, new)

@@ -44,18 +44,32 @@ def pair_units(source_units: Sequence[Unit], target_units: Sequence[Unit]) -> Pa
     """
     keyed = {unit.id: unit for unit in target_units if not unit.structure}
     partners = {u.id: keyed[u.id] for u in source_units if not u.structure and u.id in keyed}
-    ours, theirs = ([u for u in units if u.structure] for units in (source_units, target_units))
-    links = align_translation(ours, theirs)
-    partners |= {ours[i].id: theirs[j] for i, j, _ in links or ()}
+    groups = defaultdict[str, tuple[list[Unit], list[Unit]]](lambda: ([], []))
+    for side, units in enumerate((source_units, target_units)):
+        for unit in units:
+            if unit.structure:
+                groups[list_of(unit.structure)][side].append(unit)
+    doubtful, is_aligned = set[str](), True
+    for name, (ours, theirs) in groups.items():
+        links = align_translation(ours, theirs)
+        partners |= {ours[i].id: theirs[j] for i, j, _ in links or ()}
+        doubtful |= {ours[i].id for i, _, margin in links or () if margin < SURE}
+        is_aligned &= links is not None or bool(name)
     taken = {unit.id for unit in partners.values()}
     return Pairing(
         [with_target(unit, partners[unit.id]) for unit in source_units if unit.id in partners],
         [unit for unit in source_units if unit.id not in partners],
         [unit for unit in target_units if unit.id not in taken],
         partners,
-        frozenset(ours[i].id for i, _, margin in links or () if margin < SURE),
-        links is not None,
+        frozenset(doubtful),
+        is_aligned,
     )
+
+
+def list_of(structure: str) -> str:
+    """The catalogue's list that a unit is in, which is aligned by itself. Empty in any other."""
+    name, mark, _ = structure.partition("[]")
+    return name + mark if mark else ""
 
 
 class _Shape(NamedTuple):

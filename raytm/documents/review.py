@@ -8,7 +8,7 @@ from pathlib import Path
 
 import jinja2
 
-from raytm.core.storage import write_bytes
+from raytm.documents.generated import write_page
 from raytm.documents.review_tables import TABLE_SUFFIXES, write_review_table
 from raytm.segments.results import Term, Translation
 
@@ -66,7 +66,7 @@ def write_review(
         source=source,
         target=target,
     )
-    write_bytes(path, page.encode(errors="replace"))
+    write_page(path, page.encode(errors="replace"))
 
 
 def _in_source(text: str, terms: Sequence[Term]) -> Marked:

@@ -3,14 +3,9 @@
 import csv
 import io
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 
-from raytm.core.digests import digest
-from raytm.core.errors import InputError
-from raytm.core.stages import fingerprint_of
-from raytm.core.storage import write_bytes
-from raytm.model.cache import user_cache
+from raytm.documents.generated import write_table
 from raytm.segments.results import Translation
 
 TABLE_SUFFIXES = ".xlsx", ".csv"
@@ -19,17 +14,9 @@ _WIDTHS = 24, 24, 60, 60, 12, 50
 
 
 def write_review_table(path: Path, results: _Results, source: str, target: str) -> None:
-    """People type into spreadsheets, so one is replaced only if it is as it was last written."""
-    note = user_cache() / "reviews" / fingerprint_of(str(path.resolve()))
-    if path.exists() and not (note.is_file() and note.read_bytes() == digest(path).encode()):
-        raise InputError(
-            f"{path} exists, and may hold a reviewer's work.\nName another file, or delete it."
-        )
     header = "file", "unit", source, target, "verdict", "flags"
     rows = [header, *_rows(results)]
-    write_bytes(path, _xlsx(rows) if path.suffix.lower() == ".xlsx" else _csv(rows))
-    with suppress(OSError):
-        write_bytes(note, digest(path).encode())
+    write_table(path, _xlsx(rows) if path.suffix.lower() == ".xlsx" else _csv(rows))
 
 
 def _rows(results: _Results) -> Iterator[Sequence[str]]:

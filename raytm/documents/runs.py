@@ -222,7 +222,12 @@ def translate_paragraph(xml: XmlEditor, element: Element, job: Job, details: Det
     paragraph.read(children[is_plain:])
     base = paragraph.base()
     source = paragraph.segment(base)
-    translated = job.translate(source, **details).segment
+    looks = dict.fromkeys(item.look for item in paragraph.items if isinstance(item, _Stretch))
+    properties = element.find("{*}pPr")
+    layout = "|".join(
+        [*looks, "" if properties is None else _UNSEEN.sub("", xml.whole(properties))]
+    )
+    translated = job.translate(source, **details | {"layout": layout}).segment
     if translated is source:
         return
     written = paragraph.write(translated, base)

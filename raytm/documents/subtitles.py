@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -60,10 +60,15 @@ def _translate(
     editor, newline = Editor(text), line_end(text)
     if text.strip() and not (_CUE.search(text) or text.startswith("WEBVTT")):
         raise InputError(f"{job.path} has no cue with times.\nName its format with --format.")
-    for turns in _sentences(_turns(text)):
+    sentences = _sentences(_turns(text), job.times)
+    for turns in job.regroup(sentences, lambda turn: _read(turn.text, unescape).text):
         source = _read(" ".join(turn.text for turn in turns), unescape)
         id, span = f"cue {turns[0].cue}", (turns[0].start, turns[-1].end)
-        translated = job.translate(source, id=id, span=span, structure="cue").segment
+        between = "".join(text[one.end : other.start] for one, other in pairwise(turns))
+        times = tuple(turn.times[0] for turn in turns)
+        translated = job.translate(
+            source, id=id, span=span, structure="cue", layout=between, times=times
+        ).segment
         if translated is source:
             continue
         sizes = [len(re.sub(_TAG, "", turn.text)) for turn in turns]
@@ -98,15 +103,21 @@ def _seconds(time: str) -> float:
     return sum(float(part) * 60**power for power, part in enumerate(parts))
 
 
-def _sentences(turns: Iterator[_Turn]) -> Iterator[list[_Turn]]:
+def _sentences(turns: Iterator[_Turn], like: Sequence[tuple[float, ...]]) -> Iterator[list[_Turn]]:
+    """Where a translation has the times of its source, it has its sentences too."""
+    starts = {time: False for times in like for time in times} | {times[0]: True for times in like}
     group: list[_Turn] = []
     for turn in turns:
         if group and (
             turn.is_new_speaker
-            or turn.style != group[-1].style
-            or turn.times[0] - group[-1].times[1] > _PAUSE_SECONDS
-            or len(group) == _MOST_CUES
-            or _ENDED.search(re.sub(_TAG, "", group[-1].text)[-9:])
+            or (
+                starts[turn.times[0]]
+                if turn.times[0] in starts
+                else turn.style != group[-1].style
+                or turn.times[0] - group[-1].times[1] > _PAUSE_SECONDS
+                or len(group) == _MOST_CUES
+                or _ENDED.search(re.sub(_TAG, "", group[-1].text)[-9:])
+            )
         ):
             yield group
             group = []

@@ -18,7 +18,7 @@ _COLUMNS = re.compile(r"\t|\S {3,}")
 
 def translate_text(text: str, job: Job) -> str:
     editor = Editor(text)
-    for lines in _paragraphs(text):
+    for lines in job.regroup(_paragraphs(text), lambda line: line["text"]):
         joined = " ".join(line["text"] for line in lines)
         # Wide gaps part the columns of a table.
         cells = re.split(r"( {3,})", joined)

@@ -1,12 +1,10 @@
-"""Translating any number of documents with one engine, each distinct segment once."""
+"""Updating any number of documents with one engine, which gets each distinct segment once."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from itertools import chain
 
-from raytm.core.storage import check_not_input, write_bytes
-from raytm.documents.document import Document
+from raytm.documents.update import Update
 from raytm.segments.results import Translation
 from raytm.segments.units import Unit
 
@@ -15,66 +13,39 @@ TranslateBatches = Callable[[Iterable[list[Unit]]], Iterable[list[Translation]]]
 _BATCH_SEGMENTS = 500
 
 
-@dataclass(frozen=True)
-class TranslatedDocument:
-    input: Path
-    output: Path
-    units: dict[str, tuple[str, Translation]]
-    """By id, the plain text of each unit, and its translation."""
-
-    @property
-    def segments(self) -> list[tuple[str, Translation]]:
-        """Each distinct text with its translation."""
-        return [*{(text, each.text): (text, each) for text, each in self.units.values()}.values()]
-
-
-def translate_documents(
-    documents: Iterable[tuple[Document, Path]],
+def translate_updates(
+    updates: Iterable[Update],
     translate: TranslateBatches,
-    has_memory: bool,
-    advance: Callable[[Document, float], None] = lambda document, share: None,
-) -> Iterator[TranslatedDocument]:
-    """Write each document to its output. `advance` is told what share of one has been done."""
+    advance: Callable[[Update, float], None] = lambda update, share: None,
+) -> Iterator[tuple[Update, dict[str, Translation]]]:
+    """Each update with the translations that it wants. `advance` is told what share is done."""
     asked, answers = set[object](), dict[object, Translation]()
-    waiting = deque[tuple[Document, Path, list[Unit], int, int]]()
+    waiting = deque[tuple[Update, list[object], int, int]]()
 
-    def key(unit: Unit) -> object:
-        # A memory may have a translation for each id or context.
-        return unit if has_memory and not unit.structure else unit.source
-
-    def batches() -> Iterator[list[Unit]]:
-        for document, output in documents:
-            new = []
-            for unit in document.units:
-                if key(unit) not in asked:
-                    asked.add(key(unit))
-                    new.append(unit)
-            starts = range(0, len(new) or 1, _BATCH_SEGMENTS)
+    def batches(updates: Iterable[Update]) -> Iterator[list[Unit]]:
+        for update in updates:
+            new = dict[object, Unit]()
+            for unit, key in update.wanted:
+                if key not in asked:
+                    new.setdefault(key, unit)
+            asked.update(keys := [*new])
+            starts = range(0, len(keys) or 1, _BATCH_SEGMENTS)
             for number, start in enumerate(starts, 1):
-                batch = new[start : start + _BATCH_SEGMENTS]
-                waiting.append((document, output, batch, number, len(starts)))
-                yield batch
+                batch = keys[start : start + _BATCH_SEGMENTS]
+                waiting.append((update, batch, number, len(starts)))
+                yield [new[key] for key in batch]
 
-    for translations in translate(batches()):
-        document, output, batch, number, count = waiting.popleft()
-        answers.update(zip(map(key, batch), translations, strict=True))
-        advance(document, 1 / count)
+    # With nothing to translate, no model is loaded.
+    for first in (rest := iter(updates)):
+        if first.wanted:
+            break
+        advance(first, 1)
+        yield first, {}
+    else:
+        return
+    for translations in translate(batches(chain([first], rest))):
+        update, batch, number, count = waiting.popleft()
+        answers.update(zip(batch, translations, strict=True))
+        advance(update, 1 / count)
         if number == count:
-            content, units = document.translated({u.id: answers[key(u)] for u in document.units})
-            write_bytes(output, content)
-            yield TranslatedDocument(document.path, output, units)
-
-
-def translate_file(
-    path: Path,
-    output: Path,
-    languages: tuple[str, str],
-    translate: TranslateBatches,
-    has_memory: bool,
-    format: str | None,
-    encoding: str | None,
-) -> TranslatedDocument:
-    check_not_input(output, [path])
-    document = Document(path, languages, format, encoding)
-    [done] = translate_documents([(document, output)], translate, has_memory)
-    return done
+            yield update, {unit.id: answers[key] for unit, key in update.wanted}

@@ -57,7 +57,7 @@ def _translate(xml: XmlEditor, segments: Sequence[XliffSegment], job: Job) -> _F
             continue
         # Where a target is cut into segments, one that it lacks has no place to go.
         if each.target is not None or each.unit.find("{*}target//{*}mrk[@mid]") is None:
-            source = _segment(xml, each.source)
+            source = read_segment(xml, each.source)
             unit = Unit(each.id, source, context=each.context, notes=each.notes, limit=each.limit)
             filled.append((each, each.source, job.translate_message(unit)))
     return filled
@@ -163,7 +163,7 @@ def _notes(filled: _Filled, attribute: str, prefix: str) -> str:
     return "".join(start + escape_text(note) + end for note in notes)
 
 
-def _segment(xml: XmlEditor, source: Element) -> Segment:
+def read_segment(xml: XmlEditor, source: Element) -> Segment:
     """The source with each code as the file writes it."""
     builder, parts = SegmentBuilder(), parts_of(source)
     for part in parts:

@@ -31,6 +31,7 @@ Kind = Literal[
     "match",
     "extra",
     "pairing",
+    "update",
 ]
 
 

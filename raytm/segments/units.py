@@ -24,3 +24,5 @@ class Unit:
     """What it is, such as a heading or a cell, if its id is only a place. A key needs none."""
     tags: tuple[tuple[str, str], ...] = ()
     """Each neutral tag of its source, with the markup that the tag stands for."""
+    neighbours: tuple[str, str] | None = None
+    """The plain sources before it and after it in its file, if a list leaves units out."""

@@ -1,5 +1,6 @@
 """`raytm.Translator`: lines in, checked translations out."""
 
+import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from raytm.checks.source import Source
 from raytm.core.errors import InputError
+from raytm.core.storage import check_not_input
 from raytm.engines.spec import (
     EngineSource,
     EngineSpec,
@@ -90,6 +92,8 @@ class Translator:
             memory = load_memory(memory, self.source, self.target)
         self._memory = memory if isinstance(memory, Memory) else Memory()
         self._engine = open_engine(steps)
+        self._steps = steps
+        self._hashes: dict[tuple[Mode, int], str] = {}
 
     @property
     def glossary(self) -> Glossary:
@@ -161,20 +165,35 @@ class Translator:
         terms: Mode | None = None,
         glossary: GlossarySource | None = None,
         beam: int | None = None,
+        overwrite: bool = False,
     ) -> list[tuple[str, Translation]]:
-        """Translate a file. Returns the text of each distinct segment, with its translation."""
-        from raytm.documents.translating import translate_file
+        """Translate a file, or update its translation if the output exists.
 
-        given = None if glossary is None else self._in_domain(glossary)
+        Returns the text of each distinct segment, with its translation.
+        """
+        from raytm.documents.basis import Basis, engine_hash
+        from raytm.documents.document import Document
+        from raytm.documents.translating import translate_updates
+        from raytm.documents.update import Update
+
+        given = self.glossary if glossary is None else self._in_domain(glossary)
+        mode, beam = _checked_mode(terms or self._mode), self._beam if beam is None else beam
 
         def translate(batches: Iterable[Iterable[Input]]) -> Iterator[list[Translation]]:
-            return (
-                self.translate(each, terms=terms, glossary=given, beam=beam) for each in batches
-            )
+            return (self.translate(each, terms=mode, glossary=given, beam=beam) for each in batches)
 
-        paths, languages = (Path(input), Path(output)), (self.source, self.target)
-        has_memory = bool(self._memory)
-        return translate_file(*paths, languages, translate, has_memory, format, encoding).segments
+        check_not_input(Path(output), [Path(input)])
+        languages = self.source, self.target
+        if (mode, beam) not in self._hashes:
+            self._hashes[mode, beam] = engine_hash(self._steps, mode, beam)
+        basis = Basis(languages, self._hashes[mode, beam], given, self._memory, mode != "off")
+        document = Document(Path(input), languages, format, encoding)
+        update = Update(document, Path(output), basis, overwrite, thorough=True)
+        [(_, translations)] = translate_updates([update], translate)
+        outcome = update.finish(translations)
+        for notice in outcome.notices:
+            logging.getLogger(__name__).warning(notice)
+        return outcome.segments
 
     def estimate(self, lines: Iterable[Input], *, terms: Mode | None = None) -> TokenUsage:
         """About what a chat engine would be paid for these lines, before any repair."""
@@ -225,7 +244,8 @@ def _occurrences(block: Sequence[Input]) -> Iterator[Occurrence]:
         id, context = (given.id, given.context) if isinstance(given, Unit) else ("", "")
         source = given.source if isinstance(given, Unit) else given
         numbers = source.numbers if isinstance(source, Message) else ()
-        yield Occurrence(id, context, neighbours[passed], neighbours[passed + 2], numbers)
+        own = given.neighbours if isinstance(given, Unit) else None
+        yield Occurrence(id, context, *own or (neighbours[passed], neighbours[passed + 2]), numbers)
         passed += bool(key)
 
 

@@ -21,7 +21,9 @@ def site(tmp_path):
 
 
 def tree(folder):
-    paths = (path for path in folder.rglob("[!.]*") if path.is_file())
+    paths = (
+        path for path in folder.rglob("[!.]*") if path.is_file() and ".raytm" not in path.parts
+    )
     return {path.relative_to(folder).as_posix(): path.read_text() for path in paths}
 
 
@@ -45,7 +47,8 @@ def test_a_second_run_translates_only_what_changed(document, site, tmp_path):
     assert "site/a.txt: unchanged" in document("site", "-o", "site/fr").stdout
     assert tree(site / "fr") == {"a.txt": "reviewed", "deep/b.md": "# THREE", "deep/c.css": "p {}"}
     (tmp_path / "terms.tsv").write_text("one\tun\n")
-    assert "unchanged" not in document("site", "-o", "site/fr", "--glossary", "terms.tsv").stdout
+    done = document("site", "-o", "site/fr", "--glossary", "terms.tsv")
+    assert "missed the term" in done.stderr and (site / "fr" / "a.txt").read_text() == "reviewed"
 
 
 def test_strict_fails_again_on_a_file_that_is_skipped(document, site, tmp_path):

@@ -56,7 +56,7 @@ def translated(tmp_path, translator_with):
         path, output = tmp_path / name, tmp_path / f"new-{name}"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         translator = translator or translator_with(**options)
-        translate.segments = translator.translate_document(path, output)
+        translate.segments = translator.translate_document(path, output, overwrite=True)
         translate.sources = [source for source, _ in translate.segments]
         translate.flags = [flag for _, each in translate.segments for flag in each.flags]
         return output.read_bytes().decode() if isinstance(content, str) else output.read_bytes()

@@ -1,0 +1,199 @@
+"""One language's run of `raytm document`: its files, what it prints, and its exit status."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from raytm.cli.messages import complain
+from raytm.cli.translating import TranslatorSetup
+from raytm.core.errors import InputError, storage_message
+from raytm.core.progress import progress_bar
+from raytm.documents.basis import Basis, engine_hash
+from raytm.documents.document import Document
+from raytm.documents.folders import Mirror
+from raytm.documents.formats import is_document
+from raytm.documents.translating import translate_updates
+from raytm.documents.update import Outcome, Update
+from raytm.engines.spec import is_remote
+from raytm.segments.results import Translation
+from raytm.segments.units import Unit
+
+_LOG = logging.getLogger(__name__)
+_COUNTED = {
+    "added": "added",
+    "changed": "changed",
+    "kept": "kept",
+    "removed": "removed",
+    "extra": "only in the output",
+}
+_DUE = {
+    "added": "has no translation",
+    "changed": "is due to be translated again",
+    "carried": "has a new key or new markup",
+    "removed": "has no source any more",
+}
+_LISTED_DUE = 20
+
+
+@dataclass
+class DocumentRun:
+    setup: TranslatorSetup
+    format: str | None
+    encoding: str | None
+    overwrite: bool
+    is_dry: bool
+    is_strict: bool
+    is_reviewed: bool
+    names_outputs: bool
+    """With several languages, an input's name would not say which one is meant."""
+    results: dict[str, dict[str, tuple[str, Translation]]] = field(default_factory=dict)
+    has_errors: bool = False
+    has_faults: bool = False
+    is_stale: bool = False
+    has_gaps: bool = False
+    """Whether a segment got no translation, which fails the command even without --strict."""
+
+    @property
+    def status(self) -> int:
+        is_wrong = self.has_faults or (self.is_dry and self.is_stale)
+        return 2 if self.has_errors else 3 * (self.has_gaps or (self.is_strict and is_wrong))
+
+    @cached_property
+    def _basis(self) -> Basis:
+        setup = self.setup
+        engine = engine_hash(setup.engine, setup.terms, setup.beam) if setup.has_model else None
+        return Basis(
+            setup.languages,
+            engine,
+            setup.glossary,
+            setup.memory,
+            setup.terms != "off",
+            setup.has_glossary,
+        )
+
+    def update_file(self, path: Path, output: Path) -> None:
+        self._work(iter([self._update(path, output, self.overwrite)]), 1)
+
+    def update_folder(self, mirror: Mirror) -> None:
+        if mirror.has_first_record:
+            _LOG.warning(
+                "an earlier raytm wrote %s, and its record does not say who wrote what. All of it "
+                "is kept as a person's, even where a source has changed since that run",
+                mirror.output,
+            )
+        documents = []
+        for path in mirror.files:
+            with self._going_on():
+                if is_document(path, self.format):
+                    documents.append(path)
+                else:
+                    self._copy(path, mirror)
+
+        def updates() -> Iterator[Update]:
+            for path in documents:
+                with self._going_on():
+                    yield self._update(
+                        path, mirror.output_of(path), self.overwrite, mirror.is_copy(path)
+                    )
+
+        try:
+            self._work(updates(), len(documents))
+            with self._going_on():
+                self._remove_orphans(mirror)
+        finally:
+            if not self.is_dry:
+                with self._going_on():
+                    mirror.save()
+        if not (self.is_dry or self.has_errors):
+            mirror.drop_first_record()
+
+    def _copy(self, path: Path, mirror: Mirror) -> None:
+        done = mirror.copy(path)
+        self.is_stale |= done == "copied"
+        if done == "copied" and self.is_dry:
+            print(f"{mirror.output_of(path)}: is due to be copied")
+        elif done == "outdated":
+            _LOG.warning(
+                "%s is a person's and stays, though %s has changed", mirror.output_of(path), path
+            )
+
+    def _remove_orphans(self, mirror: Mirror) -> None:
+        for output, is_own in mirror.remove_orphans(self.setup.languages, self.encoding):
+            self.is_stale |= is_own
+            if is_own:
+                print(f"{output}: {'is due to be ' * self.is_dry}removed, since its source is gone")
+            else:
+                _LOG.warning(
+                    "%s has no source any more, and stays since a person has worked on it", output
+                )
+
+    def _update(self, path: Path, output: Path, overwrite: bool, is_copy: bool = False) -> Update:
+        document = Document(path, self.setup.languages, self.format, self.encoding)
+        thorough = self.is_strict or self.is_reviewed
+        return Update(document, output, self._basis, overwrite, thorough, is_copy)
+
+    @contextmanager
+    def _going_on(self) -> Iterator[None]:
+        """Name a bad file, and let the others go on."""
+        try:
+            yield
+        except (InputError, OSError) as error:
+            self.has_errors = True
+            complain(str(error) if isinstance(error, InputError) else storage_message(error))
+
+    def _work(self, updates: Iterator[Update], count: int) -> None:
+        if self.is_dry:
+            if not self.setup.has_model:
+                print("The model is not at hand, so a change of model is not looked for.")
+            wanted = dict[object, Unit]()
+            for update in updates:
+                wanted |= {key: unit for unit, key in update.wanted}
+                self._report(update.preview())
+            if is_remote(self.setup.engine):
+                self.setup.print_estimate([[*wanted.values()]])
+            return
+        bar = progress_bar("translating", count) if sys.stderr.isatty() else None
+        with bar or nullcontext(lambda **_: None) as show:
+
+            def advance(update: Update, share: float) -> None:
+                show(advance=share, note=update.source.path.name)
+
+            for update, translations in translate_updates(updates, self.setup.translate, advance):
+                with self._going_on():
+                    self._report(update.finish(translations))
+            show(completed=count, note="")
+
+    def _report(self, done: Outcome) -> None:
+        name, news = done.output if self.names_outputs else done.input, set(done.news)
+        if self.is_reviewed:
+            self.results[str(done.input)] = done.units
+        for id, (source, translation) in done.units.items():
+            text = source or translation.text
+            start = " ".join(text[:50].split()) + "…" * (len(text) > 50)
+            for flag in translation.flags:
+                self.has_faults |= flag.is_fault
+                self.has_gaps |= flag.kind == "empty" and id in news and not self.is_dry
+                if id in news or (self.is_strict and flag.is_fault):
+                    _LOG.warning('%s, %s, "%s": %s', name, id, start, flag.message)
+        for notice in done.notices:
+            _LOG.warning("%s", notice)
+        for id, action in done.due[:_LISTED_DUE]:
+            print(f"{name}, {id}: {_DUE[action]}")
+        self.is_stale |= done.is_stale
+        print(f"{name}: {_summary(done, self.is_dry)}", flush=True)
+
+
+def _summary(done: Outcome, is_dry: bool) -> str:
+    translations = [translation for _, translation in done.units.values()]
+    counts = {words: done.counts[action] for action, words in _COUNTED.items()}
+    if done.is_new:
+        counts = {"segment" if counts["added"] == 1 else "segments": counts["added"]}
+    counts["from the memory"] = sum(done.units[id][1].origin == "memory" for id in done.news)
+    counts["flagged"] = sum(bool(each.flags) for each in translations)
+    parts = [f"{count:,} {words}" for words, count in counts.items() if count]
+    state = ["stale"] * is_dry if done.is_stale else ["unchanged"]
+    return ", ".join(state + parts) or "nothing to translate"

@@ -1,0 +1,81 @@
+"""What decides a unit's translation beside its source, so that a change redoes only that unit."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from raytm.checks.checker import Checker
+from raytm.core.digests import Digests
+from raytm.core.stages import fingerprint_of
+from raytm.documents.job import Found
+from raytm.documents.record import hash_of
+from raytm.engines.spec import EngineSpec, fingerprint, languages_of
+from raytm.glossary.entries import Entry
+from raytm.glossary.glossary import Glossary
+from raytm.languages.language import Language
+from raytm.languages.sentences import find_sentences
+from raytm.memory.keys import line_key, text_key
+from raytm.memory.memory import Memory
+from raytm.memory.units import Occurrence
+from raytm.model.cache import user_cache
+
+
+def engine_hash(steps: Sequence[EngineSpec], terms: str, beam: int) -> str:
+    engine = fingerprint(steps, Digests(user_cache()))
+    return fingerprint_of(engine, languages_of(steps), terms, beam)[:8]
+
+
+@dataclass(frozen=True)
+class Basis:
+    languages: tuple[str, str]
+    engine: str | None
+    """Its hash. A dry run that does not have the model takes it to be the same."""
+    glossary: Glossary
+    memory: Memory
+    applies_terms: bool
+    knows_glossary: bool = True
+    """False if the glossary is that of a model that is not there."""
+
+    @cached_property
+    def checker(self) -> Checker:
+        return Checker(self.glossary)
+
+    def terms(self, source: Found, neighbours: tuple[str, str], target: str = "") -> str:
+        """A hash of the unit's own entries and matches, which is empty if it has none."""
+        own = list[str]()
+        if self.glossary and self.applies_terms:
+            own += (
+                self._entry(match.entry) for match in self.glossary.match(key_of_source(source))
+            )
+            own += (word for word in self.glossary.blacklist if word.lower() in target.lower())
+        if self.memory:
+            own += self._matches(source, neighbours)
+        return hash_of("\n".join(own)) if own else ""
+
+    def _entry(self, entry: Entry) -> str:
+        if id(entry) not in self._entries:
+            self._entries[id(entry)] = entry, fingerprint_of(entry)
+        return self._entries[id(entry)][1]
+
+    @cached_property
+    def _entries(self) -> dict[int, tuple[Entry, str]]:
+        return {}
+
+    def _matches(self, source: Found, neighbours: tuple[str, str]) -> Iterator[str]:
+        languages = Language.of(self.languages[0]), Language.of(self.languages[1])
+        details, key = source.details, key_of_source(source)
+        markup = source.unit().source.markup() if source.segment.codes else source.segment.text
+        place = Occurrence(
+            source.id, details.get("context", ""), *neighbours, details.get("numbers", ())
+        )
+        sentences = (key[start:end] for start, end in find_sentences(key, languages[0]))
+        for each, line in ({text: text for text in sentences} | {key: markup}).items():
+            yield from (
+                unit.target for unit in self.memory.rivals(each, line, languages).ranked(place)[:1]
+            )
+
+
+def key_of_source(source: Found) -> str:
+    """Its plain text, as the memory and the glossary read it."""
+    segment = source.unit().source if source.segment.codes else source.segment
+    return line_key(segment.text) if source.details.get("message") else text_key(segment.text)

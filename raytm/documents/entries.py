@@ -1,0 +1,107 @@
+"""The lines of the record after an update."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+import xxhash
+
+from raytm.documents.composing import Composed
+from raytm.documents.job import Found
+from raytm.documents.lineage import sketch_of, structure_of
+from raytm.documents.plan import Plan, Step
+from raytm.documents.record import END, ENGINE, MEMORY, NOBODY, PERSON, Entry, key_of, written_flags
+from raytm.segments.results import Flag, Translation
+
+
+def content_hash(content: bytes) -> str:
+    return xxhash.xxh3_64_hexdigest(content)[:12]
+
+
+def has_failed(translation: Translation) -> bool:
+    return bool(translation.error) or any(flag.kind == "empty" for flag in translation.flags)
+
+
+def entries_of(
+    plan: Plan,
+    composed: Composed,
+    source_frames: Mapping[str, str],
+    flags: Mapping[int, Sequence[Flag]],
+    engine: str,
+) -> Iterator[Entry]:
+    """`flags` has the new ones by the number of their step."""
+    placed = dict[str, Entry]()
+    extras = dict[str, str]()
+    for number, step in enumerate(plan.steps):
+        if step.action == "extra" and step.target:
+            extras[step.target.whole] = written_flags(flags.get(number, ()))
+        if (source := step.source) is None or step.action == "ignored":
+            continue
+        target = composed.units.get(source.id)
+        entry = _entry(step, source, target, plan, composed, engine)
+        if number in flags:
+            entry = entry._replace(flags=written_flags(flags[number]))
+        if not source.is_placed:
+            yield entry
+            continue
+        old_frame = step.entry.target_frame if step.entry else source_frames.get(source.id, "")
+        placed[source.id] = _with_place(entry, source, target)._replace(
+            source_sketch=sketch_of(source.segment.text),
+            source_frame=source_frames.get(source.id, ""),
+            target_frame=composed.frames.get(source.id, old_frame),
+        )
+    # A unit that only the output has follows the one that it follows there.
+    taken = {each.id: id for id, each in composed.units.items()}
+    followers, last = dict[str, list[Entry]](), ""
+    for each in composed.document.found:
+        if each.id in taken:
+            last = taken[each.id] if each.is_placed else last
+        elif each.is_placed:
+            entry = Entry("", "", each.whole, PERSON, flags=extras.get(each.whole, ""))
+            followers.setdefault(last, []).append(_with_place(entry, each, each))
+        elif extras.get(each.whole):
+            yield Entry(key_of(each.id), "", each.whole, PERSON, flags=extras[each.whole])
+    ordered = followers.get("", [])
+    for source in plan.source.found:
+        if source.id in placed:
+            ordered += placed[source.id], *followers.get(source.id, ())
+    counts, after = Counter[str](), ""
+    for entry in ordered:
+        counts[words := entry.source or entry.target] += 1
+        yield entry._replace(key=(key := f"{words}.{counts[words]}"), after=after)
+        after = key
+    yield _end(plan, composed, source_frames[END])
+
+
+def _entry(
+    step: Step, source: Found, target: Found | None, plan: Plan, composed: Composed, engine: str
+) -> Entry:
+    old, whole = step.entry, target.whole if target else ""
+    key, codes = key_of(source.id), source.whole if source.whole != source.words else ""
+    if step.has_failed:
+        # With the old source it is due again, whoever wrote its old text.
+        words = old.source if old and step.is_persons else source.words
+        return Entry(key, words, whole, PERSON if step.is_persons else NOBODY, codes=codes)
+    terms = plan.terms(source, target)
+    if step.action in ("kept", "carried"):
+        writer, engine = (PERSON, "") if step.is_persons or not old else (old.writer, old.engine)
+        flags = old.flags if old and step.target and old.target == step.target.whole else ""
+        return Entry(key, source.words, whole, writer, engine, terms, codes, flags)
+    if not (result := composed.results.get(source.id)):
+        return Entry(key, source.words, whole, ENGINE, codes=codes)
+    writer = NOBODY if has_failed(result[1]) else MEMORY if result[1].origin else ENGINE
+    return Entry(key, source.words, whole, writer, engine, terms, codes)
+
+
+def _with_place(entry: Entry, unit: Found, target: Found | None) -> Entry:
+    sketch, words = (sketch_of(target.segment.text), target.words) if target else ("", "")
+    return entry._replace(structure=structure_of(unit), target_sketch=sketch, target_words=words)
+
+
+def _end(plan: Plan, composed: Composed, frame: str) -> Entry:
+    """Only an archive's line has hashes of whole files, since git does not merge those anyway."""
+    old = plan.end or Entry(END, "-", "", PERSON, target_frame=frame)
+    written = composed.frames.get(END, old.target_frame)
+    if not plan.source.format.is_archive:
+        return Entry(END, "-", "-", ENGINE, source_frame=frame, target_frame=written)
+    output = content_hash(composed.document.content) if composed.is_own else "-"
+    return Entry(END, content_hash(plan.source.content), output, ENGINE, source_frame=frame)

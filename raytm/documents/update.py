@@ -1,0 +1,348 @@
+"""Bringing one output up to date with its source, with nothing lost that a person wrote."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from raytm.core.errors import InputError
+from raytm.core.storage import is_stream, write_bytes
+from raytm.documents.basis import Basis
+from raytm.documents.composing import FRESH, Composed, compose, frames_of
+from raytm.documents.document import Document, read_content
+from raytm.documents.entries import content_hash, entries_of, has_failed
+from raytm.documents.job import Found, is_language
+from raytm.documents.lineage import Unaligned
+from raytm.documents.pairing import with_target
+from raytm.documents.plan import Plan, Step
+from raytm.documents.record import END, MEMORY, PERSON, Entry, Record, origin_of
+from raytm.documents.saved import SavedText, save_file, save_texts, texts_path
+from raytm.engines.spec import UNKNOWN_LANGUAGE
+from raytm.segments.results import Flag, Translation
+from raytm.segments.units import Unit
+
+_OVERWRITE = "or give --overwrite, which saves a copy and replaces it"
+_EDGE = re.compile(r"<r\d+/>")
+_REASONS = {
+    "changed": "its source changed",
+    "carried": "its source's markup changed",
+    "removed": "its source was deleted",
+}
+
+
+@dataclass
+class Outcome:
+    """What an update did, or in a dry run would do."""
+
+    input: Path
+    output: Path
+    is_new: bool
+    is_stale: bool
+    counts: Counter[str] = field(default_factory=Counter)
+    """The units by their action."""
+    units: dict[str, tuple[str, Translation]] = field(default_factory=dict)
+    """By id, the plain text and the translation of each unit that is new, checked or flagged."""
+    news: list[str] = field(default_factory=list)
+    """The ids of those whose flags no earlier run has reported."""
+    due: list[tuple[str, str]] = field(default_factory=list)
+    """In a dry run, the id of each unit that is stale, and its action."""
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def segments(self) -> list[tuple[str, Translation]]:
+        """Each distinct text with its translation."""
+        return [*{(text, each.text): (text, each) for text, each in self.units.values()}.values()]
+
+
+class Update:
+    """Making it reads the output and decides. Nothing is written before `finish`.
+
+    If it is `thorough`, every unit is checked and reported, and not only those that changed.
+    The output `is_copy` if it is known to be only a copy of an earlier source.
+    """
+
+    def __init__(
+        self,
+        source: Document,
+        output: Path,
+        basis: Basis,
+        overwrite: bool = False,
+        thorough: bool = False,
+        is_copy: bool = False,
+    ) -> None:
+        self.source, self.output, self._basis, self._thorough = source, output, basis, thorough
+        self._record = None if is_stream(output) else Record.of(output)
+        self._before = self._read_output()
+        self._entries = self._record.entries if self._record and self._before else []
+        # A copy of the source is no translation, unless raytm has recorded it as one.
+        is_copy = (is_copy or self._before == source.content) and not self._entries
+        self._replaces = overwrite and bool(self._before) and not is_copy
+        is_blank = overwrite or is_copy or not (self._before or b"").strip()
+        try:
+            self._plan = Plan(
+                source, None if is_blank else self._read_target(), self._entries, basis
+            )
+        except Unaligned:
+            raise InputError(
+                f"{output} cannot be aligned with {source.path}, and is left as it is.\n"
+                f"Give it the paragraphs of its source, {_OVERWRITE}."
+            ) from None
+        self._frames = frames_of(source)
+
+    def _read_output(self) -> bytes | None:
+        exists = self._record is not None and self.output.is_file()
+        return read_content(self.output, self.source.format) if exists else None
+
+    def _read_target(self) -> Document:
+        ours, theirs = self._basis.languages[1], self._record.language if self._record else ""
+        if (
+            self._entries
+            and not {ours, theirs} & {UNKNOWN_LANGUAGE, ""}
+            and not is_language(theirs, ours)
+        ):
+            raise InputError(
+                f"{self.output} is a translation into {theirs}, and the engine writes {ours}.\n"
+                f"Name another output, {_OVERWRITE}."
+            )
+        known = {entry.target_words for entry in self._entries if entry.target_words}
+        try:
+            return self.source.translation(self.output, self._before or b"", known)
+        except InputError as error:
+            raise InputError(f"{str(error).rstrip('.')}, {_OVERWRITE}.") from None
+
+    @cached_property
+    def wanted(self) -> list[tuple[Unit, object]]:
+        """The units to translate, each with what it shares with those of the same translation."""
+        wanted = list[tuple[Unit, object]]()
+        for step in self._plan.steps:
+            source = step.source
+            if not source or step.action not in ("added", "changed") or source.is_value:
+                continue
+            if (unit := source.unit()).state != "locked":
+                matches = self._plan.terms(source, None) if self._basis.memory else ""
+                unit = replace(unit, neighbours=self._plan.neighbours(source))
+                # A match may be flagged for one context and not for another.
+                wanted.append((unit, (unit.source, matches, unit.context if matches else "")))
+        order = {each.id: at for at, each in enumerate(self.source.found)} if wanted else {}
+        return sorted(wanted, key=lambda each: order[each[0].id])
+
+    def preview(self) -> Outcome:
+        outcome = self._outcome()
+        for step in self._plan.steps:
+            unit = step.source or step.target
+            if (
+                unit
+                and step.action in (*FRESH, "removed")
+                and not unit.is_value
+                and not outcome.is_new
+            ):
+                outcome.due.append((unit.id, step.action))
+        self._judge(outcome, {})
+        return outcome
+
+    def finish(self, translations: Mapping[str, Translation]) -> Outcome:
+        """Write the output and its record, given the translations of `wanted` by their ids."""
+        plan, answers, failures = self._plan, dict(translations), dict[str, Translation]()
+        for step in plan.steps:
+            id = step.source.id if step.source else ""
+            if step.action == "changed" and id in answers and has_failed(answers[id]):
+                failures[id] = answers.pop(id)
+                step.action, step.has_failed = "kept", True
+        outcome = self._outcome()
+        if outcome.is_stale or plan.target is None:
+            composed = compose(plan, answers, self._is_untouched)
+        else:
+            units = {s.source.id: s.target for s in plan.steps if s.source and s.target}
+            composed = Composed(plan.target, units, is_own=self._is_untouched)
+        flags = self._judge(outcome, composed.results, failures)
+        content = composed.document.content
+        if self._record is None:
+            write_bytes(self.output, content)
+            return outcome
+        if self._read_output() != self._before:
+            raise InputError(
+                f"{self.output} changed while raytm was at work, and is left as it is.\nRun again."
+            )
+        outcome.notices += self._save(composed)
+        entries = entries_of(plan, composed, self._frames, flags, self._basis.engine or "")
+        origin = origin_of(self.source.path, self.output.resolve().parent)
+        self._record.write(
+            self._basis.languages[1], origin, entries, None if content == self._before else content
+        )
+        return outcome
+
+    def _outcome(self) -> Outcome:
+        plan, counts = self._plan, Counter[str]()
+        is_stale = plan.target is None or self._has_new_frame()
+        for step in plan.steps:
+            is_stale = is_stale or step.action in FRESH or step.action == "removed"
+            if (unit := step.source or step.target) and unit.has_letters:
+                counts["changed" if step.action == "carried" else step.action] += 1
+        return Outcome(self.source.path, self.output, plan.target is None, is_stale, counts)
+
+    def _has_new_frame(self) -> bool:
+        """Whether the source has changed outside its units, or has them in another order."""
+        plan, frames = self._plan, self._frames
+        if plan.end is None or self.source.members:
+            return False
+        if self.source.format.is_archive and self._is_untouched:
+            return plan.end.source != content_hash(self.source.content)
+        known = [(s.source, s.entry) for s in plan.steps if s.source and s.entry and s.entry.source]
+        before = {entry.key: entry.after for entry in self._entries}
+        extras = {entry.key for entry in self._entries if not entry.source}
+        last = ""
+        for source, entry in known:
+            after = entry.after
+            while after in extras:
+                extras.remove(after)
+                after = before[after]
+            if after != last or entry.source_frame != frames.get(source.id, ""):
+                return True
+            last = entry.key
+        return plan.end.source_frame != frames[END]
+
+    @cached_property
+    def _is_untouched(self) -> bool:
+        target = self._plan.target
+        return target is None or has_own_frames(target, self._entries)
+
+    def _judge(
+        self,
+        outcome: Outcome,
+        results: Mapping[str, tuple[str, Translation]],
+        failures: Mapping[str, Translation] | None = None,
+    ) -> dict[int, list[Flag]]:
+        """Fill in the outcome's units. Returns the new flags, by the numbers of their steps."""
+        flags = dict[int, list[Flag]]()
+        for number, step in enumerate(self._plan.steps):
+            source, target, entry = step.source, step.target, step.entry
+            is_seen = bool(entry and target and entry.target == target.whole)
+            old = entry.read_flags() if entry and is_seen else []
+            if source and step.action in ("added", "changed") and source.id in results:
+                text, result = results[source.id]
+                own = [*result.flags, *self._displacement(step)]
+            elif (
+                source
+                and target
+                and step.action in ("kept", "carried")
+                and target.has_letters | source.has_letters
+                and not source.is_value
+            ):
+                is_due = step.is_persons and not (
+                    entry
+                    and is_seen
+                    and step.action == "kept"
+                    and entry.terms == self._plan.terms(source, target)
+                )
+                if not (is_due or self._thorough or old or step.has_failed or step.doubt):
+                    continue
+                text, result = self._check(source, target, is_due or self._thorough)
+                if entry and is_seen and entry.writer == MEMORY:
+                    result = replace(result, origin="memory")
+                own = old
+                if step.is_persons and (is_due or self._thorough):
+                    own = [
+                        *result.flags,
+                        *(flag for flag in old if flag.kind in ("update", "pairing")),
+                    ]
+                if failure := (failures or {}).get(source.id):
+                    reason = (failure.error or "the translation is empty").partition(".\n")[0]
+                    own = [Flag("empty", f"keeps its old translation, since {reason}")]
+                own = [*own, *filter(None, [step.doubt])]
+            elif target and step.action == "extra" and not target.is_value:
+                own = [*old, *filter(None, [step.doubt])]
+                if target.is_placed and not is_seen:
+                    own.append(Flag("extra", "is only in the output, where it stays"))
+                if not own:
+                    continue
+                text, result = "", Translation(target.segment.text)
+            else:
+                continue
+            flags[number] = own = [*dict.fromkeys(own)]
+            id = source.id if source else f"{target.id} of the output" if target else ""
+            outcome.units[id] = text, replace(result, flags=own)
+            if own != old or (step.action != "kept" and source) or step.has_failed:
+                outcome.news.append(id)
+        return flags
+
+    def _displacement(self, step: Step) -> Iterator[Flag]:
+        if step.action == "changed" and step.is_persons:
+            place = texts_path(self.output).relative_to(texts_path(self.output).parent.parent)
+            yield Flag(
+                "update",
+                f"its source changed, and the person's translation is saved in {place.as_posix()}",
+            )
+
+    def _check(self, source: Found, target: Found, is_due: bool) -> tuple[str, Translation]:
+        """A text of the output as it stands, with its terms and flags if they are due."""
+        neutral = source.neutral()
+        if not is_due or neutral.input is None:
+            return neutral.shown, Translation(target.neutral().shown)
+        unit = with_target(source.unit(), target.unit())
+        line = unit.target.markup() if unit.target else ""
+        # Word puts bookmarks of its own into a paragraph that was edited.
+        ours = unit.source.markup()
+        line = line if _EDGE.search(ours) else _EDGE.sub("", line)
+        checked = self._basis.checker.check(ours, line)
+        shown = neutral.restore(replace(checked, flags=[]))[1]
+        return neutral.shown, replace(shown, flags=checked.flags)
+
+    def _save(self, composed: Composed) -> Iterator[str]:
+        """Save whatever a person wrote that the new content is not seen to have."""
+        if self._before is None or composed.document.content == self._before:
+            return
+        if composed.loses_frames or (self._replaces and not self._is_all_own()):
+            path = save_file(self.output, self._before)
+            why = "it is replaced" if self._replaces else "its layout now follows the source's"
+            yield f"{self.output}: {why}, and the file as people left it is saved as {path}"
+        is_archive, new = self.source.format.is_archive, composed.document
+
+        def wording(unit: Found) -> str:
+            return "".join((unit.segment.text if is_archive else unit.segment.markup()).split())
+
+        steps = [
+            (step, step.target) for step in self._plan.steps if step.is_persons and step.target
+        ]
+        present = Counter(map(wording, (*new.found, *new.values))) if steps else Counter()
+        lost = list[SavedText]()
+        for step, old in sorted(steps, key=lambda each: each[0].action in _REASONS):
+            present[wording(old)] -= 1
+            is_displaced = step.action == "changed" and not old.is_value
+            if is_displaced or present[wording(old)] < 0:
+                source = (
+                    step.source.segment.text if step.source and not step.source.is_value else ""
+                )
+                reason = _REASONS.get(step.action, "it has no place in the new file")
+                text = old.segment.text if is_archive else old.segment.markup()
+                lost.append(SavedText((step.source or old).id, reason, source, text))
+        if lost:
+            path = save_texts(self.output, lost)
+            count = (
+                "1 text that a person wrote is"
+                if len(lost) == 1
+                else f"{len(lost):,} texts that people wrote are"
+            )
+            yield f"{self.output}: {count} out of it now, and saved in {path}"
+
+    def _is_all_own(self) -> bool:
+        try:
+            return is_all_own(self._read_target(), self._entries)
+        except InputError:
+            return False
+
+
+def has_own_frames(target: Document, entries: list[Entry]) -> bool:
+    """Whether raytm wrote all of an output that is no unit."""
+    if target.format.is_archive:
+        return any(e.key == END and e.target == content_hash(target.content) for e in entries)
+    return set(frames_of(target).values()) <= {entry.target_frame for entry in entries}
+
+
+def is_all_own(target: Document, entries: list[Entry]) -> bool:
+    """Whether no person has edited an output."""
+    own = {entry.target for entry in entries if entry.writer != PERSON}
+    # An entry that a bilingual source had translated itself is recorded as a whole.
+    units = target.values if target.format.reader else (*target.found, *target.values)
+    return all(each.whole in own for each in units) and has_own_frames(target, entries)
