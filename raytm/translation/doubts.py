@@ -7,9 +7,12 @@ from dataclasses import replace
 from raytm.checks.applying import class_of
 from raytm.checks.source import Constraint, Source
 from raytm.engines.engine import Engine, Scoring
+from raytm.glossary.entries import Found
 from raytm.glossary.matching import find_forms
 from raytm.languages.conjugation import conjugation_of
+from raytm.languages.frequencies import frequencies_of
 from raytm.languages.language import Language
+from raytm.languages.ordinary_words import is_ordinary_word
 from raytm.languages.words import is_word_character
 from raytm.segments.results import Flag
 from raytm.segments.segment import Span
@@ -18,6 +21,8 @@ from raytm.translation.modes import Mode
 from raytm.translation.senses import Pressed, doubt_senses
 
 _CLAUSE_WORDS = 12
+_FOREIGN = 5
+"""A word is no loan if it is this many times as common in the source's language."""
 _WORDS = re.compile(r"(?:[^\W\d_]|[ '’-])+")
 """A term with a digit or a sign is a code, which has one sense."""
 _BEFORE_AN_INFINITIVE = re.compile(r"(?i)\b(?:to|can|cannot|must|may|should|could)(?: not)? $")
@@ -31,7 +36,7 @@ def weigh(
     changed = []
     for draft in drafts:
         if best := draft.best:
-            draft.best = replace(best, notes=(*best.notes, *_doubts(draft, best, languages[1])))
+            draft.best = replace(best, notes=(*best.notes, *_doubts(draft, best, languages)))
             is_told = best.shown and best.shown.constraints
             if (is_told or best.forced or draft.missed) and best.segment.text.strip():
                 changed.append(draft)
@@ -95,19 +100,22 @@ def _score(
         draft.best = replace(draft.best, candidate=candidate, notes=(*draft.best.notes, *flags))
 
 
-def _doubts(draft: Draft, best: Attempt, language: Language) -> Iterator[Flag]:
+def _doubts(draft: Draft, best: Attempt, languages: tuple[Language, Language]) -> Iterator[Flag]:
     # With no target to put in its place, a model avoids a word by writing any other.
     replaced = [each.entry.forbidden for each in draft.source.constraints if each.targets]
     for word in draft.first.placing.forbidden if draft.first else ():
-        is_replaced = any(find_forms(forms, word, language) for forms in replaced if forms)
+        is_replaced = any(find_forms(forms, word, languages[1]) for forms in replaced if forms)
         if not is_replaced and word not in best.placing.forbidden:
             yield Flag("unlikely", f"the model chose its own way around the forbidden {word}")
     for index in sorted(draft.missed | best.forced if best.shown or best.forced else ()):
         if best.placing.places[index] and draft.source.constraints[index].kind == "term":
-            yield from _of_term(draft.source, best, index, language)
+            yield from _of_term(draft.source, best, index, languages)
 
 
-def _of_term(source: Source, best: Attempt, index: int, language: Language) -> Iterator[Flag]:
+def _of_term(
+    source: Source, best: Attempt, index: int, languages: tuple[Language, Language]
+) -> Iterator[Flag]:
+    language = languages[1]
     term, place, text = source.constraints[index], best.placing.places[index], best.segment.text
     assert place
     ours, theirs = source.text[term.start : term.end], text[place.start : place.end]
@@ -117,6 +125,8 @@ def _of_term(source: Source, best: Attempt, index: int, language: Language) -> I
             yield Flag("grammar", f"{theirs} may not be in the form that {ours} needs here")
     elif term.word_class == "verb" and not listed and language.morphology.infinitive_endings:
         yield Flag("unlikely", f"{ours} is a verb here, and {target} may be none")
+    elif word := _copied_neighbour(source, term, text, place, languages):
+        yield Flag("unlikely", f"{target} stands beside {word}, which was not translated")
     elif term.is_doubtful:
         yield Flag("unlikely", f"{ours} may be a verb here, and {target} is none")
     elif (
@@ -124,6 +134,28 @@ def _of_term(source: Source, best: Attempt, index: int, language: Language) -> I
         and len(source.text[term.end :].split()) > _CLAUSE_WORDS
     ):
         yield Flag("unlikely", f"{target} ends the sentence, far from its place")
+
+
+def _copied_neighbour(
+    source: Source, term: Constraint, text: str, place: Found, languages: tuple[Language, Language]
+) -> str | None:
+    """A word that made a name or a compound with the term, and is left: `Daily Saldo`."""
+    if term.entry.verbatim:
+        return None
+    shared = _neighbours(source.text, term.start, term.end) & _neighbours(
+        text, place.start, place.end
+    )
+    for word in sorted(shared):
+        ours, theirs = (frequencies_of(each.code).get(word.lower(), 0) for each in languages)
+        if ours > _FOREIGN * theirs > 0 and is_ordinary_word(word, languages[0]):
+            return word
+    return None
+
+
+def _neighbours(text: str, start: int, end: int) -> set[str]:
+    before = re.search(r"\b([^\W\d]{3,})[ -]$", text[max(0, start - 40) : start])
+    after = re.match(r"[ -]([^\W\d]{3,})\b", text[end : end + 40])
+    return {found[1].title() for found in (before, after) if found and not found[1].isupper()}
 
 
 def _is_formed(source: Source, best: Attempt, index: int, language: Language) -> bool:

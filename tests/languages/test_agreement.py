@@ -76,3 +76,8 @@ def test_a_german_article_that_no_rule_can_mend_is_a_doubt():
     assert "does not fit" in german.fit(usage("Geben Sie die |Kennwort| ein.")).doubt
     assert german.fit(usage("die |Kennwort|", gender="neuter")).text == "das Kennwort"
     assert german.fit(usage("Schließen Sie die |Fenster|.")) is None
+
+
+def test_a_german_noun_gets_its_genitive_ending():
+    fitted = german.fit(PlacedTerm("während des Stadium hier", 12, 19, "Stadium"))
+    assert fitted.text == "während des Stadiums hier"

@@ -142,3 +142,9 @@ def test_a_noun_is_forced_only_in_a_form_that_it_has(untrained):
     assert forms_of("cabot", Language.of("fr"), is_noun=True) == ["cabot", "cabots"]
     result = Translator(untrained(), {"dog": "cabot"}).translate("I see a dog.")
     assert result.terms[0].translation == "cabot"
+
+
+def test_a_term_that_is_forced_into_a_name_is_flagged(german):
+    text = "The arrival of Stage Entertainment in Paris has changed all that."
+    result = german.translate(text, glossary={"stage": "Stadium"})
+    assert any("Entertainment" in flag.message for flag in result.flags), result.text

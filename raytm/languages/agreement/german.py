@@ -21,6 +21,7 @@ _FOR_FEMININE = dict(
 _FOR_NEUTER = {"die": "das", "eine": "ein", "keine": "kein", "diese": "dieses", "zur": "zum"}
 # After a comma, these may be relative pronouns.
 _ARTICLE = re.compile(rf"(?i)(?<!, )\b({'|'.join([*_FOR_FEMININE, *_FOR_NEUTER])}) (?:\w+-)*$")
+_GENITIVE = re.compile(r"\b(?:[Dd]es|[Ee]ines) (?:\w+en )?(?:\w+-)*$")
 _PERSON = re.compile(
     "(?i)(?:oge|kunde|kollege|experte|junge|zeuge|bote|erbe|name|buchstabe|gte|mte|llte|[sz]ende)$"
 )
@@ -81,7 +82,7 @@ def fit(usage: PlacedTerm) -> Fitted | None:
     if usage.joins[0] and before and _is_noun(before) and not after:
         return Fitted(text[: before.start()] + _compound(before[1], term) + text[end:])
     is_head = term == usage.listed and not re.match(r"[\w-]", text[end:]) and not after
-    return _fit_article(usage) if is_head else None
+    return (_fit_article(usage) or _fit_genitive(usage)) if is_head else None
 
 
 def gender_of(noun: str) -> str | None:
@@ -119,3 +120,17 @@ def _fit_article(usage: PlacedTerm) -> Fitted | None:
     fitted = table[written].replace("_", " ")
     head = text[: article.start(1)] + (fitted.capitalize() if article[1].istitle() else fitted)
     return Fitted(head + text[article.end(1) :], len(head) + usage.end - article.end(1))
+
+
+def _fit_genitive(usage: PlacedTerm) -> Fitted | None:
+    """A model that copies a noun after `des` leaves out its ending."""
+    text, head = usage.text, _head(usage.listed)
+    if (
+        not _GENITIVE.search(text, max(0, usage.start - 60), usage.start)
+        or usage.gender == "feminine"
+    ):
+        return None
+    for ending in ("s", "es") if gender_of(usage.listed) == "other" else ():
+        if dictionary_of("de").get(head + ending) == head:
+            return Fitted(text[: usage.end] + ending + text[usage.end :])
+    return None
