@@ -24,6 +24,8 @@ from raytm.segments.segment import Segment
 from raytm.translation.finishing import Finished, Placed, Plain, with_codes
 
 _BREAKS = re.compile(r"[\t-\r\x1c-\x1e\x85\u2028\u2029]+ *")
+_HARMLESS = re.compile(r"has a stray [^%{$<]")
+"""A translator may add an address or an emoji, though not a field or a tag."""
 
 
 class Recalled(NamedTuple):
@@ -142,7 +144,11 @@ def _without_codes(unit: StoredUnit, source: Source) -> Segment:
 
 def _refusal(unit: StoredUnit, flags: Sequence[Flag]) -> list[Flag]:
     """A translation that would break the program or the file is the only kind that is not used."""
-    faults = [flag.message for flag in flags if flag.kind == "placeholder"][:1]
+    faults = [
+        flag.message
+        for flag in flags
+        if flag.kind == "placeholder" and not _HARMLESS.match(flag.message)
+    ][:1]
     return [
         Flag("match", f"the memory's translation is not used, as it {fault}: {unit.target}")
         for fault in faults

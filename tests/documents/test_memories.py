@@ -149,3 +149,23 @@ def test_an_export_that_is_refused_leaves_every_file(export, words, message):
     done = export(*words)
     assert (done.returncode, message in done.stderr) == (2, True), done.stderr
     assert Path("in.tmx").read_text(encoding="utf-8") == TMX
+
+
+def test_a_recipe_reads_its_folders_again_after_an_edit_and_a_job_takes_them_along(tmp_path):
+    write(
+        "recipe.yaml",
+        "languages: {source: en, target: fr}\noutput: run\n"
+        "corpora: [{name: site, source: en, target: fr, holdout: {valid: 1}}]\n",
+    )
+
+    def stage():
+        return Plan(load_recipe(Path("recipe.yaml"))).preparation.read["site"].fingerprint
+
+    before = stage()
+    write("fr/logo.png", "")
+    assert stage() == before
+    write("fr/app.json", FRENCH | {"new": "Imprimer"})
+    assert stage() != before
+    (job := tmp_path / "job").mkdir()
+    pack(Path("recipe.yaml"), {}, job)
+    assert len([*job.glob("inputs/*/*/app.json")]) == 2

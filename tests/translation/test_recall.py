@@ -78,6 +78,11 @@ def test_a_match_that_would_break_the_program_is_quoted_and_not_used(translator)
     assert flag.message.endswith("lost or misplaced %s: Supprimer")
 
 
+def test_a_match_that_only_adds_an_address_is_reused():
+    target = "Voyez le guide sur https://example.org/fr."
+    assert remembering(("See the guide.", target)).translate("See the guide.").text == target
+
+
 @pytest.mark.parametrize("as_unit", [False, True])
 def test_a_translator_may_number_the_fields(as_unit):
     source, target = "Copied %d files to %s.", "Vers %2$s, %1$d fichiers copiés."
