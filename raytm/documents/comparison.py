@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from raytm.core.errors import InputError
-from raytm.documents.document import Document
+from raytm.core.storage import is_remote
+from raytm.documents.document import Document, read_content
 from raytm.documents.formats import format_of
 from raytm.documents.job import CATEGORIES
-from raytm.documents.pairing import pair_units, with_target
+from raytm.documents.lineage import Unaligned, trace
+from raytm.documents.pairing import with_target
 from raytm.documents.parallel import BILINGUAL_FORMATS
+from raytm.documents.record import PERSON, Entry, Record
 from raytm.formats.bilingual import read_rows
 from raytm.formats.inline import TAG
 from raytm.formats.rows import BilingualFile, Row
@@ -22,13 +25,10 @@ from raytm.languages.plurals import Numbers
 from raytm.segments.markup import read_markup
 from raytm.segments.units import Unit
 
-Standing = Literal["paired", "doubtful", "missing", "extra"]
+Standing = Literal["paired", "doubtful", "stale", "missing", "extra"]
+"""The record shows that a `stale` unit was translated from an earlier source."""
 _PLURAL_ID = re.compile(rf"(.*[_.\[])({'|'.join(CATEGORIES)})(\]?)", re.DOTALL)
 _FORM_NUMBER = re.compile(r"\[\d+\]\Z")
-
-
-class Unaligned(InputError):
-    """Both files are sound, but one does not seem to be the translation of the other."""
 
 
 class Compared(NamedTuple):
@@ -37,8 +37,12 @@ class Compared(NamedTuple):
     standing: Standing = "paired"
     unit: Unit | None = None
     """The source's unit with its target, in any format but PO and XLIFF."""
-    partner: Unit | None = None
-    """The translated file's own unit."""
+    is_own: bool = False
+    """Whether the record shows that raytm wrote the translation, and nobody has changed it."""
+
+
+class UnlikeSource(InputError):
+    """Both files are sound, but one does not seem to be the translation of the other."""
 
 
 def compare_documents(
@@ -60,32 +64,65 @@ def compare_documents(
     if formats[0] in BILINGUAL_FORMATS:
         file = BilingualFile(target, *languages, encoding=encoding, whole=True, drafts=drafts)
         return [*_bilingual(replace(file, path=source, drafts=True), file)]
-    ours, theirs = (_Side.of(Document(p, languages, format, encoding)) for p in (source, target))
-    language = Language.of(languages[1])
+    original = Document(source, languages, format, encoding)
+    entries = [] if is_remote(target) else Record.of(target).entries
+    known = {entry.target_words for entry in entries if entry.target_words}
+    translation = original.translation(target, read_content(target, original.format), known)
+    ours, theirs, language = _Side.of(original), _Side.of(translation), Language.of(languages[1])
     units = [*_with_plural_forms(ours, theirs, language)]
-    pairing = pair_units(units, [*theirs.units.values()])
-    if not pairing.is_aligned:
-        raise Unaligned(
+    try:
+        links = _links(units, original, translation, entries)
+    except Unaligned:
+        raise UnlikeSource(
             f"{target} differs too much from {source} for their units to be paired.\n"
             "Check that it is the translation of this version of the source."
-        )
+        ) from None
     compared = []
     for number, unit in enumerate(units, 1):
         row = _with_form(Row(number, "", "", id=unit.id, context=unit.context), ours, language)
         row = row._replace(source=ours.shown[unit.id if unit.id in ours.units else _other(unit.id)])
         line = unit.source.markup()
-        if (partner := pairing.partners.get(unit.id)) is None:
+        if (link := links.get(unit.id)) is None:
             compared += [Compared(row, "missing", unit)] * bool(line.strip())
             continue
-        paired = with_target(unit, partner)
+        paired = with_target(unit, theirs.units[link.id])
         text = paired.target.markup() if paired.target else ""
         tagged = (line, text) if TAG.search(line + text) else None
-        row = row._replace(target=theirs.shown[partner.id], tagged=tagged)
-        standing: Standing = "doubtful" if unit.id in pairing.doubtful else "paired"
-        compared.append(Compared(row, standing, paired, partner))
-    for number, unit in enumerate(pairing.extra, len(units) + 1):
-        compared.append(Compared(Row(number, "", theirs.shown[unit.id], id=unit.id), "extra"))
+        row = row._replace(target=theirs.shown[link.id], tagged=tagged)
+        compared.append(Compared(row, link.standing, paired, link.is_own))
+    taken = {link.id for link in links.values()}
+    for number, id in enumerate((id for id in theirs.units if id not in taken), len(units) + 1):
+        compared.append(Compared(Row(number, "", theirs.shown[id], id=id), "extra"))
     return compared
+
+
+class _Link(NamedTuple):
+    id: str
+    """That of the translation's unit."""
+    standing: Standing
+    is_own: bool = False
+
+
+def _links(
+    units: list[Unit], source: Document, target: Document, entries: list[Entry]
+) -> dict[str, _Link]:
+    """By the id of each source that has a translation. They are paired as an update pairs them."""
+    links = dict[str, _Link]()
+    written = {entry.target for entry in entries if entry.writer != PERSON and entry.structure}
+    for each in trace(source.found, entries, target.found):
+        if not (each.target and (each.source or not each.target.is_placed)):
+            continue
+        entry, whole = each.entry, each.target.whole
+        is_own = bool(entry and entry.target == whole and entry.writer != PERSON)
+        is_stale = each.source and entry and entry.source not in ("", each.source.words)
+        standing: Standing = "stale" if is_stale else "doubtful" if each.is_doubtful else "paired"
+        link = _Link(each.target.id, standing, is_own or whole in written)
+        links[(each.source or each.target).id] = link
+    # A form that only the target's language has was written for the same source as the others.
+    for id in links.keys() - {each.id for each in source.found}:
+        if (other := links.get(_other(id))) and other.standing == "stale":
+            links[id] = links[id]._replace(standing="stale")
+    return {unit.id: links[unit.id] for unit in units if unit.id in links}
 
 
 @dataclass(frozen=True)

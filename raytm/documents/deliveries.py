@@ -73,6 +73,7 @@ class _Unit(NamedTuple):
 _FLAGS = {
     "missing": Flag("missing", "the translation does not have this unit"),
     "extra": Flag("extra", "the source does not have this unit"),
+    "stale": Flag("update", "its source has changed since it was translated"),
     "doubtful": Flag("pairing", "this may be the translation of another unit"),
 }
 
@@ -189,7 +190,7 @@ def _of_compared(compared: Compared, file: Path) -> _Unit:
         made = made._replace(pair=_Pair(*lines, (unit.source, unit.target)))
     # A string with no words, such as a lone field, is rightly a copy.
     is_copy = unit and unit.state == "locked" and row.source == row.target
-    is_paired = standing in ("paired", "doubtful") and not is_copy
+    is_paired = standing not in ("missing", "extra") and not is_copy
     return made._replace(flags=tuple(filter(None, [_FLAGS.get(standing)])), is_paired=is_paired)
 
 

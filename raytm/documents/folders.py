@@ -14,7 +14,7 @@ from raytm.documents.record import ENGINE, FOLDER, PERSON, SUFFIX, Entry, Record
 from raytm.documents.update import is_all_own
 
 _COPIES = "copies"
-_FIRST_RECORD = ".raytm-documents"
+FIRST_RECORD = ".raytm-documents"
 """What raytm 0.2 kept. It has no hash of any output, and so proves no text to be raytm's."""
 
 
@@ -52,7 +52,7 @@ class Mirror:
 
     @property
     def has_first_record(self) -> bool:
-        return (self.output / _FIRST_RECORD).is_file()
+        return (self.output / FIRST_RECORD).is_file()
 
     def _copies_in(self, folder: Path) -> dict[str, Entry]:
         """By the name of its source, each file of a folder that is no document."""
@@ -124,7 +124,7 @@ class Mirror:
                 record.delete()
 
     def drop_first_record(self) -> None:
-        (self.output / _FIRST_RECORD).unlink(missing_ok=True)
+        (self.output / FIRST_RECORD).unlink(missing_ok=True)
 
 
 def _is_own(output: Path, record: Record, languages: tuple[str, str], encoding: str | None) -> bool:

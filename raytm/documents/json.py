@@ -73,7 +73,7 @@ def translate_json(text: str, job: Job) -> str:
             details = Details(id=id, message=True)
             if structure:
                 details["structure"], details["member"] = structure, members[-1].id
-            if "_" in key or key in CATEGORIES:
+            if "_" in key or (key in CATEGORIES and any(sign in string for sign in "%{$")):
                 # i18next names a plural form by the end of its key, as in `files_one`.
                 details["numbers"] = job.numbers_of(key.rpartition("_")[2])
             if (new := job.rewrite(_segment(string), **details)) is not None:

@@ -11,7 +11,8 @@ from pydantic import ValidationError
 from raytm.checks.text_flags import text_flags
 from raytm.core.errors import InputError
 from raytm.core.settings import Location, Section
-from raytm.documents.comparison import Unaligned, compare_documents
+from raytm.documents.comparison import UnlikeSource, compare_documents
+from raytm.documents.folders import FIRST_RECORD
 from raytm.documents.parallel import (
     are_documents,
     can_be_read,
@@ -95,6 +96,8 @@ def document_rows(
     """A row for each unit of the source. It has a target only if a person stands behind that."""
     warn, doubtful = logging.getLogger(__name__).warning, 0
     both = Language.of(languages[0]), Language.of(languages[1])
+    if (target / FIRST_RECORD).is_file():
+        warn(f"{target}: its record is too old to say which texts are raytm's own, so all count.")
     for pair in file_pairs(source, target, languages):
         if not (pair.source and pair.target) or (source.is_dir() and not can_be_read(pair)):
             continue
@@ -102,15 +105,15 @@ def document_rows(
             compared = compare_documents(
                 pair.source, pair.target, languages, encoding=encoding, drafts=False
             )
-        except Unaligned as error:
+        except UnlikeSource as error:
             if not source.is_dir():
                 raise
             warn(f"{str(error).splitlines()[0]} The file is left out.")
             continue
-        for row, standing, unit, _ in compared:
+        for row, standing, unit, is_own in compared:
             doubtful += standing == "doubtful"
             if standing != "extra" and not (unit and unit.state == "locked"):
-                is_kept = standing == "paired" and not _is_left_untranslated(row, both)
+                is_kept = standing == "paired" and not (is_own or _is_left_untranslated(row, both))
                 yield row if is_kept else row._replace(target="", tagged=None)
     if doubtful:
         warn(f"{target}: units that may translate another source are left out: {doubtful:,}.")

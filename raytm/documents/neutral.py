@@ -78,8 +78,7 @@ class NeutralSegment:
         """The line, with what its file says of it if that could change its translation."""
         named = (slot for slot in self._slots if slot.kind == "named")
         labels = tuple((slot.tag, slot.text) for slot in named if slot.text.startswith(("%", "{")))
-        has_field = any(sign in self._line for sign in "%{$")
-        message = Message(self._line, (), numbers if has_field else (), printf, labels)
+        message = Message(self._line, (), numbers, printf, labels)
         return self._line if message == Message(self._line) else message
 
     def restore(self, translation: Translation) -> tuple[Segment, Translation]:

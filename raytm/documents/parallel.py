@@ -11,6 +11,7 @@ from typing import NamedTuple
 from raytm.core.errors import InputError
 from raytm.core.storage import is_remote, locate
 from raytm.documents.formats import format_of, is_document
+from raytm.documents.record import FOLDER, SUFFIX
 from raytm.formats.bilingual import counted_in
 from raytm.formats.cells import row_lines
 from raytm.formats.rows import BilingualFile
@@ -33,14 +34,23 @@ def are_documents(source: Path, target: Path) -> bool:
     paths = source, target
     if any(map(Path.is_dir, filter(lambda path: not is_remote(path), paths))):
         return True
-    return all(is_document(path) and path.suffix.lower() not in _LINES for path in paths)
+    is_lines = any(path.suffix.lower() in _LINES for path in paths) and not _records([target])
+    return not is_lines and all(map(is_document, paths))
 
 
 def files_of(source: Path, target: Path) -> list[Path]:
-    """Every file that may be read for them."""
+    """Every file that may be read for them, the translations' records included."""
     if not (source.is_dir() and target.is_dir()):
-        return [source, target]
-    return [*_documents_in(source, target, None), *_documents_in(target, source, None)]
+        return [source, target, *_records([target])]
+    ours, theirs = _documents_in(source, target, None), _documents_in(target, source, None)
+    return [*ours, *theirs, *_records(theirs)]
+
+
+def _records(outputs: Iterable[Path]) -> list[Path]:
+    paths = (
+        each.parent / FOLDER / f"{each.name}{SUFFIX}" for each in outputs if not is_remote(each)
+    )
+    return [path for path in paths if path.is_file()]
 
 
 def file_pairs(

@@ -6,11 +6,15 @@ from pathlib import Path
 
 import pytest
 
+import raytm
 from raytm import Translator
 from raytm.core.errors import InputError
 from raytm.corpus.files.readers import CorpusFiles, read_pairs
 from raytm.formats.bilingual import read_rows
 from raytm.formats.rows import BilingualFile
+from raytm.pipeline.plan import Plan
+from raytm.pipeline.recipe_file import load_recipe
+from raytm.pipeline.shipping import pack
 
 FOLDERS = {"source": "en", "target": "fr"}
 ENGLISH = {"verb": "Open", "state": "Open", "copy": "Save all of your changes", "new": "Print"}
@@ -104,6 +108,37 @@ def test_two_folders_are_a_corpus():
         list(read_pairs(corpus, "en", "fr"))
 
 
+def test_a_plural_without_a_field_is_not_given_another_forms_translation():
+    write("app.pot", 'msgid "file"\nmsgid_plural "files"\nmsgstr[0] ""\nmsgstr[1] ""\n')
+    write("past.tsv", "file\tplik\nfiles\tplików\n")
+    catalogue = translated("app.pot", "past.tsv", "pl")
+    assert 'msgstr[0] "plik"\nmsgstr[1] "files"' in catalogue
+
+
+@pytest.mark.parametrize("suffix", ["json", "md", "txt"])
+def test_of_raytms_own_output_only_what_a_person_changed_is_reviewed(suffix):
+    source, output = Path(f"v2/a.{suffix}"), Path(f"v2-fr/a.{suffix}")
+    texts = ["Open the door.", "Take 5 mg now.", "Wait for the nurse."]
+    write(source, dict(zip("abc", texts, strict=True)) if suffix == "json" else "\n\n".join(texts))
+    drafts = ["Ouvrez la porte.", "Prendre 5 mg.", "Attendez la nounou."]
+    write("draft.tsv", "".join(f"{a}\t{b}\n" for a, b in zip(texts, drafts, strict=True)))
+    Translator("copy", source="en", target="fr", memory="draft.tsv").translate_document(
+        source, output
+    )
+    edited = output.read_text("utf-8").replace("Prendre", "Prenez").replace("nounou", "soignante")
+    write(output, edited)
+
+    def reviewed(source, target):
+        pairs = read_pairs(CorpusFiles(source=source, target=target), "en", "fr")
+        return [target for _, _, target in pairs if target]
+
+    assert reviewed(source, output) == ["Prenez 5 mg.", "Attendez la soignante."]
+    write(source, source.read_text().replace("5 mg now", "5 mg later"))
+    assert reviewed("v2", "v2-fr") == ["Attendez la soignante."]
+    checked = raytm.check("v2", "v2-fr", "en", "fr")
+    assert [[flag.kind for flag in each.flags] for each in checked] == [[], ["update"], []]
+
+
 TMX = """<tmx><body>
 <tu tuid="a" changedate="20240229T101500Z"><prop type="x-context">menu &amp; bar</prop>
 <tuv xml:lang="en-US"><seg>A <bpt i="1" x="1">[</bpt>red<ept i="1">]</ept> car
@@ -159,7 +194,7 @@ def test_a_recipe_reads_its_folders_again_after_an_edit_and_a_job_takes_them_alo
     )
 
     def stage():
-        return Plan(load_recipe(Path("recipe.yaml"))).preparation.read["site"].fingerprint
+        return Plan(load_recipe(Path("recipe.yaml"), {})).preparation.read["site"].fingerprint
 
     before = stage()
     write("fr/logo.png", "")
