@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -11,8 +12,8 @@ from raytm.core.errors import InputError
 from raytm.core.storage import is_remote
 from raytm.documents.document import Document, read_content
 from raytm.documents.formats import format_of
-from raytm.documents.job import CATEGORIES
-from raytm.documents.lineage import Unaligned, trace
+from raytm.documents.job import CATEGORIES, Found
+from raytm.documents.lineage import Trace, Unaligned, trace
 from raytm.documents.pairing import with_target
 from raytm.documents.parallel import BILINGUAL_FORMATS
 from raytm.documents.record import PERSON, Entry, Record
@@ -109,13 +110,16 @@ def _links(
     """By the id of each source that has a translation. They are paired as an update pairs them."""
     links = dict[str, _Link]()
     written = {entry.target for entry in entries if entry.writer != PERSON and entry.structure}
-    for each in trace(source.found, entries, target.found):
+    traces = trace(source.found, entries, target.found)
+    partial = set(_partial(traces, source.found, target.found))
+    for each in traces:
         if not (each.target and (each.source or not each.target.is_placed)):
             continue
         entry, whole = each.entry, each.target.whole
         is_own = bool(entry and entry.target == whole and entry.writer != PERSON)
         is_stale = each.source and entry and entry.source not in ("", each.source.words)
-        standing: Standing = "stale" if is_stale else "doubtful" if each.is_doubtful else "paired"
+        is_doubtful = each.is_doubtful or each.target.id in partial
+        standing: Standing = "stale" if is_stale else "doubtful" if is_doubtful else "paired"
         link = _Link(each.target.id, standing, is_own or whole in written)
         links[(each.source or each.target).id] = link
     # A form that only the target's language has was written for the same source as the others.
@@ -123,6 +127,26 @@ def _links(
         if (other := links.get(_other(id))) and other.standing == "stale":
             links[id] = links[id]._replace(standing="stale")
     return {unit.id: links[unit.id] for unit in units if unit.id in links}
+
+
+def _partial(traces: list[Trace], sources: list[Found], targets: list[Found]) -> Iterator[str]:
+    """The ids of translations that would fit better with a lone neighbour of either side.
+
+    A translator who splits a paragraph or joins two leaves a pair that is only half right.
+    """
+    pairs = [(t.source, t.target) for t in traces if t.source and t.target and t.source.is_placed]
+    totals = [sum(len(pair[side].segment.text) for pair in pairs) for side in (0, 1)]
+    for side, units in enumerate((sources, targets)):
+        paired = {pair[side].id: pair for pair in pairs}
+        for one, other in pairwise(units):
+            for unit, lone in (one, other), (other, one):
+                is_alike = unit.details.get("structure") == lone.details.get("structure")
+                if (pair := paired.get(unit.id)) and lone.id not in paired and is_alike:
+                    own, opposite = len(unit.segment.text), len(pair[1 - side].segment.text)
+                    # The other pairs say how long a translation is, and a few say little.
+                    ratio = (totals[side] - own + 20) / (totals[1 - side] - opposite + 20)
+                    if own + len(lone.segment.text) / 2 < opposite * ratio:
+                        yield pair[1].id
 
 
 @dataclass(frozen=True)
@@ -134,7 +158,9 @@ class _Side:
     @classmethod
     def of(cls, document: Document) -> "_Side":
         found = document.found
-        return cls({f.id: f.unit() for f in found}, {f.id: f.neutral().shown for f in found})
+        shown = (f.neutral().shown if f.segment.codes else f.segment.text.strip() for f in found)
+        units = {each.id: each.unit() for each in found}
+        return cls(units, dict(zip(units, shown, strict=True)))
 
 
 def _other(id: str) -> str:

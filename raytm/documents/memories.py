@@ -11,8 +11,6 @@ from pydantic import ValidationError
 from raytm.checks.text_flags import text_flags
 from raytm.core.errors import InputError
 from raytm.core.settings import Location, Section
-from raytm.documents.comparison import UnlikeSource, compare_documents
-from raytm.documents.folders import FIRST_RECORD
 from raytm.documents.parallel import (
     are_documents,
     can_be_read,
@@ -94,6 +92,10 @@ def document_rows(
     source: Path, target: Path, languages: tuple[str, str], encoding: str | None
 ) -> Iterator[Row]:
     """A row for each unit of the source. It has a target only if a person stands behind that."""
+    # These would slow the start of every command that only reads a bilingual file.
+    from raytm.documents.comparison import UnlikeSource, compare_documents
+    from raytm.documents.folders import FIRST_RECORD
+
     warn, doubtful = logging.getLogger(__name__).warning, 0
     both = Language.of(languages[0]), Language.of(languages[1])
     if (target / FIRST_RECORD).is_file():

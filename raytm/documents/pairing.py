@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 from math import inf, log, sqrt
 from typing import NamedTuple
@@ -19,51 +19,6 @@ SURE = 0.5
 """The least margin of a link that needs no one to look at it."""
 _NUMBER = re.compile(r"\d+")
 _STEM = re.compile(r"\b[^\W\d]{4}")
-
-
-@dataclass(frozen=True)
-class Pairing:
-    pairs: list[Unit]
-    """The source's units that have a translation, each with its `target` in the source's tags."""
-    missing: list[Unit]
-    """The source's other units."""
-    extra: list[Unit]
-    """The units that only the translated file has, as they were given."""
-    partners: dict[str, Unit]
-    """By the id of each pair, the translated file's unit as it was given."""
-    doubtful: frozenset[str]
-    """The ids of the pairs for which another unit would have fitted nearly as well."""
-    is_aligned: bool
-    """If not, the files differ too much, and only units with keys are paired."""
-
-
-def pair_units(source_units: Sequence[Unit], target_units: Sequence[Unit]) -> Pairing:
-    """Units with keys are paired by them, and the others by their order, structure and content.
-
-    Both files are given as `read_units` reads them, so a translation is the `source` of its unit.
-    """
-    keyed = {unit.id: unit for unit in target_units if not unit.structure}
-    partners = {u.id: keyed[u.id] for u in source_units if not u.structure and u.id in keyed}
-    groups = defaultdict[str, tuple[list[Unit], list[Unit]]](lambda: ([], []))
-    for side, units in enumerate((source_units, target_units)):
-        for unit in units:
-            if unit.structure:
-                groups[list_of(unit.structure)][side].append(unit)
-    doubtful, is_aligned = set[str](), True
-    for name, (ours, theirs) in groups.items():
-        links = align_translation(ours, theirs)
-        partners |= {ours[i].id: theirs[j] for i, j, _ in links or ()}
-        doubtful |= {ours[i].id for i, _, margin in links or () if margin < SURE}
-        is_aligned &= links is not None or bool(name)
-    taken = {unit.id for unit in partners.values()}
-    return Pairing(
-        [with_target(unit, partners[unit.id]) for unit in source_units if unit.id in partners],
-        [unit for unit in source_units if unit.id not in partners],
-        [unit for unit in target_units if unit.id not in taken],
-        partners,
-        frozenset(doubtful),
-        is_aligned,
-    )
 
 
 def list_of(structure: str) -> str:

@@ -17,7 +17,7 @@ from raytm.model.cache import user_cache
 
 _OPTION = re.compile(r"--\w+ \S+ on the command line, or `([^`]+)` in a recipe")
 CACHED_FROM_BYTES = 20_000_000
-_INDEX_FORMAT = 9
+_INDEX_FORMAT = 10
 """Raise this when a reader or `Index` gives other units for the same file."""
 
 

@@ -8,7 +8,7 @@ from raytm.segments.markup import read_markup
 from raytm.segments.selections import may_select
 
 # Reading markup is slow, and only a line with one of these signs can have any that hides text.
-_MAY_HAVE_CODES = re.compile(r"[<*_~\\\xad]|&\S|\]\(|[{%]%")
+_MAY_HAVE_CODES = re.compile(r"[<*_~\\\xad\u2190-\u2bff\U0001f000-\U0001faff]|&\S|\]\(|[{%]%")
 
 
 def text_key(text: str) -> str:

@@ -65,6 +65,15 @@ def test_two_folders_give_each_key_its_translation_and_each_code_its_place(expor
     assert translated("new.md", memory) == TRANSLATED.replace("a.md", "b.md").replace("make", "tox")
 
 
+def test_half_of_a_paragraph_that_was_split_is_not_its_translation():
+    first, second = "Shake the bottle well before each use.", "Keep it away from the light."
+    write("a.md", f"# Use\n\n{first} {second}\n\nTake 5 ml.\n\nWait 20 minutes.\n")
+    halves = "Agitez bien le flacon avant chaque usage.\n\nGardez-le loin de la lumière."
+    write("b.md", f"# Emploi\n\n{halves}\n\nPrenez 5 ml.\n\nAttendez 20 minutes.\n")
+    pairs = read_pairs(CorpusFiles(source="a.md", target="b.md"), "en", "fr")
+    assert [pair[2] for pair in pairs] == ["Emploi", "", "Prenez 5 ml.", "Attendez 20 minutes."]
+
+
 def test_a_copy_of_the_source_is_no_reviewed_translation():
     translator = Translator("copy", source="en", target="fr", memory=FOLDERS)
     assert translator.translate(ENGLISH["copy"]).origin is None

@@ -1,7 +1,7 @@
 import pytest
 
+from raytm.documents.comparison import UnlikeSource, compare_documents
 from raytm.documents.document import Document
-from raytm.documents.pairing import pair_units
 from raytm.documents.units import read_units
 from raytm.segments.results import Translation
 
@@ -58,37 +58,49 @@ def test_equal_sources_may_each_get_a_translation_of_their_own(tmp_path):
     assert content == b'{"verb": "Ouvrir", "state": "Ouvert", "other": "Open"}'
 
 
-def test_keys_are_paired_in_any_order(units):
-    source = units("en.json", '{"a": "One", "b": "Two", "c": "Three"}')
-    pairing = pair_units(source, units("fr.json", '{"z": "Zut", "b": "", "a": "Un"}'))
-    assert [(unit.id, unit.target.text) for unit in pairing.pairs] == [("a", "Un"), ("b", "")]
-    assert [unit.id for unit in pairing.missing + pairing.extra] == ["c", "z"]
+@pytest.fixture
+def compared(tmp_path):
+    def compare(suffix, *texts):
+        paths = [tmp_path / f"{language}.{suffix}" for language in LANGUAGES]
+        for path, text in zip(paths, texts, strict=True):
+            path.write_text(text, "utf-8")
+        return compare_documents(*paths, LANGUAGES)
+
+    return compare
 
 
-def test_a_paragraph_that_was_not_translated_does_not_shift_the_others(units):
-    source = units(
-        "en.md",
+def test_keys_are_paired_in_any_order(compared):
+    found = compared(
+        "json", '{"a": "One", "b": "Two", "c": "Three"}', '{"z": "Zut", "b": "", "a": "Un"}'
+    )
+    assert [(each.row.id, each.row.target, each.standing) for each in found] == [
+        ("a", "Un", "paired"),
+        ("b", "", "paired"),
+        ("c", "", "missing"),
+        ("z", "Zut", "extra"),
+    ]
+
+
+def test_a_paragraph_that_was_not_translated_does_not_shift_the_others(compared):
+    found = compared(
+        "md",
         "# Dose\n\nTake 2 tablets a day.\n\nAsk your doctor or your pharmacist before you take "
         "them with any other medicine.\n\nKeep them dry.\n\n## Storage",
+        "# Dose\n\nPrenez 2 comprimés par jour.\n\nGardez-les au sec.\n\n## Stockage",
     )
-    target = units(
-        "fr.md", "# Dose\n\nPrenez 2 comprimés par jour.\n\nGardez-les au sec.\n\n## Stockage"
-    )
-    pairing = pair_units(source, target)
-    assert [unit.id for unit in pairing.missing] == ["line 5"]
-    assert pairing.is_aligned and not pairing.extra and not pairing.doubtful
+    others = [(each.row.id, each.standing) for each in found if each.standing != "paired"]
+    assert others == [("line 5", "missing")]
 
 
-def test_a_code_that_moved_keeps_the_tag_of_its_source(units):
-    source = units("en.md", "Use `cp` in the [red](r) [shell](s) now")
-    [pair] = pair_units(source, units("fr.md", "Dans le [shell](s) [rouge](r), prenez `cp`")).pairs
-    assert "<g2>red</g2>" in pair.source.markup() and "<g2>rouge</g2>" in pair.target.markup()
-    assert pair.target.markup().endswith("prenez {x1}")
+def test_a_code_that_moved_keeps_the_tag_of_its_source(compared):
+    texts = "Use `cp` in the [red](r) [shell](s) now", "Dans le [shell](s) [rouge](r), prenez `cp`"
+    [pair] = compared("md", *texts)
+    source, target = pair.row.tagged
+    assert "<g2>red</g2>" in source and "<g2>rouge</g2>" in target
+    assert target.endswith("prenez {x1}")
 
 
-def test_files_with_nothing_in_common_are_not_aligned(units):
-    source = units(
-        "en.md", "# One\n\nA long paragraph that says a good deal.\n\nAnother one of them."
-    )
-    pairing = pair_units(source, units("fr.md", "- 1 pomme\n- 2 poires\n- 3 noix\n- 4 figues"))
-    assert not pairing.is_aligned and not pairing.pairs
+def test_files_with_nothing_in_common_are_not_aligned(compared):
+    source = "# One\n\nA long paragraph that says a good deal.\n\nAnother one of them."
+    with pytest.raises(UnlikeSource):
+        compared("md", source, "- 1 pomme\n- 2 poires\n- 3 noix\n- 4 figues")

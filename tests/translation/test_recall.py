@@ -16,6 +16,7 @@ UNITS = [
     ("Delete %s", "Supprimer"),
     ("Two\nlines", "Deux\nlignes"),
     ("Not yet", ""),
+    ("🔍 Zoom in", "🔍 Agrandir"),
 ]
 
 
@@ -38,6 +39,7 @@ def translator():
         ("Click <b>Save</b> now", "Cliquez maintenant sur <b>Enregistrer</b>"),
         ("Click Save now", "Cliquez maintenant sur Enregistrer"),
         ("Two lines", "Deux lignes"),
+        ("🔍 Zoom in", "🔍 Agrandir"),
     ],
 )
 def test_an_exact_match_is_reused_codes_aside(translator, line, expected):
