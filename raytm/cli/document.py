@@ -31,7 +31,11 @@ def document(
     output: Annotated[
         Path,
         typer.Option(
-            "-o", "--output", metavar="OUTPUT", help="The file or folder to write or to update."
+            "-o",
+            "--output",
+            metavar="OUTPUT",
+            help="The file or folder to write or to update. A .xlf file is for a reviewer, "
+            "and --memory takes it back.",
         ),
     ],
     kind: Annotated[
@@ -82,6 +86,7 @@ def document(
     from raytm.cli.updating import DocumentRun
     from raytm.documents.folders import Mirror
     from raytm.documents.generated import check_replaceable
+    from raytm.documents.sending import is_sent_out
 
     targets = _targets(target_language, output, review)
     outputs = [Path(_for(str(output), target)) for target in targets]
@@ -94,7 +99,9 @@ def document(
         if not source.is_dir() and output.is_dir():
             output /= source.name
         check_not_input(output, [source, *resources])
-        mirror = Mirror(source, output, outputs, dry_run) if source.is_dir() else None
+        is_sent = is_sent_out(source, output, kind)
+        is_mirrored = source.is_dir() and not is_sent
+        mirror = Mirror(source, output, outputs, dry_run) if is_mirrored else None
         if page:
             check_not_input(page, [source, *resources, *(mirror.files if mirror else ())])
             written = map(mirror.output_of, mirror.files) if mirror else ()
@@ -128,7 +135,9 @@ def document(
             is_reviewed=bool(page) and not dry_run,
             names_outputs=len(targets) > 1,
         )
-        if mirror:
+        if is_sent:
+            run.send_out(source, output)
+        elif mirror:
             run.update_folder(mirror)
         else:
             run.update_file(source, output)

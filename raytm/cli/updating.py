@@ -14,8 +14,10 @@ from raytm.core.errors import InputError, storage_message
 from raytm.core.progress import progress_bar
 from raytm.documents.basis import Basis, engine_hash
 from raytm.documents.document import Document
-from raytm.documents.folders import Mirror
+from raytm.documents.folders import Mirror, walk
 from raytm.documents.formats import is_document
+from raytm.documents.reviewing.outgoing import Outgoing
+from raytm.documents.sending import Sending
 from raytm.documents.translating import translate_updates
 from raytm.documents.update import Outcome, Update
 from raytm.engines.spec import is_remote
@@ -77,6 +79,31 @@ class DocumentRun:
 
     def update_file(self, path: Path, output: Path) -> None:
         self._work(iter([self._update(path, output, self.overwrite)]), 1)
+        self._report_unused(is_folder=False)
+
+    def send_out(self, source: Path, output: Path) -> None:
+        """Write a document, or those of a folder, as one XLIFF file."""
+        outgoing = Outgoing(output, self.setup.languages, self.overwrite)
+        folder = source if source.is_dir() else None
+        files = walk(folder, set()) if folder else [source]
+        paths = [path for path in files if path.resolve() != output.resolve()]
+
+        def sendings() -> Iterator[Update]:
+            for path in paths:
+                with self._going_on() if folder else nullcontext():
+                    if not folder or is_document(path, self.format):
+                        document = Document(path, self.setup.languages, self.format, self.encoding)
+                        yield Sending(document, outgoing, self._basis, folder)
+
+        self._work(sendings(), len(paths))
+        self._report_unused(is_folder=bool(folder))
+        for notice in () if self.is_dry else outgoing.write():
+            _LOG.warning("%s", notice)
+
+    def _report_unused(self, is_folder: bool) -> None:
+        for message in self._basis.corrections.unused(is_folder):
+            self.has_faults = True
+            _LOG.warning("%s", message)
 
     def update_folder(self, mirror: Mirror) -> None:
         if mirror.has_first_record:
@@ -102,6 +129,7 @@ class DocumentRun:
 
         try:
             self._work(updates(), len(documents))
+            self._report_unused(is_folder=True)
             with self._going_on():
                 self._remove_orphans(mirror)
         finally:

@@ -9,6 +9,7 @@ from raytm.core.digests import Digests
 from raytm.core.stages import fingerprint_of
 from raytm.documents.job import Found
 from raytm.documents.record import hash_of
+from raytm.documents.reviewing.corrections import Corrections
 from raytm.engines.spec import EngineSpec, fingerprint, languages_of
 from raytm.glossary.entries import Entry
 from raytm.glossary.glossary import Glossary
@@ -39,6 +40,10 @@ class Basis:
     @cached_property
     def checker(self) -> Checker:
         return Checker(self.glossary)
+
+    @cached_property
+    def corrections(self) -> Corrections:
+        return Corrections(self.memory.returned, self.languages[1], self.checker)
 
     def terms(self, source: Found, neighbours: tuple[str, str], target: str = "") -> str:
         """A hash of the unit's own entries and matches, which is empty if it has none."""

@@ -89,6 +89,8 @@ def _entry(
     if not (result := composed.results.get(source.id)):
         return Entry(key, source.words, whole, ENGINE, codes=codes)
     writer = NOBODY if has_failed(result[1]) else MEMORY if result[1].origin else ENGINE
+    # A reviewer's text stays when the engine changes, and when the file is no longer given.
+    engine = "" if writer == MEMORY and source.id in plan.answers else engine
     return Entry(key, source.words, whole, writer, engine, terms, codes)
 
 

@@ -27,7 +27,7 @@ class Mirror:
         self._source, self.output, self._is_dry = source, output, is_dry
         if output.exists() and not output.is_dir():
             raise InputError(f"{source} is a folder, and {output} is not.\nName an output folder.")
-        self.files = list(self._walk({each.resolve() for each in (output, *others)}))
+        self.files = list(walk(source, {each.resolve() for each in (output, *others)}))
         inputs = {path.resolve() for path in self.files}
         if source.resolve() == output.resolve() or any(
             self.output_of(path).resolve() in inputs for path in self.files
@@ -36,16 +36,6 @@ class Mirror:
                 f"the output {output} would overwrite files of the input.\nName another folder."
             )
         self._copies: dict[Path, tuple[Record, dict[str, Entry]]] = {}
-
-    def _walk(self, outputs: set[Path]) -> Iterator[Path]:
-        """Hidden files stay behind, as do Office's lock files and an output inside the input."""
-        for folder, folders, files in os.walk(self._source, onerror=_raise):
-            visible = (name for name in sorted(folders) if not name.startswith("."))
-            folders[:] = [name for name in visible if Path(folder, name).resolve() not in outputs]
-            paths = (
-                Path(folder, name) for name in sorted(files) if not name.startswith((".", "~$"))
-            )
-            yield from filter(Path.is_file, paths)
 
     def output_of(self, path: Path) -> Path:
         return self.output / path.relative_to(self._source)
@@ -125,6 +115,15 @@ class Mirror:
 
     def drop_first_record(self) -> None:
         (self.output / FIRST_RECORD).unlink(missing_ok=True)
+
+
+def walk(source: Path, outputs: set[Path]) -> Iterator[Path]:
+    """Hidden files stay behind, as do Office's lock files and an output inside the input."""
+    for folder, folders, files in os.walk(source, onerror=_raise):
+        visible = (name for name in sorted(folders) if not name.startswith("."))
+        folders[:] = [name for name in visible if Path(folder, name).resolve() not in outputs]
+        paths = (Path(folder, name) for name in sorted(files) if not name.startswith((".", "~$")))
+        yield from filter(Path.is_file, paths)
 
 
 def _is_own(output: Path, record: Record, languages: tuple[str, str], encoding: str | None) -> bool:

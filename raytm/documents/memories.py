@@ -18,7 +18,8 @@ from raytm.documents.parallel import (
     files_of,
     parallel_lines,
 )
-from raytm.formats.bilingual import FileOptions
+from raytm.documents.reviewing.sent import was_sent
+from raytm.formats.bilingual import FileOptions, is_xliff
 from raytm.formats.rows import Row
 from raytm.languages.language import Language
 from raytm.memory.files import index_of, reviewed_rows
@@ -47,7 +48,11 @@ def load_memory(files: MemoryFiles, source: str, target: str) -> Memory:
     is_one = isinstance(files, str | PathLike | Mapping | Section)
     for each in map(memory_source, [files] if is_one else files):  # type: ignore[arg-type]
         if isinstance(each, FileOptions):
-            memory.add(index_of(each, source, target), str(each.path), target)
+            index = index_of(each, source, target)
+            if is_returned := is_xliff(each.path) and was_sent(each.path):
+                memory.returned.append(each.path)
+            if index or not is_returned:
+                memory.add(index, str(each.path), target)
         else:
             rows = memory_rows(each, source, target)
             memory.add(Index.of(rows, target), str(each.target), target)

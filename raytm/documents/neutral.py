@@ -90,7 +90,9 @@ class NeutralSegment:
             translation = translation.moved(_shown(self._slots), _shown(self._slots))
             return self._segment, replace(translation, text=self.shown, flags=flags)
         is_flagged = any(flag.kind == "placeholder" for flag in flags)
-        slots, lost = self._read(line + self._lost_placeholders(line) if is_flagged else line)
+        # Nothing is added to what a person wrote.
+        mends = is_flagged and not translation.origin
+        slots, lost = self._read(line + self._lost_placeholders(line) if mends else line)
         if lost and not is_flagged:
             flags.append(Flag("placeholder", "has codes that could not be placed, at its end"))
         for slot in lost:

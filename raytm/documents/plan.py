@@ -11,8 +11,10 @@ from raytm.documents.basis import Basis, key_of_source
 from raytm.documents.document import Document
 from raytm.documents.job import CATEGORIES, Found
 from raytm.documents.lineage import Trace, trace
-from raytm.documents.record import END, NOBODY, PERSON, Entry
-from raytm.segments.results import Flag
+from raytm.documents.pairing import with_target
+from raytm.documents.record import END, ENGINE, NOBODY, PERSON, Entry
+from raytm.segments.results import Flag, Translation
+from raytm.segments.segment import Segment
 
 Action = Literal["added", "changed", "carried", "kept", "removed", "extra", "ignored"]
 """Words that are `carried` stay, and get the source's new markup or key. An `extra` unit has no
@@ -31,6 +33,8 @@ class Step:
     doubt: Flag | None = None
     has_failed: bool = False
     """Whether it keeps an old text only because the engine gave no new one."""
+    is_corrected: bool = False
+    """Whether it changes only because a reviewer has sent back another text."""
 
 
 class Plan:
@@ -50,6 +54,10 @@ class Plan:
         self.steps = [*map(self._decide, traces)]
         self._follow_new_keys()
         self._doubt_further_plurals()
+        self.answers: dict[str, Translation] = {}
+        """By id, the translations that a reviewer has sent back. No engine is asked for them."""
+        if basis.corrections:
+            self._take_corrections()
 
     def neighbours(self, source: Found) -> tuple[str, str]:
         return self._neighbours.get(source.id, ("", "")) if self._basis.memory else ("", "")
@@ -124,6 +132,28 @@ class Plan:
         if self._basis.engine not in (None, entry.engine):
             return True
         return self._basis.knows_glossary and entry.terms != self.terms(source, target)
+
+    def _take_corrections(self) -> None:
+        """A correction replaces raytm's text, and a person's only if it was made on that text."""
+        returned = self._basis.corrections.returned(self.source.path, self.source.units)
+        for step in self.steps:
+            if not step.source or step.source.is_value or step.source.id not in returned:
+                continue
+            (sent, new), unit = returned[step.source.id], step.source.unit()
+            if step.target and step.action in ("kept", "carried"):
+                old = (with_target(unit, step.target.unit()).target or Segment("")).markup()
+                is_engines = not step.is_persons and step.entry and step.entry.writer == ENGINE
+                is_same = old == new.text
+                # A text that a reviewer has confirmed is no longer the engine's to redo.
+                if is_engines and is_same and not sent.is_reviewed:
+                    continue
+                if not is_engines and (is_same or not sent.is_reviewed):
+                    continue
+                if step.is_persons and not sent.was_sent_as(old, unit):
+                    self._basis.corrections.decline(sent)
+                    continue
+                step.action, step.is_corrected = "changed", True
+            self.answers[unit.id] = new
 
     def _follow_new_keys(self) -> None:
         """A key that replaces another with the same source gets that one's translation."""

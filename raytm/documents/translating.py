@@ -3,8 +3,13 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
+from pathlib import Path
 
-from raytm.documents.update import Update
+from raytm.documents.basis import Basis
+from raytm.documents.document import Document
+from raytm.documents.reviewing.outgoing import Outgoing
+from raytm.documents.sending import Sending, is_sent_out
+from raytm.documents.update import Outcome, Update
 from raytm.segments.results import Translation
 from raytm.segments.units import Unit
 
@@ -49,3 +54,25 @@ def translate_updates(
         advance(update, 1 / count)
         if number == count:
             yield update, {unit.id: answers[key] for unit, key in update.wanted}
+
+
+def translate_file(
+    document: Document,
+    output: Path,
+    basis: Basis,
+    translate: TranslateBatches,
+    format: str | None,
+    overwrite: bool,
+) -> Outcome:
+    """Update one output, or write it for a reviewer if its name asks for XLIFF."""
+    outgoing = None
+    if is_sent_out(document.path, output, format):
+        outgoing = Outgoing(output, basis.languages, overwrite)
+        update: Update = Sending(document, outgoing, basis)
+    else:
+        update = Update(document, output, basis, overwrite, thorough=True)
+    [(_, translations)] = translate_updates([update], translate)
+    outcome = update.finish(translations)
+    outcome.notices += outgoing.write() if outgoing else []
+    outcome.notices += basis.corrections.unused(is_folder=False)
+    return outcome

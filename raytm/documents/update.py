@@ -120,7 +120,7 @@ class Update:
             source = step.source
             if not source or step.action not in ("added", "changed") or source.is_value:
                 continue
-            if (unit := source.unit()).state != "locked":
+            if (unit := source.unit()).state != "locked" and unit.id not in self._plan.answers:
                 matches = self._plan.terms(source, None) if self._basis.memory else ""
                 unit = replace(unit, neighbours=self._plan.neighbours(source))
                 # A match may be flagged for one context and not for another.
@@ -144,7 +144,11 @@ class Update:
 
     def finish(self, translations: Mapping[str, Translation]) -> Outcome:
         """Write the output and its record, given the translations of `wanted` by their ids."""
-        plan, answers, failures = self._plan, dict(translations), dict[str, Translation]()
+        plan, answers, failures = (
+            self._plan,
+            {**self._plan.answers, **translations},
+            dict[str, Translation](),
+        )
         for step in plan.steps:
             id = step.source.id if step.source else ""
             if step.action == "changed" and id in answers and has_failed(answers[id]):
@@ -268,7 +272,7 @@ class Update:
         return flags
 
     def _displacement(self, step: Step) -> Iterator[Flag]:
-        if step.action == "changed" and step.is_persons:
+        if step.action == "changed" and step.is_persons and not step.is_corrected:
             place = texts_path(self.output).relative_to(texts_path(self.output).parent.parent)
             yield Flag(
                 "update",
@@ -315,6 +319,7 @@ class Update:
                     step.source.segment.text if step.source and not step.source.is_value else ""
                 )
                 reason = _REASONS.get(step.action, "it has no place in the new file")
+                reason = "a reviewer corrected it" if step.is_corrected else reason
                 text = old.segment.text if is_archive else old.segment.markup()
                 lost.append(SavedText((step.source or old).id, reason, source, text))
         if lost:

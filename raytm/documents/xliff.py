@@ -9,7 +9,17 @@ from raytm.documents.tags import with_attribute
 from raytm.documents.xml import XmlEditor, escape_text
 from raytm.formats.elements import Element, language_of, name_of, text_of
 from raytm.formats.inline import InlineCode, parts_of, plain_text
-from raytm.formats.xliff import AUTHOR, MEMOQ, PHRASE, XliffSegment, segments_by_unit, words_of
+from raytm.formats.xliff import (
+    AUTHOR,
+    EARLIER,
+    MEMOQ,
+    PHRASE,
+    SENT,
+    XliffSegment,
+    segments_by_unit,
+    sent_mark,
+    words_of,
+)
 from raytm.segments.segment import Segment
 from raytm.segments.units import Unit
 
@@ -23,7 +33,7 @@ def translate_xliff(text: str, job: Job) -> str:
     if name_of(xml.root) != "xliff":
         raise InputError(f"{job.path} is XML, but not XLIFF.\nName its format with --format.")
     is_version_2 = xml.root.get("version", "1").startswith("2")
-    holders = dict[Element, None]()
+    holders, sent = dict[Element, None](), set[Element]()
     for unit, segments in segments_by_unit(xml.root.iter("{*}trans-unit", "{*}unit")):
         if not (filled := _translate(xml, segments, job)):
             continue
@@ -31,11 +41,24 @@ def translate_xliff(text: str, job: Job) -> str:
             _fill_unit(xml, unit, filled, job)
         else:
             _fill_trans_unit(xml, unit, segments, filled, job)
+        if unit.get("extradata", "").startswith(SENT):
+            sent.add(unit)
         holders[xml.root if is_version_2 else next(unit.iterancestors("{*}file"), xml.root)] = None
     names = ("srcLang", "trgLang") if is_version_2 else ("source-language", "target-language")
     for holder in holders:
         _set_languages(xml, holder, names, job)
-    return str(xml)
+    return _marked_as_sent(xml, sent, job) if sent else str(xml)
+
+
+def _marked_as_sent(xml: XmlEditor, units: set[Element], job: Job) -> str:
+    """In a file that is for a reviewer, a new target must not pass for a correction."""
+    new = XmlEditor(str(xml), job.path)
+    for before, after in zip(
+        *(each.root.iter("{*}trans-unit") for each in (xml, new)), strict=True
+    ):
+        if before in units:
+            new.set_attribute(after, "extradata", sent_mark(after))
+    return str(new)
 
 
 def _set_languages(xml: XmlEditor, holder: Element, names: tuple[str, str], job: Job) -> None:
@@ -157,7 +180,7 @@ def _notes(filled: _Filled, attribute: str, prefix: str) -> str:
     for segment, source, new in filled:
         own = [f"{flag.kind}: {flag.message}" for flag in new.flags]
         if words_of(segment.target) not in ("", words_of(source)):
-            own.append(f"earlier translation: {plain_text(segment.target)}")
+            own.append(f"{EARLIER}: {plain_text(segment.target)}")
         notes += own if segment.is_whole else (f"{segment.id}: {note}" for note in own)
     start, end = f'<{prefix}note {attribute}="{AUTHOR}">', f"</{prefix}note>"
     return "".join(start + escape_text(note) + end for note in notes)

@@ -30,11 +30,7 @@ class XmlEditor(Editor):
     def __init__(self, text: str, name: object) -> None:
         """`name` is what an error calls the text."""
         super().__init__(text)
-        parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
-        try:
-            self.root: Element = etree.fromstring(text.encode(), parser)
-        except etree.XMLSyntaxError as error:
-            raise not_well_formed(name, error) from None
+        self.root = parse_xml(text, name)
         self.places: dict[Element, Place] = {}
         elements, stack = self.root.iter(etree.Element), list[tuple[Element, tuple[int, int]]]()
         for found in _MARKUP.finditer(text):
@@ -82,6 +78,14 @@ class XmlEditor(Editor):
         indent = re.search(r"(?:\r?\n[ \t]*)?\Z", self.original[max(0, start - 200) : start])
         space = indent[0] if indent else ""
         self.replace(at, at, new + space if at == start else space + new)
+
+
+def parse_xml(text: str, name: object) -> Element:
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
+    try:
+        return etree.fromstring(text.encode(), parser)
+    except etree.XMLSyntaxError as error:
+        raise not_well_formed(name, error) from None
 
 
 def nodes_of(element: Element) -> Iterator[str | Element]:

@@ -59,6 +59,10 @@ def is_tsv(path: Path) -> bool:
     return format_suffix(path) not in {*_TABLES, *_UNITS, ".xml"}
 
 
+def is_xliff(path: Path) -> bool:
+    return _UNITS.get(format_of(path)) == _UNITS[".xlf"]
+
+
 def counted_in(path: Path) -> str:
     """What the numbers of a file's rows count, for messages."""
     return "unit" if format_suffix(path) in {*_UNITS, ".xml"} else "line"

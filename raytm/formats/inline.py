@@ -79,7 +79,7 @@ def plain_text(segment: Element | None) -> str:
     """The text without its codes. One that parts two words leaves a space, and a field stays."""
     if segment is None or not len(segment):
         return "" if segment is None else segment.text or ""
-    text, parts = "", list(_document_parts(segment))
+    text, parts = "", list(document_parts(segment))
     for at, part in enumerate(parts):
         if isinstance(part, str):
             text += part
@@ -107,7 +107,7 @@ def tagged_texts(source: Element | None, target: Element | None) -> tuple[str, s
             return f'<br id="{number}"/>' if part.is_break else f"<x{number}/>"
         return f"<g{number}>" if part.kind == "open" else f"</g{number}>"
 
-    first, second = ("".join(map(write, _document_parts(side))) for side in (source, target))
+    first, second = ("".join(map(write, document_parts(side))) for side in (source, target))
     return (first, second) if numbers else None
 
 
@@ -134,7 +134,8 @@ def parts_of(element: Element, opened: _Opened | None = None) -> Iterator[str | 
             yield child.tail
 
 
-def _document_parts(element: Element | None) -> Iterator[str | InlineCode]:
+def document_parts(element: Element | None) -> Iterator[str | InlineCode]:
+    """Without the codes that are only remarks."""
     for part in () if element is None else parts_of(element):
         if isinstance(part, str) or not part.is_remark:
             yield part

@@ -17,6 +17,8 @@ SDL, MEMOQ = "{http://sdl.com/FileTypes/SdlXliff/1.0}", "{MQXliff}"
 PHRASE = "{http://www.memsource.com/mxlf/2.0}"
 AUTHOR = "raytm"
 """Who raytm's own notes are from."""
+EARLIER = "earlier translation"
+"""How a note starts that keeps a translation of another source."""
 SENT = "raytm-sent:"
 """In a unit's `extradata`, with the checksum of the target that a reviewer was sent."""
 _SIZE = "{urn:oasis:names:tc:xliff:sizerestriction:2.0}sizeRestriction"
@@ -200,6 +202,8 @@ def _version_1(unit: Element) -> Iterator[XliffSegment]:
     qualifier = None if target is None else target.get("state-qualifier")
     if qualifier in _MACHINE_QUALIFIERS and state != "translated":
         marks.add("origin=mt")
+    if qualifier and qualifier.startswith("rejected-"):
+        marks.add("Rejected")
     sources = _marked_segments(segmented)
     targets = _marked_segments(target) if sources else {}
     whole = XliffSegment("", unit, unit.find("{*}source"), target, marks, state)
@@ -252,7 +256,9 @@ def _rows(file: BilingualFile, module: bool) -> Iterator[Row]:
         for segment in _terms(unit) if module else segments:
             first, second = plain_text(segment.source), plain_text(segment.target)
             if second.strip() and not _is_given(segment, file, first == second):
-                unreviewed, second = unreviewed + (first != second), ""
+                # A document takes the drafts that were sent out from it, so they are not missed.
+                unreviewed += first != second and not unit.get("extradata", "").startswith(SENT)
+                second = ""
             status = weblate_status(unit.get("weblate-flags", "").split(","))
             # A file or a group that needs no translation holds no terms.
             if second in ("", first) and not module:

@@ -64,7 +64,7 @@ class Index:
             if row.starts_memory:
                 index.starts.append(len(index.keys))
             if row.status != "forbidden" and (key := line_key(row.source)):
-                far = _locale_distance(row.locales[1], target_language) if row.locales[1] else 0
+                far = locale_distance(row.locales[1], target_language) if row.locales[1] else 0
                 index._add(row, key, far)
                 if far is None and index.targets[-1]:
                     others[row.locales[1]] += 1
@@ -148,7 +148,7 @@ def _seconds(date: datetime) -> int:
 
 
 @lru_cache(256)
-def _locale_distance(locale: str, wanted: str) -> int | None:
+def locale_distance(locale: str, wanted: str) -> int | None:
     """None for another script, and for another region than the one that was asked for."""
     ours, theirs = parse_code(wanted), parse_code(locale)
     if not ours or not theirs or (far := distance(theirs, wanted)) is None:

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain
+from pathlib import Path
 
 from raytm.formats.rows import Row
 from raytm.languages.language import Language
@@ -24,6 +25,8 @@ class Memory:
         index = Index.of((Row(0, *unit) for unit in units), "")
         self._indexes = [index] if index else []
         self._rivals: dict[tuple[str, ...], Rivals] = {}
+        self.returned: list[Path] = []
+        """Those of its files that raytm sent to a reviewer, which know their own documents."""
 
     def add(self, index: Index, name: str, target: str) -> None:
         """Put a file's units after those that it has."""

@@ -173,8 +173,7 @@ class Translator:
         """
         from raytm.documents.basis import Basis, engine_hash
         from raytm.documents.document import Document
-        from raytm.documents.translating import translate_updates
-        from raytm.documents.update import Update
+        from raytm.documents.translating import translate_file
 
         given = self.glossary if glossary is None else self._in_domain(glossary)
         mode, beam = _checked_mode(terms or self._mode), self._beam if beam is None else beam
@@ -188,11 +187,9 @@ class Translator:
             self._hashes[mode, beam] = engine_hash(self._steps, mode, beam)
         basis = Basis(languages, self._hashes[mode, beam], given, self._memory, mode != "off")
         document = Document(Path(input), languages, format, encoding)
-        update = Update(document, Path(output), basis, overwrite, thorough=True)
-        [(_, translations)] = translate_updates([update], translate)
-        outcome = update.finish(translations)
+        outcome = translate_file(document, Path(output), basis, translate, format, overwrite)
         for notice in outcome.notices:
-            logging.getLogger(__name__).warning(notice)
+            logging.getLogger(__name__).warning("%s", notice)
         return outcome.segments
 
     def estimate(self, lines: Iterable[Input], *, terms: Mode | None = None) -> TokenUsage:

@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 
 import pytest
@@ -6,6 +7,7 @@ from lxml import etree
 
 from raytm import Translator
 from raytm.documents.formats import is_document
+from raytm.documents.units import read_units
 
 pytestmark = pytest.mark.slow
 
@@ -70,3 +72,29 @@ def test_xliff_is_as_valid_as_it_was(shared_data, translated):
     for path in files(shared_data, "xliff"):
         written = translated(path.name, path.read_bytes(), glossary={"the": "le"})
         assert translated.flags and errors(written) <= errors(path.read_bytes()), path
+
+
+@pytest.mark.parametrize(
+    "folder", ["html", "md", "docx", "pptx", "xlsx", "json", "android", "srt", "vtt"]
+)
+def test_a_document_goes_out_as_valid_xliff_and_comes_back_corrected(
+    shared_data, translator_with, tmp_path, caplog, folder
+):
+    schemas = shared_data / "documents" / "schemas"
+    schema = etree.XMLSchema(file=schemas / "1.2" / "xliff-core-1.2-strict.xsd")
+
+    def read(path):
+        return [unit.source.markup() for unit in read_units(path, ("en", "fr"))]
+
+    for number, path in enumerate(files(shared_data, folder)):
+        sent, direct, back = (
+            tmp_path / f"{number}{name}" for name in (".xlf", f"a{path.suffix}", f"b{path.suffix}")
+        )
+        translator = translator_with(lambda text: re.sub(r"\bthe\b", "zzz", text))
+        translator.translate_document(path, sent)
+        schema.assertValid(tree := etree.parse(sent))
+        sent.write_bytes(etree.tostring(tree).replace(b"zzz", b"qqq"))
+        translator_with(str, memory=sent).translate_document(path, back)
+        translator.translate_document(path, direct)
+        assert read(back) == [line.replace("zzz", "qqq") for line in read(direct)], path
+        assert "not used" not in caplog.text, path

@@ -1,0 +1,1 @@
+"""Sending any document to a reviewer as XLIFF, and taking the corrections back."""
