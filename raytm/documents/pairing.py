@@ -33,13 +33,13 @@ class _Shape(NamedTuple):
     structure: str
     length: int
     marks: frozenset[str]
-    """Its numbers, its codes and a closing sign."""
+    """Its numbers, its notes, its codes and a closing sign."""
     stems: frozenset[str]
 
 
 def _shape(unit: Unit) -> _Shape:
     text = TAG.sub(" ", unit.source.text).strip()
-    marks = {*_NUMBER.findall(text), *(markup for _, markup in unit.tags if markup.strip())}
+    marks = {*_NUMBER.findall(text), *unit.notes, *(markup for _, markup in unit.tags if markup.strip())}
     marks |= (
         {"?"} if text.endswith(("?", "？", "؟")) else {":"} if text.endswith((":", "：")) else set()
     )
