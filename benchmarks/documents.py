@@ -32,11 +32,12 @@ def compare_documents(work: Path, sentences: list[str], engine: str, rounds: int
     large = write_page(work / "large.html", sentences)
     small = write_page(work / "small.html", sentences[::10])
     output = "-o", work / "output"
+    anew = *output, "--overwrite"
     seconds = take_turns(
         rounds,
         lines=lambda: cpu_seconds(work, "translate", engine, "-i", work / "large.en", *output),
-        large=lambda: cpu_seconds(work, "document", engine, large, *output),
-        small=lambda: cpu_seconds(work, "document", engine, small, *output),
+        large=lambda: cpu_seconds(work, "document", engine, large, *anew),
+        small=lambda: cpu_seconds(work, "document", engine, small, *anew),
     )
     print_ratio("a document's CPU time over its lines'", seconds["large"], seconds["lines"])
     print_ratio("over that of a tenth of it", seconds["large"], seconds["small"])

@@ -55,7 +55,7 @@ def compose(plan: Plan, translations: Mapping[str, Translation], is_untouched: b
             and step.target
             and step.action in ("kept", "carried")
             and not step.source.is_value
-            and (not source.members or step.source.member in fresh)
+            and (not source.format.is_catalogue or step.source.member in fresh)
         ):
             answers[step.source.id] = _as_answer(step, step.source, step.target)
     content, job = source.fill(answers)
@@ -63,7 +63,7 @@ def compose(plan: Plan, translations: Mapping[str, Translation], is_untouched: b
         each.id: job.segments.get(each.id, each.segment) for each in source.found if each.is_placed
     }
     known = {words_hash(segment.text) for segment in segments.values()}
-    if target and source.members:
+    if target and source.format.is_catalogue:
         dropped = [
             step.target.id for step in plan.steps if step.action == "removed" and step.target
         ]
@@ -82,11 +82,7 @@ def compose(plan: Plan, translations: Mapping[str, Translation], is_untouched: b
         composed.frames[END] = frames[END]
         if target:
             merge = _graft if source.format.is_archive else _splice
-            content = (
-                merge(plan, target, composed, is_untouched)
-                if source.format.is_archive or source.format.holder
-                else content
-            )
+            content = merge(plan, target, composed, is_untouched)
             known |= {each.words for each in target.found}
             composed.document = source.translation(target.path, content, known)
             segments |= {
@@ -180,6 +176,6 @@ def _graft(plan: Plan, target: Document, composed: Composed, is_untouched: bool)
     kept = {
         step.target.id for step in plan.steps if step.action in ("kept", "extra") and step.target
     }
-    content, is_whole = graft(new, old, {theirs: id for id, theirs in partners.items()}, kept)
+    content, _ = graft(new, old, {theirs: id for id, theirs in partners.items()}, kept)
     composed.loses_frames = not is_untouched
     return content

@@ -76,7 +76,9 @@ class Document:
         other = copy(self)
         vars(other).pop("units", None)
         vars(other).pop("values", None)
-        job = Job(path, *self._languages, known=known, times=self._starts)
+        # A bilingual file with nothing to translate is only copied, whatever its language.
+        target = self._languages[1] if self.found else UNKNOWN_LANGUAGE
+        job = Job(path, self._languages[0], target, known=known, times=self._starts)
         try:
             other._read(path, content, self.format.reader or self.format.function, job)
         except InputError:

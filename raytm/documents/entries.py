@@ -38,7 +38,7 @@ def entries_of(
             continue
         target = composed.units.get(source.id)
         entry = _entry(step, source, target, plan, composed, engine)
-        if number in flags:
+        if number in flags and not step.has_failed:
             entry = entry._replace(flags=written_flags(flags[number]))
         if not source.is_placed:
             yield entry
@@ -78,9 +78,13 @@ def _entry(
     old, whole = step.entry, target.whole if target else ""
     key, codes = key_of(source.id), source.whole if source.whole != source.words else ""
     if step.has_failed:
-        # With the old source it is due again, whoever wrote its old text.
-        words = old.source if old and step.is_persons else source.words
-        return Entry(key, words, whole, PERSON if step.is_persons else NOBODY, codes=codes)
+        # With what was recorded of its old text, it is due again.
+        failed = Entry(key, source.words, whole, PERSON)
+        if old and step.is_persons:
+            failed = failed._replace(source=old.source, codes=old.codes)
+        elif old:
+            failed = Entry(key, old.source, whole, *old[3:8])
+        return failed
     terms = plan.terms(source, target)
     if step.action in ("kept", "carried"):
         writer, engine = (PERSON, "") if step.is_persons or not old else (old.writer, old.engine)

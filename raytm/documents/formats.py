@@ -25,6 +25,10 @@ class Format(NamedTuple):
     reader: str = ""
     """In a bilingual file, a function like the first that finds the translations."""
 
+    @property
+    def is_catalogue(self) -> bool:
+        return not (self.holder or self.is_archive)
+
 
 FORMATS = {
     "text": Format("text:translate_text", ".txt .text", holder="whole_lines"),

@@ -135,9 +135,7 @@ def graft(
 
 
 def _can_follow(new: str, part: Layout, at: int, before: str, is_exact: bool) -> bool:
-    """Whether a paragraph may be put after another. An exact place is in the same cell or box."""
+    """Whether a paragraph may be put after another. In its exact place, nothing is between."""
     if _REFERENCE.search(new) or not (_PARAGRAPH.match(new) and before[:4] == new[:4]):
         return False
-    return not is_exact or not re.search(
-        r"</?(?:\w:tc|\w:txBody|w:footnote|w:comment)\b", part.frame(at)
-    )
+    return not (is_exact and part.frame(at).strip())

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from raytm.core.errors import InputError
 from raytm.documents.editing import Editor
 from raytm.documents.html_tokens import Token, tokenise
-from raytm.documents.job import Job, is_language
+from raytm.documents.job import Details, Job, is_language
 from raytm.documents.pieces import WHITE_SPACE, SegmentBuilder, is_script
 from raytm.documents.tags import with_attribute
 from raytm.segments.segment import Segment, Span
@@ -178,9 +178,17 @@ def translate_attributes(tag: str, token: Token, job: Job, span: Span) -> str:
     for name, value in reversed(values.items()):
         # A value in braces is a template's expression.
         if name in names and not value.startswith("{"):
-            new = job.rewrite(Segment(WHITE_SPACE.sub(" ", value)), span=span, structure=f"@{name}")
+            details = attribute_details(name, values.get("src", ""), span)
+            new = job.rewrite(Segment(WHITE_SPACE.sub(" ", value)), **details)
             tag = tag if new is None else with_attribute(tag, name, new)
     return tag
+
+
+def attribute_details(name: str, image: str, span: Span) -> Details:
+    """An image's file tells a reviewer, and an alignment, which description this is."""
+    file = image.partition("?")[0].rpartition("/")[2]
+    is_named = file and not image.startswith("data:")
+    return Details(span=span, structure=f"@{name}", notes=(f"Image: {file}",) if is_named else ())
 
 
 def _in_target_language(text: str, job: Job) -> str:

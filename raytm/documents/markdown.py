@@ -14,9 +14,9 @@ from markdown_it.token import Token
 from raytm.documents import html
 from raytm.documents.editing import Editor
 from raytm.documents.html_tokens import tokenise
-from raytm.documents.job import Job
+from raytm.documents.job import Details, Job
 from raytm.documents.pieces import LINK, SegmentBuilder, is_script, pieces_of
-from raytm.segments.segment import Segment, Span
+from raytm.segments.segment import Segment
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\r?\n(?!\s).*?\n\1[ \t]*(?=\r?\n|\Z)", re.DOTALL)
 _FIELD = re.compile(
@@ -87,7 +87,9 @@ def _translate_body(body: str, job: Job) -> str:
             gaps = [body[a[1] : b[0]] for a, b in pairwise(places)]
             span = (places[0][0], done) if min(places)[0] >= 0 else (starts[token.map[0]],) * 2
             structure = "li" if before.tag == "p" and before.level else before.tag
-            new = _translate_inline(token.children or [], gaps, job, span, structure)
+            new = _translate_inline(
+                token.children or [], gaps, job, Details(span=span, structure=structure)
+            )
             if new is not None and min(places)[0] >= 0:
                 new = re.sub(r"(?<!\\)\|", r"\\|", new) if in_table else _not_a_block(new, before)
                 editor.replace(places[0][0], done, new.replace(_GLUE, " "))
@@ -127,7 +129,7 @@ def _translate_html_block(written: str, token: Token, job: Job) -> str:
 
 
 def _translate_inline(
-    tokens: list[Token], gaps: list[str], job: Job, span: Span, structure: str
+    tokens: list[Token], gaps: list[str], job: Job, details: Details
 ) -> str | None:
     """`gaps` are what the file has between the lines."""
     builder, changes, breaks = SegmentBuilder(), job.changes, iter(gaps)
@@ -148,11 +150,16 @@ def _translate_inline(
                     builder.text(" ")
             case "image":
                 start, end = token.meta["label"]
-                alt = _translate_inline(token.children or [], [], job, span, "@alt")
+                own = html.attribute_details("alt", str(token.attrGet("src")), details["span"])
+                alt = _translate_inline(token.children or [], [], job, own)
                 builder.point(written if alt is None else written[:start] + alt + written[end:])
             case "html_inline":
                 tag = tokenise(token.content)[0]
-                html.add_tag(builder, tag, html.translate_attributes(token.content, tag, job, span))
+                html.add_tag(
+                    builder,
+                    tag,
+                    html.translate_attributes(token.content, tag, job, details["span"]),
+                )
             case "link_open":
                 builder.open(LINK, "[")
             case "link_close":
@@ -165,7 +172,7 @@ def _translate_inline(
                 getattr(builder, token.type)(written)
             case _:
                 (builder.open if token.nesting > 0 else builder.close)(token.tag, token.markup)
-    translated = job.translate(builder.segment(), span=span, structure=structure).segment
+    translated = job.translate(builder.segment(), **details).segment
     return _write(translated) if job.changes > changes else None
 
 

@@ -39,7 +39,11 @@ class _Shape(NamedTuple):
 
 def _shape(unit: Unit) -> _Shape:
     text = TAG.sub(" ", unit.source.text).strip()
-    marks = {*_NUMBER.findall(text), *unit.notes, *(markup for _, markup in unit.tags if markup.strip())}
+    marks = {
+        *_NUMBER.findall(text),
+        *unit.notes,
+        *(markup for _, markup in unit.tags if markup.strip()),
+    }
     marks |= (
         {"?"} if text.endswith(("?", "？", "؟")) else {":"} if text.endswith((":", "：")) else set()
     )

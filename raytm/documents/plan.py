@@ -12,7 +12,7 @@ from raytm.documents.document import Document
 from raytm.documents.job import CATEGORIES, Found
 from raytm.documents.lineage import Trace, trace
 from raytm.documents.pairing import with_target
-from raytm.documents.record import END, ENGINE, NOBODY, PERSON, Entry
+from raytm.documents.record import END, ENGINE, MEMORY, NOBODY, PERSON, Entry
 from raytm.segments.results import Flag, Translation
 from raytm.segments.segment import Segment
 
@@ -95,7 +95,7 @@ class Plan:
             if target and self.source.format.reader and target.member in self._ours:
                 step.action = "ignored"
         elif target is None or (target.is_blank and not source.is_blank):
-            is_optional = source.is_value and self._ours[source.id].is_optional
+            is_optional = self.target and source.is_value and self._ours[source.id].is_optional
             step.action = "ignored" if is_optional else "added"
         else:
             step.action = self._action(source, entry, target, is_persons)
@@ -129,6 +129,9 @@ class Plan:
         return "carried" if is_persons or next(tags) == next(tags) else "changed"
 
     def _is_outdated(self, source: Found, entry: Entry, target: Found) -> bool:
+        # To leave out a memory is not to ask for the engine's words in place of its own.
+        if entry.writer == MEMORY and not self._basis.memory:
+            return False
         if self._basis.engine not in (None, entry.engine):
             return True
         return self._basis.knows_glossary and entry.terms != self.terms(source, target)
@@ -154,6 +157,23 @@ class Plan:
                     continue
                 step.action, step.is_corrected = "changed", True
             self.answers[unit.id] = new
+
+    def skip_wordless(self) -> None:
+        """A translation with no words, such as a number, reads as no unit, but is not missing.
+
+        It is only made again when its file is written anyway.
+        """
+
+        def is_wordless(source: Found | None, entry: Entry | None) -> bool:
+            if not (source and entry) or entry.target or entry.writer not in (ENGINE, MEMORY):
+                return False
+            is_same = (entry.codes or entry.source) == source.whole
+            return is_same and self._basis.engine in (None, entry.engine)
+
+        due = [step for step in self.steps if step.action not in ("kept", "extra", "ignored")]
+        if all(is_wordless(step.source, step.entry) for step in due):
+            for step in due:
+                step.action = "kept"
 
     def _follow_new_keys(self) -> None:
         """A key that replaces another with the same source gets that one's translation."""

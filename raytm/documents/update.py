@@ -17,7 +17,7 @@ from raytm.documents.job import Found, is_language
 from raytm.documents.lineage import Unaligned
 from raytm.documents.pairing import with_target
 from raytm.documents.plan import Plan, Step
-from raytm.documents.record import END, MEMORY, PERSON, Entry, Record, origin_of
+from raytm.documents.record import END, MEMORY, NOBODY, PERSON, Entry, Record, origin_of
 from raytm.documents.saved import SavedText, save_file, save_texts, texts_path
 from raytm.engines.spec import UNKNOWN_LANGUAGE
 from raytm.segments.results import Flag, Translation
@@ -90,6 +90,8 @@ class Update:
                 f"Give it the paragraphs of its source, {_OVERWRITE}."
             ) from None
         self._frames = frames_of(source)
+        if self._plan.target and not self._has_new_frame():
+            self._plan.skip_wordless()
 
     def _read_output(self) -> bytes | None:
         exists = self._record is not None and self.output.is_file()
@@ -151,7 +153,14 @@ class Update:
         )
         for step in plan.steps:
             id = step.source.id if step.source else ""
-            if step.action == "changed" and id in answers and has_failed(answers[id]):
+            # raytm's translation of another source would be wrong, and the source itself is not.
+            is_useful = step.is_persons or (
+                step.entry
+                and step.source
+                and step.entry.writer != NOBODY
+                and step.entry.source == step.source.words
+            )
+            if step.action == "changed" and is_useful and id in answers and has_failed(answers[id]):
                 failures[id] = answers.pop(id)
                 step.action, step.has_failed = "kept", True
         outcome = self._outcome()
@@ -189,7 +198,7 @@ class Update:
     def _has_new_frame(self) -> bool:
         """Whether the source has changed outside its units, or has them in another order."""
         plan, frames = self._plan, self._frames
-        if plan.end is None or self.source.members:
+        if plan.end is None or self.source.format.is_catalogue:
             return False
         if self.source.format.is_archive and self._is_untouched:
             return plan.end.source != content_hash(self.source.content)
@@ -314,6 +323,8 @@ class Update:
         for step, old in sorted(steps, key=lambda each: each[0].action in _REASONS):
             present[wording(old)] -= 1
             is_displaced = step.action == "changed" and not old.is_value
+            if old.is_value and wording(old).endswith(("{}", "[]")):
+                continue
             if is_displaced or present[wording(old)] < 0:
                 source = (
                     step.source.segment.text if step.source and not step.source.is_value else ""
