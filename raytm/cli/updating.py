@@ -21,6 +21,7 @@ from raytm.documents.sending import Sending
 from raytm.documents.translating import translate_updates
 from raytm.documents.update import Outcome, Update
 from raytm.engines.spec import is_remote
+from raytm.glossary.glossary import collector_paused
 from raytm.segments.results import Translation
 from raytm.segments.units import Unit
 
@@ -160,9 +161,10 @@ class DocumentRun:
                 )
 
     def _update(self, path: Path, output: Path, overwrite: bool, is_copy: bool = False) -> Update:
-        document = Document(path, self.setup.languages, self.format, self.encoding)
         thorough = self.is_strict or self.is_reviewed
-        return Update(document, output, self._basis, overwrite, thorough, is_copy)
+        with collector_paused():
+            document = Document(path, self.setup.languages, self.format, self.encoding)
+            return Update(document, output, self._basis, overwrite, thorough, is_copy)
 
     @contextmanager
     def _going_on(self) -> Iterator[None]:
@@ -191,7 +193,7 @@ class DocumentRun:
                 show(advance=share, note=update.source.path.name)
 
             for update, translations in translate_updates(updates, self.setup.translate, advance):
-                with self._going_on():
+                with self._going_on(), collector_paused():
                     self._report(update.finish(translations))
             show(completed=count, note="")
 

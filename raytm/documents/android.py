@@ -18,7 +18,7 @@ _MESSAGES = "string", "string-array", "plurals"
 
 
 def translate_android(text: str, job: Job) -> str:
-    xml = XmlEditor(text, job.path)
+    job.editor = xml = XmlEditor(text, job.path)
     if xml.root.tag != "resources":
         raise InputError(f"{job.path} has no <resources>.\nName its format with --format.")
     for resource in xml.root.iterchildren(etree.Element):

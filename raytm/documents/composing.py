@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from pkgutil import resolve_name
 
 from raytm.documents.document import Document
-from raytm.documents.job import Found, words_hash
+from raytm.documents.editing import Editor
+from raytm.documents.job import Found, Job, words_hash
 from raytm.documents.lineage import Mark, follow, mark_of, sketch_of, structure_of
 from raytm.documents.members import Outline, merge_members, with_namespaces
 from raytm.documents.pairing import with_target
-from raytm.documents.plan import Plan, Step
+from raytm.documents.plan import Plan
 from raytm.documents.record import END, hash_of
 from raytm.documents.splicing import Layout, Splice
 from raytm.formats.inline import TAG
@@ -28,7 +29,7 @@ class Composed:
     frames: dict[str, str] = field(default_factory=dict)
     """By the id of each source, the hash of the frame that raytm would write before it."""
     is_own: bool = False
-    """Whether all but its units comes from the source."""
+    """In an archive, whether all but its units comes from the source."""
     loses_frames: bool = False
     """Whether something of a person's that is no unit may have had no place in it."""
 
@@ -48,54 +49,62 @@ def compose(plan: Plan, translations: Mapping[str, Translation], is_untouched: b
     """An output `is_untouched` if no person has changed what lies outside its units."""
     source, target = plan.source, plan.target
     fresh = {step.source.member for step in plan.steps if step.source and step.action in FRESH}
-    answers = dict(translations)
-    for step in plan.steps:
-        if (
-            step.source
-            and step.target
-            and step.action in ("kept", "carried")
-            and not step.source.is_value
-            and (not source.format.is_catalogue or step.source.member in fresh)
-        ):
-            answers[step.source.id] = _as_answer(step, step.source, step.target)
-    content, job = source.fill(answers)
-    segments = {
-        each.id: job.segments.get(each.id, each.segment) for each in source.found if each.is_placed
-    }
+    content, job = source.fill({**_kept_answers(plan, fresh), **translations})
+    placed = (each for each in source.found if each.is_placed)
+    segments = {each.id: job.segments.get(each.id, each.segment) for each in placed}
     known = {words_hash(segment.text) for segment in segments.values()}
     if target and source.format.is_catalogue:
-        dropped = [
-            step.target.id for step in plan.steps if step.action == "removed" and step.target
-        ]
-        new = Outline(job.output, source.outline(job.output).members)
-        separator = source.format.separator
-        text = merge_members(Outline(target.text, target.members), new, fresh, dropped, separator)
-        text = text if separator else with_namespaces(text, new.text)
-        document = source.translation(target.path, target.encode(text), known)
-        composed = Composed(document, _located(source, segments, document), is_own=is_untouched)
+        document = source.translation(target.path, _merge(plan, target, job, fresh), known)
+        composed = Composed(document, _located(source, segments, document), job.results)
         composed.loses_frames = not target.members and bool(target.comments)
-    else:
-        document = source.translation(source.path, content, known)
-        composed = Composed(document, _located(source, segments, document), is_own=True)
-        frames = frames_of(document)
-        composed.frames = {id: frames.get(each.id, "") for id, each in composed.units.items()}
-        composed.frames[END] = frames[END]
-        if target:
-            merge = _graft if source.format.is_archive else _splice
-            content = merge(plan, target, composed, is_untouched)
-            known |= {each.words for each in target.found}
-            composed.document = source.translation(target.path, content, known)
-            segments |= {
-                s.source.id: s.target.segment
-                for s in plan.steps
-                if s.action == "kept" and s.source and s.target and s.source.is_placed
-            }
-            composed.units = _located(source, segments, composed.document, plan)
-    composed.results = job.results
+        return composed
+    document = source.translation(source.path, content, known)
+    composed = Composed(document, _located(source, segments, document), job.results, is_own=True)
+    frames = frames_of(document)
+    composed.frames = {id: frames.get(each.id, "") for id, each in composed.units.items()}
+    composed.frames[END] = frames[END]
+    if target:
+        content = (
+            _graft(plan, target, composed, is_untouched)
+            if source.format.is_archive
+            else _splice(plan, target, composed)
+        )
+        known |= {each.words for each in target.found}
+        composed.document = source.translation(target.path, content, known)
+        for step in plan.steps:
+            if step.action == "kept" and step.source and step.target:
+                segments[step.source.id] = step.target.segment
+        composed.units = _located(source, segments, composed.document, plan)
     return composed
 
 
-def _as_answer(step: Step, source: Found, target: Found) -> Translation:
+def _kept_answers(plan: Plan, fresh: set[str]) -> dict[str, Translation]:
+    """The texts that stay, wherever they may have to be written anew from the source."""
+    is_catalogue = plan.source.format.is_catalogue
+    # One file may write `a.b` as a key, and the other as a key inside a key.
+    parents = {member.parent for member in plan.target.members} if plan.target else set()
+    needed = fresh | {member.id for member in plan.source.members if member.parent not in parents}
+    return {
+        step.source.id: _as_answer(step.source, step.target)
+        for step in plan.steps
+        if step.source and step.target and step.action in ("kept", "carried")
+        if (not is_catalogue or step.source.member in needed) and not step.source.is_value
+    }
+
+
+def _merge(plan: Plan, target: Document, job: Job, fresh: set[str]) -> bytes:
+    source = plan.source
+    dropped = [step.target.id for step in plan.steps if step.action == "removed" and step.target]
+    if job.editor:
+        new = Outline(job.editor, source.members)
+    else:
+        new = Outline(Editor(job.output), source.outline(job.output).members)
+    old, separator = Outline(Editor(target.text), target.members), source.format.separator
+    text = merge_members(old, new, fresh, dropped, separator)
+    return target.encode(text if separator else with_namespaces(text, source.text))
+
+
+def _as_answer(source: Found, target: Found) -> Translation:
     """A text that stays, as a line in the tags of its source."""
     unit = with_target(source.unit(), target.unit())
     tags = {tag for tag, _ in unit.tags} | set(TAG.findall(unit.source.markup()))
@@ -131,7 +140,7 @@ def _located(
     return units | {ours[i].id: theirs[j] for i, j, _ in links}
 
 
-def _splice(plan: Plan, target: Document, composed: Composed, is_untouched: bool) -> bytes:
+def _splice(plan: Plan, target: Document, composed: Composed) -> bytes:
     new, old = (Layout(each.text, each.found) for each in (composed.document, target))
     frames, units = frames_of(plan.source), composed.units
     steps = [(step, step.target) for step in plan.steps if step.target]
@@ -146,7 +155,7 @@ def _splice(plan: Plan, target: Document, composed: Composed, is_untouched: bool
         resolve_name(f"raytm.documents.splicing:{plan.source.format.holder}"),
     )
     text = splice.text()
-    composed.is_own, composed.loses_frames = is_untouched, bool(splice.lost_frames)
+    composed.loses_frames = bool(splice.lost_frames)
     # A page's head names its encoding.
     is_new_head = plan.source.format.has_references and not text.startswith(old.frame(0))
     return (plan.source if is_new_head else target).encode(text)

@@ -66,7 +66,7 @@ class Document:
             self._has_lone_cr = "\r" in text and "\n" not in text
             self.text = text.replace("\r", "\n") if self._has_lone_cr else text
         self._run(function, job)
-        self.found, self.members = job.found, job.members
+        self.found, self.members, self._parsed = job.found, job.members, job.parsed
 
     def translation(self, path: Path, content: bytes, known: Collection[str] = ()) -> "Document":
         """A translation of it, whose units are the translated texts even in a bilingual file.
@@ -118,9 +118,9 @@ class Document:
         )
 
     def outline(self, text: str) -> Job:
-        """A run that finds the members of a text in its format."""
-        job = Job(self.path, self._languages[0], UNKNOWN_LANGUAGE, text=text, is_outline=True)
-        resolve_name(f"raytm.documents.{self.format.reader or self.format.function}")(text, job)
+        """A run that finds the members of a bilingual text."""
+        job = Job(self.path, self._languages[0], UNKNOWN_LANGUAGE, text=text)
+        resolve_name(f"raytm.documents.{self.format.reader}")(text, job)
         return job
 
     def translated(
@@ -135,7 +135,7 @@ class Document:
         return content, job.results
 
     def fill(self, answers: Mapping[str, Translation]) -> tuple[bytes, Job]:
-        job = Job(self.path, *self._languages, answers)
+        job = Job(self.path, *self._languages, answers, parsed=self._parsed)
         new = self._run(self.format.function, job)
         if isinstance(new, bytes):
             return new, job

@@ -15,6 +15,9 @@ class Editor:
 
     def read(self, start: int, end: int) -> str:
         """A span as it stands now."""
+        at = bisect_left(self._changes, (start,))
+        if at == len(self._changes) or self._changes[at][0] >= end:
+            return self.original[start:end]
         return self._apply(start, end, self._changes[self._inside(start, end)])
 
     def replace(self, start: int, end: int, new: str | None) -> None:

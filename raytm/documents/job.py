@@ -13,9 +13,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple, Self, TypedDict, TypeVar, Unpack
+from typing import Any, NamedTuple, Self, TypedDict, TypeVar, Unpack
 
 from raytm.core.errors import InputError
+from raytm.documents.editing import Editor
 from raytm.documents.members import Member
 from raytm.documents.neutral import NeutralSegment
 from raytm.documents.pieces import write
@@ -81,29 +82,15 @@ class Found(NamedTuple):
         text = written = segment.text
         if segment.codes and "part" in details:
             # Office writes the same codes in another way each time that it saves a file.
-            written = repr(
-                [
-                    text,
-                    *(
-                        (c.kind, c.start)
-                        for c in segment.codes
-                        if c.pair is not None or c.kind != "open"
-                    ),
-                ]
-            )
+            codes = (each for each in segment.codes if each.pair is not None or each.kind != "open")
+            written = repr([text, *((code.kind, code.start) for code in codes)])
         elif segment.codes:
             written = segment.markup()
-        written = (written + details.get("state", "") + details.get("layout", "")).replace(
-            "\r\n", "\n"
-        )
+        written += details.get("state", "") + details.get("layout", "")
+        if written == text and "structure" not in details:
+            return cls(id, segment, details, words := hash_of(text), words)
         words = words_hash(text) if "structure" in details else hash_of(text)
-        return cls(
-            id,
-            segment,
-            details,
-            words,
-            words if written == text and "structure" not in details else hash_of(written),
-        )
+        return cls(id, segment, details, words, hash_of(written.replace("\r\n", "\n")))
 
     @property
     def is_placed(self) -> bool:
@@ -174,8 +161,10 @@ class Job:
     """The text that the second run made."""
     members: list[Member] = field(default_factory=list)
     """Those of a catalogue."""
-    is_outline: bool = False
-    """Whether only the members are wanted."""
+    editor: Editor | None = None
+    """A catalogue's, from which an update takes the members that it needs."""
+    parsed: Any = None
+    """What a format keeps from its first run for its second."""
     known: Collection[str] = ()
     """In a translation, the hashes of the words that its units had when it was last seen."""
     times: Sequence[tuple[float, ...]] = ()
@@ -235,7 +224,7 @@ class Job:
 
     def wants(self, id: str) -> bool:
         """Whether a unit with a key has to be read at all, which in a large catalogue few have."""
-        return not self.is_outline and (self.answers is None or id in self.answers)
+        return self.answers is None or id in self.answers
 
     def regroup(
         self, groups: Iterable[list[_Line]], text_of: Callable[[_Line], str]

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from raytm.core.errors import InputError
 from raytm.documents.editing import Editor
-from raytm.documents.job import CATEGORIES, Details, Job
+from raytm.documents.job import CATEGORIES, Details, Found, Job
 from raytm.documents.members import Member
 from raytm.documents.pieces import SegmentBuilder
-from raytm.segments.segment import Segment
+from raytm.segments.segment import Segment, Span
 from raytm.segments.selections import may_select
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
@@ -32,7 +32,36 @@ class _Parent:
     items: int = 0
 
 
+_String = tuple[str, str, Span, str, str]
+"""Its id, its key, its span, its structure, and the member that it is or stands in."""
+
+
 def translate_json(text: str, job: Job) -> str:
+    job.editor = editor = Editor(text)
+    job.parsed = job.parsed or _parse(text, job)
+    is_escaped = text.isascii() and "\\u" in text
+    for id, key, (start, end), structure, member in job.parsed:
+        if not (structure or job.wants(id)):
+            continue
+        written = text[start:end]
+        if "\\u" in written and _SURROGATE.search(_read(written)):
+            continue
+        string, details = _read(written), Details(message=True)
+        if structure:
+            details["structure"], details["member"] = structure, member
+        # i18next names a plural form by the end of its key, as in `files_one`.
+        if key.endswith(CATEGORIES) and ("_" in key or any(sign in string for sign in "%{$")):
+            details["numbers"] = job.numbers_of(key.rpartition("_")[2])
+        if job.answers is None and not structure:
+            # Most strings of a large catalogue are only ever compared with the record.
+            job.found.append(Found.hashed(id, _segment(string), details))
+        elif (new := job.rewrite(_segment(string), **details | {"id": id})) is not None:
+            editor.replace(start, end, json.dumps(new, ensure_ascii=is_escaped))
+    return str(editor)
+
+
+def _parse(text: str, job: Job) -> list[_String]:
+    """Its strings. The job is given its members."""
     try:
         json.loads(text, parse_int=str)
     except json.JSONDecodeError as error:
@@ -41,16 +70,15 @@ def translate_json(text: str, job: Job) -> str:
         ) from None
     except RecursionError:
         raise InputError(f"{job.path}: its values nest too deep.\nFlatten them.") from None
-    is_escaped = text.isascii() and "\\u" in text
-    editor, members, parents = Editor(text), job.members, list[_Parent]()
+    strings, members, parents = list[_String](), job.members, list[_Parent]()
     for found in _VALUE.finditer(text):
         key, written = found.groups()
         if written in "]}":
             if (at := parents.pop().member) is not None:
                 is_parent = written == "}" and at < len(members) - 1
-                members[at] = members[at]._replace(end=found.end(), is_parent=is_parent)
+                members[at] = members[at]._replace(end=found.end(), is_parent=is_parent, value=None)
             continue
-        parent, key = parents[-1] if parents else None, _read(key) if key else ""
+        parent, key, span = parents[-1] if parents else None, _read(key or ""), found.span(2)
         if parent and parent.is_list:
             id, structure = f"{parent.id}[{parent.items}]", f"{parent.structure or parent.id}[]"
             parent.items += 1
@@ -59,26 +87,16 @@ def translate_json(text: str, job: Job) -> str:
             structure = f"{parent.structure}.{key}" if parent and parent.structure else ""
         if not structure:
             id = job.identify(id)
-            value = found.span("value") if written not in "[{" else None
-            members.append(Member(id, parent.id if parent else None, *found.span(), False, value))
-        if written in "[{":
+            members.append(
+                Member(id, parent.id if parent else None, found.start(), span[1], False, span)
+            )
+        if written[0] == '"':
+            strings.append((id, key, span, structure, members[-1].id))
+        elif written in "[{":
             parents.append(
                 _Parent(id, structure, None if structure else len(members) - 1, written == "[")
             )
-        elif (
-            written[0] == '"'
-            and (structure or job.wants(id))
-            and not _SURROGATE.search(string := _read(written))
-        ):
-            details = Details(id=id, message=True)
-            if structure:
-                details["structure"], details["member"] = structure, members[-1].id
-            if "_" in key or (key in CATEGORIES and any(sign in string for sign in "%{$")):
-                # i18next names a plural form by the end of its key, as in `files_one`.
-                details["numbers"] = job.numbers_of(key.rpartition("_")[2])
-            if (new := job.rewrite(_segment(string), **details)) is not None:
-                editor.replace(*found.span("value"), json.dumps(new, ensure_ascii=is_escaped))
-    return str(editor)
+    return strings
 
 
 def _read(string: str) -> str:

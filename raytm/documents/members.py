@@ -31,7 +31,8 @@ class Member(NamedTuple):
 
 
 class Outline(NamedTuple):
-    text: str
+    editor: Editor
+    """The members' places are in its original."""
     members: Sequence[Member]
     """A parent comes before its members."""
 
@@ -41,19 +42,21 @@ def merge_members(
 ) -> str:
     """The old text with the `fresh` members of the new one, and without the `dropped` ones."""
     if not old.members:
-        return new.text
+        return str(new.editor)
     theirs = {member.id: member for member in old.members}
     ours = {member.id: member for member in new.members}
-    editor, newline = Editor(old.text), line_end(old.text)
+    editor, newline = old.editor, line_end(old.editor.original)
 
     def copied(start: int, end: int) -> str:
-        return re.sub(r"\r?\n", newline, new.text[start:end])
+        return re.sub(r"\r?\n", newline, new.editor.read(start, end))
 
     wanted = set[str]()
     for id in fresh:
         # A parent that the old text lacks, or has as a value, comes whole.
         member = ours[id]
-        while (up := member.parent) is not None and not (up in theirs and theirs[up].is_parent):
+        while member.id not in theirs and (up := member.parent) is not None:
+            if up in theirs and theirs[up].is_parent:
+                break
             member = ours[up]
         wanted.add(member.id)
     replaced = {id for id in wanted if id in theirs}
@@ -69,7 +72,10 @@ def merge_members(
         if member.id in theirs and theirs[member.id].parent == member.parent:
             last[member.parent] = member.id
         elif member.id in wanted and member.id not in theirs:
-            piece = _space_before(new.text, member.start), copied(member.start, member.end)
+            piece = (
+                _space_before(new.editor.original, member.start),
+                copied(member.start, member.end),
+            )
             added[member.parent].setdefault(last.get(member.parent), []).append(piece)
     children = defaultdict[str | None, list[Member]](list)
     for member in old.members:
@@ -118,15 +124,13 @@ def _listed(
                 written,
             )
 
-    # A catalogue's entries stand a blank line apart, and its first has none before it.
     add_after(None, lead)
     for member in members:
         gap = text[done : member.start].replace(separator, "") if member is not members[0] else lead
         if member.id not in gone:
-            add(
-                gap or " " * bool(parts and member is members[0]),
-                editor.read(member.start, member.end),
-            )
+            if not gap and parts and member is members[0]:
+                gap = " " if separator else newline
+            add(gap, editor.read(member.start, member.end))
         elif gap.strip():
             parts.append(gap.rstrip())
         if member.id in added:
