@@ -227,3 +227,12 @@ def test_only_a_persons_edit_makes_a_draft_a_reviewed_translation(run, sent):
     assert units("b.xlf")["line 3"].findtext(f"{X}target") == "Open"
     rows = read_rows(BilingualFile(Path("b.xlf"), "en", "fr"))
     assert [row.target for row in rows] == ["ouvrir", "", ""]
+
+
+@pytest.mark.parametrize("state", ["needs-review-translation", "translated"])
+def test_a_draft_keeps_the_engines_doubt_until_it_is_confirmed(sent, state):
+    correct("line 1", "Open", state=state)
+    unit = units()["line 1"]
+    etree.SubElement(unit, f"{X}note", {"from": "raytm"}).text = "unlikely: the model is unsure"
+    unit.getroottree().write("a.xlf")
+    assert ("the model is unsure" in sent().stderr) == (state != "translated")

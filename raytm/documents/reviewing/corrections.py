@@ -97,7 +97,12 @@ def judge(sent: SentUnit, unit: Unit, checker: Checker) -> Translation | str:
     if faults and isinstance(unit.source, Message):
         return f"it would break the program ({faults[0]})"
     checked = replace(checked, terms=[], unapplied=[]) if best else checked
-    return replace(checked, origin="memory" if sent.is_reviewed else None)
+    if sent.is_reviewed:
+        return replace(checked, origin="memory")
+    # Only the engine that made a draft could raise some of its doubts.
+    kinds = {flag.kind for flag in checked.flags}
+    doubts = [flag for flag in sent.flags if not flag.is_fault and flag.kind not in kinds]
+    return replace(checked, flags=[*checked.flags, *doubts])
 
 
 def why_left_over(successor: Unit | None) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import cast, get_args
 
 from rapidfuzz import fuzz, process
 
@@ -24,8 +25,10 @@ from raytm.formats.elements import Element
 from raytm.formats.encodings import decode
 from raytm.formats.xliff import AUTHOR, SENT, XliffSegment, segments_by_unit, sent_mark, words_of
 from raytm.memory.index import locale_distance
+from raytm.segments.results import Flag, Kind
 from raytm.segments.units import Unit
 
+_KINDS = get_args(Kind)
 SET_ASIDE = "raytm-earlier"
 """The id of the group that keeps a reviewer's work on sources that are gone."""
 _LIKE_SOURCES = 60
@@ -55,6 +58,13 @@ class SentUnit:
     @cached_property
     def wording(self) -> Wording:
         return wording_of_element(self.source)
+
+    @property
+    def flags(self) -> list[Flag]:
+        """Those that it was sent with."""
+        notes = (each for each in self.element.iterfind("{*}note") if each.get("from") == AUTHOR)
+        parts = ((each.text or "").partition(": ") for each in notes)
+        return [Flag(cast(Kind, kind), message) for kind, _, message in parts if kind in _KINDS]
 
     def line_for(self, unit: Unit) -> str | None:
         """Its target with the tags of the document's unit, or None if its codes are broken."""
