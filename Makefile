@@ -65,6 +65,7 @@ bench: install $(SEAWEEDFS)/bin/weed $(FAIRSEQ)/bin/fairseq-train $(EOLE)/bin/eo
 	SEAWEEDFS=$(SEAWEEDFS) $(BIN)/python benchmarks/bucket.py
 	$(BIN)/python benchmarks/serving.py runs/medical-fr --rounds $(ROUNDS)
 	$(BIN)/python benchmarks/documents.py --rounds $(ROUNDS)
+	$(BIN)/python benchmarks/updates.py --rounds $(ROUNDS)
 	$(BIN)/python benchmarks/extraction.py
 
 bench-gpu: install

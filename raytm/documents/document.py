@@ -123,18 +123,11 @@ class Document:
         resolve_name(f"raytm.documents.{self.format.reader}")(text, job)
         return job
 
-    def translated(
-        self, answers: Mapping[str, Translation]
-    ) -> tuple[bytes, dict[str, tuple[str, Translation]]]:
+    def fill(self, answers: Mapping[str, Translation]) -> tuple[bytes, Job]:
         """The new content, given translations with neutral tags by the ids of their units.
 
-        A unit without one stays as it is. Each answered unit's plain text and translation come
-        back too, as a reviewer reads them.
+        A unit without one stays as it is. The job has the results.
         """
-        content, job = self.fill(answers)
-        return content, job.results
-
-    def fill(self, answers: Mapping[str, Translation]) -> tuple[bytes, Job]:
         job = Job(self.path, *self._languages, answers, parsed=self._parsed)
         new = self._run(self.format.function, job)
         if isinstance(new, bytes):

@@ -8,17 +8,13 @@ import xxhash
 from raytm.documents.composing import Composed
 from raytm.documents.job import Found
 from raytm.documents.lineage import sketch_of, structure_of
-from raytm.documents.plan import Plan, Step
+from raytm.documents.plan import Plan, Step, has_failed
 from raytm.documents.record import END, ENGINE, MEMORY, NOBODY, PERSON, Entry, key_of, written_flags
-from raytm.segments.results import Flag, Translation
+from raytm.segments.results import Flag
 
 
 def content_hash(content: bytes) -> str:
     return xxhash.xxh3_64_hexdigest(content)[:12]
-
-
-def has_failed(translation: Translation) -> bool:
-    return bool(translation.error) or any(flag.kind == "empty" for flag in translation.flags)
 
 
 def entries_of(
@@ -38,7 +34,7 @@ def entries_of(
             continue
         target = composed.units.get(source.id)
         entry = _entry(step, source, target, plan, composed, engine)
-        if number in flags and not step.has_failed:
+        if number in flags and not step.failure:
             entry = entry._replace(flags=written_flags(flags[number]))
         if not source.is_placed:
             yield entry
@@ -77,7 +73,7 @@ def _entry(
 ) -> Entry:
     old, whole = step.entry, target.whole if target else ""
     key, codes = key_of(source.id), source.whole if source.whole != source.words else ""
-    if step.has_failed:
+    if step.failure:
         # With what was recorded of its old text, it is due again.
         failed = Entry(key, source.words, whole, PERSON)
         if old and step.is_persons:

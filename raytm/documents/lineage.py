@@ -146,12 +146,27 @@ def _by_place(
         links = align_translation([s.unit() for s in sources], [t.unit() for t in targets])
         if links is None and not written and not is_list:
             raise Unaligned
+        lengths = [sum(len(each.segment.text) for each in side) for side in (sources, targets)]
         for i, j, margin in links or ():
-            if i in open_ and j in unknown:
+            # A person's own remark must not stand in for a new paragraph.
+            is_likely = not written or _may_translate(
+                sources[i], targets[j], lengths[1] / lengths[0]
+            )
+            if i in open_ and j in unknown and is_likely:
                 traces[i].target, traces[i].is_doubtful = targets[j], margin < SURE or bool(written)
                 unknown.remove(j)
     traces += (Trace(None, written[i], targets[j]) for i, j, _ in partners.values())
     return traces + [Trace(None, None, targets[j]) for j in sorted(unknown)]
+
+
+def _may_translate(source: Found, target: Found, ratio: float) -> bool:
+    """Whether it has the same digits, and about the length that the file's translations have."""
+    ours, theirs = source.segment.text, target.segment.text
+    digits = (sorted(filter(str.isdecimal, text)) for text in (ours, theirs))
+    return (
+        next(digits) == next(digits)
+        and abs(log((len(theirs) + 10) / (len(ours) * ratio + 10))) < 0.4
+    )
 
 
 def in_order(links: Sequence[Link]) -> list[Link]:

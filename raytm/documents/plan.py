@@ -31,10 +31,19 @@ class Step:
     is_persons: bool
     """Whether the output has a text for it that raytm is not known to have written."""
     doubt: Flag | None = None
-    has_failed: bool = False
-    """Whether it keeps an old text only because the engine gave no new one."""
+    failure: Flag | None = None
+    """Set if it keeps an old text only because the engine gave no new one."""
     is_corrected: bool = False
     """Whether it changes only because a reviewer has sent back another text."""
+
+    @property
+    def is_seen(self) -> bool:
+        """Whether the output's text is the one that the record knows."""
+        return bool(self.entry and self.target and self.entry.target == self.target.whole)
+
+
+def has_failed(translation: Translation) -> bool:
+    return bool(translation.error) or any(flag.kind == "empty" for flag in translation.flags)
 
 
 class Plan:
@@ -158,6 +167,23 @@ class Plan:
                 step.action, step.is_corrected = "changed", True
             self.answers[unit.id] = new
 
+    def without_failures(self, answers: dict[str, Translation]) -> dict[str, Translation]:
+        """Where the engine gave nothing, an old text stays if it is better than the source."""
+        for step in self.steps:
+            source, entry = step.source, step.entry
+            answer = answers.get(source.id) if source and step.action == "changed" else None
+            if not (source and answer and has_failed(answer)):
+                continue
+            if step.is_persons or (
+                entry and entry.writer != NOBODY and entry.source == source.words
+            ):
+                reason = (answers.pop(source.id).error or "the new one is empty").partition(".\n")[
+                    0
+                ]
+                step.action = "kept"
+                step.failure = Flag("empty", f"keeps its old translation, since {reason}")
+        return answers
+
     def skip_wordless(self) -> None:
         """A translation with no words, such as a number, reads as no unit, but is not missing.
 
@@ -190,7 +216,8 @@ class Plan:
             source = step.source
             if step.action == "added" and source and not (source.is_value or source.is_placed):
                 match removed.get(source.words):
-                    case [Step(target=Found() as old)] if not old.is_value:
+                    case [Step(target=Found() as old) as gone] if not old.is_value:
+                        gone.is_persons = False
                         step.action, step.target, step.is_persons = "carried", old, True
                         step.doubt = Flag(
                             "update", f"has the translation of {old.id}, which is gone"

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import xxhash
 
 from raytm.core.errors import InputError
-from raytm.core.storage import check_writable, create, write_bytes
+from raytm.core.storage import check_writable, write_bytes
 from raytm.segments.results import Flag
 
 FOLDER, SUFFIX = ".raytm", ".record"
@@ -129,7 +129,7 @@ class Record:
         if content is None and text == self._text:
             return
         if not (attributes := self.path.with_name(".gitattributes")).exists():
-            create(attributes, _ATTRIBUTES)
+            write_bytes(attributes, _ATTRIBUTES)
         if content is None or self._output is None:
             write_bytes(self.path, text.encode())
             return

@@ -1,6 +1,5 @@
 """Bringing one output up to date with its source, with nothing lost that a person wrote."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -12,24 +11,19 @@ from raytm.core.storage import is_stream, write_bytes
 from raytm.documents.basis import Basis
 from raytm.documents.composing import FRESH, Composed, compose, frames_of
 from raytm.documents.document import Document, read_content
-from raytm.documents.entries import content_hash, entries_of, has_failed
-from raytm.documents.job import Found, is_language
+from raytm.documents.entries import content_hash, entries_of
+from raytm.documents.job import is_language
+from raytm.documents.judging import Judge
 from raytm.documents.lineage import Unaligned
-from raytm.documents.pairing import with_target
-from raytm.documents.plan import Plan, Step
-from raytm.documents.record import END, MEMORY, NOBODY, PERSON, Entry, Record, origin_of
-from raytm.documents.saved import SavedText, save_file, save_texts, texts_path
+from raytm.documents.losses import lost_texts
+from raytm.documents.plan import Plan
+from raytm.documents.record import END, PERSON, Entry, Record, origin_of
+from raytm.documents.saved import save_file, save_texts, texts_path
 from raytm.engines.spec import UNKNOWN_LANGUAGE
 from raytm.segments.results import Flag, Translation
 from raytm.segments.units import Unit
 
 _OVERWRITE = "or give --overwrite, which saves a copy and replaces it"
-_EDGE = re.compile(r"<r\d+/>")
-_REASONS = {
-    "changed": "its source changed",
-    "carried": "its source's markup changed",
-    "removed": "its source was deleted",
-}
 
 
 @dataclass
@@ -146,30 +140,15 @@ class Update:
 
     def finish(self, translations: Mapping[str, Translation]) -> Outcome:
         """Write the output and its record, given the translations of `wanted` by their ids."""
-        plan, answers, failures = (
-            self._plan,
-            {**self._plan.answers, **translations},
-            dict[str, Translation](),
-        )
-        for step in plan.steps:
-            id = step.source.id if step.source else ""
-            # raytm's translation of another source would be wrong, and the source itself is not.
-            is_useful = step.is_persons or (
-                step.entry
-                and step.source
-                and step.entry.writer != NOBODY
-                and step.entry.source == step.source.words
-            )
-            if step.action == "changed" and is_useful and id in answers and has_failed(answers[id]):
-                failures[id] = answers.pop(id)
-                step.action, step.has_failed = "kept", True
+        plan = self._plan
+        answers = plan.without_failures(plan.answers | dict(translations))
         outcome = self._outcome()
         if outcome.is_stale or plan.target is None:
             composed = compose(plan, answers, self._is_untouched)
         else:
             units = {s.source.id: s.target for s in plan.steps if s.source and s.target}
             composed = Composed(plan.target, units, is_own=self._is_untouched)
-        flags = self._judge(outcome, composed.results, failures)
+        flags = self._judge(outcome, composed.results)
         content = composed.document.content
         if self._record is None:
             write_bytes(self.output, content)
@@ -222,85 +201,16 @@ class Update:
         return target is None or has_own_frames(target, self._entries)
 
     def _judge(
-        self,
-        outcome: Outcome,
-        results: Mapping[str, tuple[str, Translation]],
-        failures: Mapping[str, Translation] | None = None,
+        self, outcome: Outcome, results: Mapping[str, tuple[str, Translation]]
     ) -> dict[int, list[Flag]]:
-        """Fill in the outcome's units. Returns the new flags, by the numbers of their steps."""
+        """Fill in the outcome's units. Returns their flags, by the numbers of their steps."""
+        saved_in = "/".join(texts_path(self.output).parts[-2:])
         flags = dict[int, list[Flag]]()
-        for number, step in enumerate(self._plan.steps):
-            source, target, entry = step.source, step.target, step.entry
-            is_seen = bool(entry and target and entry.target == target.whole)
-            old = entry.read_flags() if entry and is_seen else []
-            if source and step.action in ("added", "changed") and source.id in results:
-                text, result = results[source.id]
-                own = [*result.flags, *self._displacement(step)]
-            elif (
-                source
-                and target
-                and step.action in ("kept", "carried")
-                and target.has_letters | source.has_letters
-                and not source.is_value
-            ):
-                is_due = step.is_persons and not (
-                    entry
-                    and is_seen
-                    and step.action == "kept"
-                    and entry.terms == self._plan.terms(source, target)
-                )
-                if not (is_due or self._thorough or old or step.has_failed or step.doubt):
-                    continue
-                text, result = self._check(source, target, is_due or self._thorough)
-                if entry and is_seen and entry.writer == MEMORY:
-                    result = replace(result, origin="memory")
-                own = old
-                if step.is_persons and (is_due or self._thorough):
-                    own = [
-                        *result.flags,
-                        *(flag for flag in old if flag.kind in ("update", "pairing")),
-                    ]
-                if failure := (failures or {}).get(source.id):
-                    reason = (failure.error or "the translation is empty").partition(".\n")[0]
-                    own = [Flag("empty", f"keeps its old translation, since {reason}")]
-                own = [*own, *filter(None, [step.doubt])]
-            elif target and step.action == "extra" and not target.is_value:
-                own = [*old, *filter(None, [step.doubt])]
-                if target.is_placed and not is_seen:
-                    own.append(Flag("extra", "is only in the output, where it stays"))
-                if not own:
-                    continue
-                text, result = "", Translation(target.segment.text)
-            else:
-                continue
-            flags[number] = own = [*dict.fromkeys(own)]
-            id = source.id if source else f"{target.id} of the output" if target else ""
-            outcome.units[id] = text, replace(result, flags=own)
-            if own != old or (step.action != "kept" and source) or step.has_failed:
-                outcome.news.append(id)
+        for each in Judge(self._plan, self._basis.checker, self._thorough, saved_in).units(results):
+            outcome.units[each.id] = each.source, each.translation
+            outcome.news += [each.id] * each.is_news
+            flags[each.step] = each.translation.flags
         return flags
-
-    def _displacement(self, step: Step) -> Iterator[Flag]:
-        if step.action == "changed" and step.is_persons and not step.is_corrected:
-            place = texts_path(self.output).relative_to(texts_path(self.output).parent.parent)
-            yield Flag(
-                "update",
-                f"its source changed, and the person's translation is saved in {place.as_posix()}",
-            )
-
-    def _check(self, source: Found, target: Found, is_due: bool) -> tuple[str, Translation]:
-        """A text of the output as it stands, with its terms and flags if they are due."""
-        neutral = source.neutral()
-        if not is_due or neutral.input is None:
-            return neutral.shown, Translation(target.neutral().shown)
-        unit = with_target(source.unit(), target.unit())
-        line = unit.target.markup() if unit.target else ""
-        # Word puts bookmarks of its own into a paragraph that was edited.
-        ours = unit.source.markup()
-        line = line if _EDGE.search(ours) else _EDGE.sub("", line)
-        checked = self._basis.checker.check(ours, line)
-        shown = neutral.restore(replace(checked, flags=[]))[1]
-        return neutral.shown, replace(shown, flags=checked.flags)
 
     def _save(self, composed: Composed) -> Iterator[str]:
         """Save whatever a person wrote that the new content is not seen to have."""
@@ -310,37 +220,9 @@ class Update:
             path = save_file(self.output, self._before)
             why = "it is replaced" if self._replaces else "its layout now follows the source's"
             yield f"{self.output}: {why}, and the file as people left it is saved as {path}"
-        is_archive, new = self.source.format.is_archive, composed.document
-
-        def wording(unit: Found) -> str:
-            return "".join((unit.segment.text if is_archive else unit.segment.markup()).split())
-
-        steps = [
-            (step, step.target) for step in self._plan.steps if step.is_persons and step.target
-        ]
-        present = Counter(map(wording, (*new.found, *new.values))) if steps else Counter()
-        lost = list[SavedText]()
-        for step, old in sorted(steps, key=lambda each: each[0].action in _REASONS):
-            present[wording(old)] -= 1
-            is_displaced = step.action == "changed" and not old.is_value
-            if old.is_value and wording(old).endswith(("{}", "[]")):
-                continue
-            if is_displaced or present[wording(old)] < 0:
-                source = (
-                    step.source.segment.text if step.source and not step.source.is_value else ""
-                )
-                reason = _REASONS.get(step.action, "it has no place in the new file")
-                reason = "a reviewer corrected it" if step.is_corrected else reason
-                text = old.segment.text if is_archive else old.segment.markup()
-                lost.append(SavedText((step.source or old).id, reason, source, text))
-        if lost:
+        if lost := lost_texts(self._plan.steps, composed.document):
             path = save_texts(self.output, lost)
-            count = (
-                "1 text that a person wrote is"
-                if len(lost) == 1
-                else f"{len(lost):,} texts that people wrote are"
-            )
-            yield f"{self.output}: {count} out of it now, and saved in {path}"
+            yield f"{self.output}: people's texts that left it are saved in {path}: {len(lost):,}"
 
     def _is_all_own(self) -> bool:
         try:

@@ -52,7 +52,7 @@ def test_only_the_words_change(translated, text, expected):
 def test_emphasis_that_ends_up_inside_a_word_still_shows(tmp_path):
     (path := tmp_path / "a.md").write_text("a _big_ dog")
     document = Document(path, ("en", "zh"))
-    content, _ = document.translated({document.units[0].id: Translation("一只<g1>大</g1>狗")})
+    content, _ = document.fill({document.units[0].id: Translation("一只<g1>大</g1>狗")})
     assert content.decode() == "一只<em>大</em>狗"
 
 
@@ -61,7 +61,7 @@ def test_any_translation_is_read_back_as_text(tmp_path_factory, parts):
     text, path = "".join(parts).strip() or "a", tmp_path_factory.getbasetemp() / "any.md"
     path.write_text("hello")
     document = Document(path, ("en", "fr"))
-    content, _ = document.translated({document.units[0].id: Translation(text)})
+    content, _ = document.fill({document.units[0].id: Translation(text)})
     tokens = MarkdownIt().enable("strikethrough").parse(content.decode())
     assert [token.type for token in tokens] == ["paragraph_open", "inline", "paragraph_close"]
     assert [(token.type, token.content) for token in tokens[1].children] == [("text", text)]

@@ -54,7 +54,7 @@ def test_a_comment_in_android_gives_a_note_and_a_limit(units):
 def test_equal_sources_may_each_get_a_translation_of_their_own(tmp_path):
     (tmp_path / "a.json").write_text('{"verb": "Open", "state": "Open", "other": "Open"}')
     answers = {"verb": Translation("Ouvrir"), "state": Translation("Ouvert")}
-    content, _ = Document(tmp_path / "a.json", LANGUAGES).translated(answers)
+    content, _ = Document(tmp_path / "a.json", LANGUAGES).fill(answers)
     assert content == b'{"verb": "Ouvrir", "state": "Ouvert", "other": "Open"}'
 
 

@@ -1,0 +1,40 @@
+"""Which of people's texts an update would take out of an output."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from raytm.documents.document import Document
+from raytm.documents.job import Found
+from raytm.documents.plan import Step
+from raytm.documents.saved import SavedText
+
+_REASONS = {
+    "changed": "its source changed",
+    "carried": "its source's markup changed",
+    "removed": "its source was deleted",
+}
+
+
+def lost_texts(steps: Sequence[Step], new: Document) -> list[SavedText]:
+    """People's texts that the new content does not have. It is read back, and not trusted."""
+
+    def written(unit: Found) -> str:
+        return unit.segment.text if new.format.is_archive else unit.segment.markup()
+
+    def wording(unit: Found) -> str:
+        return "".join(written(unit).split())
+
+    theirs = [(step, step.target) for step in steps if step.is_persons and step.target]
+    present = Counter(map(wording, (*new.found, *new.values) if theirs else ()))
+    lost = list[SavedText]()
+    # Of equal texts, those that were meant to stay are the ones that are there.
+    for step, old in sorted(theirs, key=lambda each: each[0].action in _REASONS):
+        present[words := wording(old)] -= 1
+        is_replaced = step.action == "changed" and not old.is_value
+        is_empty = old.is_value and words.endswith(("{}", "[]"))
+        if is_replaced or (present[words] < 0 and not is_empty):
+            source = step.source.segment.text if step.source and not step.source.is_value else ""
+            reason = _REASONS.get(step.action, "it has no place in the new file")
+            reason = "a reviewer corrected it" if step.is_corrected else reason
+            lost.append(SavedText((step.source or old).id, reason, source, written(old)))
+    return lost
