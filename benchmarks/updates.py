@@ -22,7 +22,8 @@ def update_seconds(work: Path, *options: str) -> float:
 def run(work: Path, pairs: list[tuple[str, str]], count: int, rounds: int, *options: str) -> None:
     shutil.rmtree(work, ignore_errors=True)
     work.mkdir(parents=True)
-    strings = {f"key{n}": f"{pairs[n % len(pairs)][0]} {n}" for n in range(count)}
+    # A small number makes each string distinct, and leaves the vocabulary that of real text.
+    strings = {f"key{n}": f"{pairs[n % len(pairs)][0]} {n // len(pairs)}" for n in range(count)}
     (work / "en.json").write_text(json.dumps(strings, indent=2), encoding="utf-8")
     first, seconds = update_seconds(work, *options), []
     for turn in range(rounds):
