@@ -84,9 +84,9 @@ def document(
 ) -> None:
     """Translate a file or a folder of files, or update their translations."""
     from raytm.cli.updating import DocumentRun
-    from raytm.documents.folders import Mirror
     from raytm.documents.generated import check_replaceable
-    from raytm.documents.sending import is_sent_out
+    from raytm.documents.updating.folders import Mirror
+    from raytm.documents.updating.sending import is_sent_out
 
     targets = _targets(target_language, output, review)
     outputs = [Path(_for(str(output), target)) for target in targets]

@@ -12,14 +12,14 @@ from raytm.cli.messages import complain
 from raytm.cli.translating import TranslatorSetup
 from raytm.core.errors import InputError, storage_message
 from raytm.core.progress import progress_bar
-from raytm.documents.basis import Basis, engine_hash
 from raytm.documents.document import Document
-from raytm.documents.folders import Mirror, walk
 from raytm.documents.formats import is_document
 from raytm.documents.reviewing.outgoing import Outgoing
-from raytm.documents.sending import Sending
-from raytm.documents.translating import translate_updates
-from raytm.documents.update import Outcome, Update
+from raytm.documents.updating.basis import Basis, engine_hash
+from raytm.documents.updating.folders import Mirror, walk
+from raytm.documents.updating.sending import Sending
+from raytm.documents.updating.translating import translate_updates
+from raytm.documents.updating.update import Outcome, Update
 from raytm.engines.spec import is_remote
 from raytm.glossary.glossary import collector_paused
 from raytm.segments.results import Translation

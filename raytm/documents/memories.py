@@ -99,7 +99,7 @@ def document_rows(
     """A row for each unit of the source. It has a target only if a person stands behind that."""
     # These would slow the start of every command that only reads a bilingual file.
     from raytm.documents.comparison import UnlikeSource, compare_documents
-    from raytm.documents.folders import FIRST_RECORD
+    from raytm.documents.updating.folders import FIRST_RECORD
 
     warn, doubtful = logging.getLogger(__name__).warning, 0
     both = Language.of(languages[0]), Language.of(languages[1])

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
-from importlib.metadata import version
 from typing import BinaryIO
 
 from lxml import etree
 
+import raytm
 from raytm.formats.elements import Element, language_of, read_elements
 from raytm.formats.inline import TAG, plain_text, tagged_texts
 from raytm.formats.rows import BilingualFile, Row
@@ -93,7 +93,7 @@ def write_tmx(stream: BinaryIO, rows: Iterable[Row], source: str, target: str) -
     """Returns the number of units."""
     header = {
         "creationtool": "raytm",
-        "creationtoolversion": version("raytm"),
+        "creationtoolversion": raytm.__version__,
         "segtype": "paragraph",
         "o-tmf": "raytm",
         "adminlang": "en",

@@ -21,7 +21,7 @@ _LINKS = Role.LINK, Role.ARTICLE, Role.PREPOSITION
 _CONJUNCTIONS = "and", "or", "but", "nor", "to", "as", "if", "so"
 _STARTS_NAME = re.compile(r"(?:New|North|South|East|West|Great|Saint|Mount|Lake|Cape|Fort) ")
 _TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St)\.? $")
-_BRAND = re.compile(r"(?:[a-z][A-Z][a-z]+|\b(?:Adobe|Amazon|Apple|Google|Microsoft|Mozilla)) $")
+_BRAND = re.compile(r"(?:[a-z]{2}[A-Z][a-z]+|\b(?:Adobe|Amazon|Apple|Google|Microsoft|Mozilla)) $")
 """What starts a product's name, as in LibreOffice Writer."""
 _HAS_LETTER = re.compile(
     r"(?i)\b(?:vitamin|hepatitis|influenza|type|group|class|plan|appendix|annex|part|option) $"

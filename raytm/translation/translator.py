@@ -171,9 +171,9 @@ class Translator:
 
         Returns the text of each distinct segment, with its translation.
         """
-        from raytm.documents.basis import Basis, engine_hash
         from raytm.documents.document import Document
-        from raytm.documents.translating import translate_file
+        from raytm.documents.updating.basis import Basis, engine_hash
+        from raytm.documents.updating.translating import translate_file
 
         given = self.glossary if glossary is None else self._in_domain(glossary)
         mode, beam = _checked_mode(terms or self._mode), self._beam if beam is None else beam

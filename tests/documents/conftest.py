@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from raytm import Translator
+from raytm.documents.document import Document
 from raytm.engines.engine import Abilities, Candidate, Engine
 
 # Puts the words in capitals, and leaves tags, fields and addresses alone.
@@ -62,3 +63,9 @@ def translated(tmp_path, translator_with):
         return output.read_bytes().decode() if isinstance(content, str) else output.read_bytes()
 
     return translate
+
+
+@pytest.fixture(scope="session")
+def read_units():
+    """A document's units in their order, the locked ones too."""
+    return lambda path, languages: [each.unit() for each in Document(path, languages).found]

@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 import pytest
 
-from raytm.documents.units import read_units
-
 W = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 ROUNDS = 12
 
@@ -141,7 +139,7 @@ class Team:
 
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("suffix", SHAPES)
-def test_no_text_of_a_person_is_ever_lost(tmp_path, translator_with, suffix, seed):
+def test_no_text_of_a_person_is_ever_lost(read_units, tmp_path, translator_with, suffix, seed):
     team, translator = Team(seed, SHAPES[suffix]), translator_with()
     source, output = tmp_path / f"en.{suffix}", tmp_path / f"fr.{suffix}"
     table, has_keys = tmp_path / ".raytm" / f"fr.{suffix}.saved.csv", "k{n}" in team.shape.item

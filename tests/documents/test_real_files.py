@@ -7,7 +7,6 @@ from lxml import etree
 
 from raytm import Translator
 from raytm.documents.formats import is_document
-from raytm.documents.units import read_units
 
 pytestmark = pytest.mark.slow
 
@@ -78,7 +77,7 @@ def test_xliff_is_as_valid_as_it_was(shared_data, translated):
     "folder", ["html", "md", "docx", "pptx", "xlsx", "json", "android", "srt", "vtt"]
 )
 def test_a_document_goes_out_as_valid_xliff_and_comes_back_corrected(
-    shared_data, translator_with, tmp_path, caplog, folder
+    read_units, shared_data, translator_with, tmp_path, caplog, folder
 ):
     schemas = shared_data / "documents" / "schemas"
     schema = etree.XMLSchema(file=schemas / "1.2" / "xliff-core-1.2-strict.xsd")

@@ -2,7 +2,6 @@ import pytest
 
 from raytm.documents.comparison import UnlikeSource, compare_documents
 from raytm.documents.document import Document
-from raytm.documents.units import read_units
 from raytm.segments.results import Translation
 
 LANGUAGES = "en", "fr"
@@ -15,7 +14,7 @@ ANDROID = """<resources>
 
 
 @pytest.fixture
-def units(tmp_path):
+def units(read_units, tmp_path):
     def read(name, text):
         (tmp_path / name).write_text(text, "utf-8")
         return read_units(tmp_path / name, LANGUAGES)

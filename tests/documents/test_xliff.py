@@ -1,7 +1,6 @@
 import pytest
 
 from raytm.core.errors import InputError
-from raytm.documents.units import read_units
 from raytm.formats.bilingual import read_rows
 from raytm.formats.rows import BilingualFile
 
@@ -171,7 +170,7 @@ def test_a_match_from_the_memory_is_final_unless_it_has_a_fault(
         assert ('state="final"' in translated(name, file, memory=memory)) == is_final
 
 
-def test_a_document_and_a_memory_name_a_segment_by_the_same_id(translated, tmp_path):
+def test_a_document_and_a_memory_name_a_segment_by_the_same_id(read_units, translated, tmp_path):
     def file(name, *texts):
         segments = "".join(f"<segment><source>{text}</source></segment>" for text in texts)
         return f'<file id="{name}"><unit id="3">{segments}</unit></file>'
@@ -182,7 +181,7 @@ def test_a_document_and_a_memory_name_a_segment_by_the_same_id(translated, tmp_p
     assert ids == [each.id for each in read_units(path, ("en", "fr"))] == ["3", "b/3#1", "b/3#2"]
 
 
-def test_a_unit_has_its_context_its_notes_and_its_limit(tmp_path):
+def test_a_unit_has_its_context_its_notes_and_its_limit(read_units, tmp_path):
     content = '<source>Open</source><note>A verb.</note><note from="raytm">a flag</note>'
     attributes = ' resname="menu.open" maxwidth="12" size-unit="char"'
     (tmp_path / "a.xlf").write_text(version_1(unit(content, attributes)))

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from raytm.documents.document import Document
 from raytm.documents.job import Found
-from raytm.documents.plan import Step
 from raytm.documents.saved import SavedText
+from raytm.documents.updating.plan import Step
 
 _REASONS = {
     "changed": "its source changed",

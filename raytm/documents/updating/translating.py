@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from raytm.documents.basis import Basis
 from raytm.documents.document import Document
 from raytm.documents.reviewing.outgoing import Outgoing
-from raytm.documents.sending import Sending, is_sent_out
-from raytm.documents.update import Outcome, Update
+from raytm.documents.updating.basis import Basis
+from raytm.documents.updating.sending import Sending, is_sent_out
+from raytm.documents.updating.update import Outcome, Update
 from raytm.segments.results import Translation
 from raytm.segments.units import Unit
 

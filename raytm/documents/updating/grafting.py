@@ -15,7 +15,7 @@ from raytm.documents.job import Found
 from raytm.documents.members import with_namespaces
 from raytm.documents.office import repack
 from raytm.documents.record import hash_of
-from raytm.documents.splicing import Layout
+from raytm.documents.updating.splicing import Layout
 from raytm.formats.encodings import decode
 
 # What points into another part, whose numbers each file has for itself.

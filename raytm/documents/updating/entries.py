@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import xxhash
 
-from raytm.documents.composing import Composed
 from raytm.documents.job import Found
 from raytm.documents.lineage import sketch_of, structure_of
-from raytm.documents.plan import Plan, Step, has_failed
 from raytm.documents.record import END, ENGINE, MEMORY, NOBODY, PERSON, Entry, key_of, written_flags
+from raytm.documents.updating.composing import Composed
+from raytm.documents.updating.plan import Plan, Step, has_failed
 from raytm.segments.results import Flag
 
 

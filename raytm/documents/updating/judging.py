@@ -8,8 +8,8 @@ from typing import NamedTuple
 from raytm.checks.checker import Checker
 from raytm.documents.job import Found
 from raytm.documents.pairing import with_target
-from raytm.documents.plan import Plan, Step
 from raytm.documents.record import MEMORY
+from raytm.documents.updating.plan import Plan, Step
 from raytm.segments.results import Flag, Translation
 
 _EDGE = re.compile(r"<r\d+/>")

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from raytm.documents.basis import Basis, key_of_source
 from raytm.documents.document import Document
 from raytm.documents.job import CATEGORIES, Found
 from raytm.documents.lineage import Trace, trace
 from raytm.documents.pairing import with_target
 from raytm.documents.record import END, ENGINE, MEMORY, NOBODY, PERSON, Entry
+from raytm.documents.updating.basis import Basis, key_of_source
 from raytm.segments.results import Flag, Translation
 from raytm.segments.segment import Segment
 

@@ -11,7 +11,7 @@ from raytm.core.errors import InputError
 from raytm.core.storage import copy_file
 from raytm.documents.document import Document
 from raytm.documents.record import ENGINE, FOLDER, PERSON, SUFFIX, Entry, Record, origin_of
-from raytm.documents.update import is_all_own
+from raytm.documents.updating.update import is_all_own
 
 _COPIES = "copies"
 FIRST_RECORD = ".raytm-documents"

@@ -10,9 +10,9 @@ from raytm.documents.job import Found, Job, words_hash
 from raytm.documents.lineage import Mark, follow, mark_of, sketch_of, structure_of
 from raytm.documents.members import Outline, merge_members, with_namespaces
 from raytm.documents.pairing import with_target
-from raytm.documents.plan import Plan
 from raytm.documents.record import END, hash_of
-from raytm.documents.splicing import Layout, Splice
+from raytm.documents.updating.plan import Plan
+from raytm.documents.updating.splicing import Layout, Splice
 from raytm.formats.inline import TAG
 from raytm.segments.results import Translation
 from raytm.segments.segment import Segment
@@ -37,7 +37,7 @@ class Composed:
 def frames_of(document: Document) -> dict[str, str]:
     """Hashes of what is no unit: by a unit's id what stands before it, and by END the rest."""
     if document.format.is_archive:
-        from raytm.documents.grafting import Package
+        from raytm.documents.updating.grafting import Package
 
         return {END: Package(document.content, document.found).frame()}
     if document.format.holder:
@@ -152,7 +152,7 @@ def _splice(plan: Plan, target: Document, composed: Composed) -> bytes:
         {own.id for step, own in steps if step.action in ("kept", "extra")},
         history | ({END: plan.end} if plan.end else {}),
         {own.id: frames[id] for id, own in units.items()} | {END: frames[END]},
-        resolve_name(f"raytm.documents.splicing:{plan.source.format.holder}"),
+        resolve_name(f"raytm.documents.updating.splicing:{plan.source.format.holder}"),
     )
     text = splice.text()
     composed.loses_frames = bool(splice.lost_frames)
@@ -162,7 +162,7 @@ def _splice(plan: Plan, target: Document, composed: Composed) -> bytes:
 
 
 def _graft(plan: Plan, target: Document, composed: Composed, is_untouched: bool) -> bytes:
-    from raytm.documents.grafting import Package, graft
+    from raytm.documents.updating.grafting import Package, graft
 
     new, old = (Package(each.content, each.found) for each in (composed.document, target))
     units = composed.units

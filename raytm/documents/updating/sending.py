@@ -8,12 +8,12 @@ from functools import cached_property
 from pathlib import Path
 
 from raytm.core.errors import InputError
-from raytm.documents.basis import Basis
 from raytm.documents.document import Document
 from raytm.documents.formats import FORMATS, format_of
 from raytm.documents.reviewing.corrections import judge, why_left_over
 from raytm.documents.reviewing.outgoing import Outgoing
-from raytm.documents.update import Outcome, Update
+from raytm.documents.updating.basis import Basis
+from raytm.documents.updating.update import Outcome, Update
 from raytm.formats.inline import plain_text
 from raytm.segments.results import Flag, Translation
 from raytm.segments.units import Unit

@@ -8,17 +8,17 @@ from pathlib import Path
 
 from raytm.core.errors import InputError
 from raytm.core.storage import is_stream, write_bytes
-from raytm.documents.basis import Basis
-from raytm.documents.composing import FRESH, Composed, compose, frames_of
 from raytm.documents.document import Document, read_content
-from raytm.documents.entries import content_hash, entries_of
 from raytm.documents.job import is_language
-from raytm.documents.judging import Judge
 from raytm.documents.lineage import Unaligned
-from raytm.documents.losses import lost_texts
-from raytm.documents.plan import Plan
 from raytm.documents.record import END, PERSON, Entry, Record, origin_of
 from raytm.documents.saved import save_file, save_texts, texts_path
+from raytm.documents.updating.basis import Basis
+from raytm.documents.updating.composing import FRESH, Composed, compose, frames_of
+from raytm.documents.updating.entries import content_hash, entries_of
+from raytm.documents.updating.judging import Judge
+from raytm.documents.updating.losses import lost_texts
+from raytm.documents.updating.plan import Plan
 from raytm.engines.spec import UNKNOWN_LANGUAGE
 from raytm.segments.results import Flag, Translation
 from raytm.segments.units import Unit

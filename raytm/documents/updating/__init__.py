@@ -1,0 +1,1 @@
+"""Bringing an output up to date with its source, and keeping what people wrote in it."""
