@@ -82,7 +82,7 @@ def document(
         bool, typer.Option("--overwrite", help="Translate everything anew, and keep no edit.")
     ] = False,
 ) -> None:
-    """Translate a file or a folder of files, or update their translations."""
+    """Translate a file or a folder, or update its translation."""
     from raytm.cli.updating import DocumentRun
     from raytm.documents.generated import check_replaceable
     from raytm.documents.updating.folders import Mirror

@@ -23,6 +23,11 @@ _TAGS: dict[WordClass, re.Pattern[str]] = {
     "verb": re.compile(r"V[VBDH][A-Z]|V[VAM]\(|WW\((?!.*nom)"),
     "adjective": re.compile(r"AJ|ADJ|WW\(.*prenom"),
 }
+_CLEAR_VERB = re.compile(
+    r"""(?x) (?: \s(?:VM0|XX0|PN[PIQ]|V[BDH].)(?:\sAV0)? | (?:^|\s(?:AJ.|VV.|AVQ|PNP))\sTO0 ) \sVV.$
+    | \sNN2\sVV[BID]$ | \s(?:CJT|DTQ|NP0)\sVV[ZD]$ | ^\sVVZ$"""
+)
+"""The tags, in the C5 set, that end in a verb beyond doubt."""
 _SUBJECT_TAG = re.compile("NN[02]|PN[PIQ]|AV0|CJT")
 _TOKEN = re.compile(r"(?i)\w{1,40}?(?=n't\b)|n't\b|'(?:s|re|ve|ll|d|m)\b|\w[\w-]{0,40}|\S")
 _CONTEXT = 80
@@ -96,14 +101,15 @@ def _english(before: str, written: str, after: str) -> WordClass | None:
         return None
     if tags[0] in ("VVN", "VVD") and len(words) > 1:
         return None
+    left = _tags("", before, written + after, "en")
     if (found := _of_phrase([*map(_class_of, tags)])) == "verb":
-        is_clear = re.search(r"(?i)\bto\s+$", before) or _OBJECT.match(after) or tags[0] != "VVB"
+        # The tagger also finds verbs in `fever and cough` and in `exposure to lead`.
+        is_clear = _OBJECT.match(after) or _CLEAR_VERB.search(" ".join(["", *left[-2:], tags[0]]))
         return found if is_clear and len(words) == 1 and not _AFTER_A_NOUN.match(after) else None
     # HanTa learnt from prose, and takes the command in `Open file` for a noun or an adjective.
     if is_command and not _AFTER_A_NOUN.match(after):
         return None
     # It may also read `Nurses screen donors` as three nouns.
-    left = _tags("", before, written + after, "en")
     is_after_subject = left and _SUBJECT_TAG.match(left[-1])
     is_doubtful = is_after_subject or _PLURAL_PRONOUN.search(before) or _OBJECT.match(after)
     return None if is_doubtful else found

@@ -7,6 +7,7 @@ from raytm.checks.assess import assess
 from raytm.checks.source import Feedback, Source
 from raytm.engines.engine import Candidate, Engine, Strategy
 from raytm.languages.language import Language
+from raytm.languages.words import WORD
 from raytm.segments.markup import read_markup
 from raytm.segments.segment import Segment
 from raytm.translation.drafts import Attempt, Draft
@@ -77,9 +78,19 @@ class Asker:
             draft.missed.update(attempts[0].placing.missed)
             # What the model chose by itself is left alone if it has no fault.
             if attempts[0].faults or (draft.best and attempts[0].flags):
-                attempts += (self.attempt(draft, each, told, forced) for each in candidates[1:])
+                others = (self.attempt(draft, each, told, forced) for each in candidates[1:])
+                attempts += (each for each in others if self._may_replace(draft, attempts[0], each))
             draft.best = min([*filter(None, [draft.best]), *attempts], key=lambda each: each.rank)
         return choices
+
+    def _may_replace(self, draft: Draft, first: Attempt, other: Attempt) -> bool:
+        """A copy of the source with one word changed could pass the check, and is no better."""
+        if not first.is_copy or other.placing.violations < first.placing.violations:
+            return True
+        words = set(WORD.findall(draft.source.text.lower()))
+        gone = words.difference(WORD.findall(other.segment.text.lower()))
+        # Only a pretrained model copies by mistake. Another one has been taught to.
+        return self.engine.abilities.copying and 3 * len(gone) > len(words)
 
     def give_feedback(self, drafts: Sequence[Draft], mode: Mode) -> None:
         """Ask again for each translation that has a fault, and name the fault."""

@@ -16,6 +16,8 @@ from raytm.languages.word_classes import word_class
         ("en", "Clean the |screen|.", "noun"),
         ("en", "It gives full |access|.", "noun"),
         ("en", "The user |logs| the call.", None),
+        ("en", "fever and |cough| <b>", None),
+        ("en", "a review of exposure to |risk| factors", None),
         ("en", "Can |patients| drive?", "noun"),
         ("en", "in an ambulatory |setting|", "noun"),
         ("en", "|List| of documents", "noun"),
