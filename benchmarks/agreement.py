@@ -66,7 +66,8 @@ def main() -> None:
     translations = raytm.Translator(given.engine, {}, source="en", target="fr").translate(lines)
     total: Counter[str] = Counter()
     for (source, swap), translation in zip(cases, translations, strict=True):
-        found = +faults(translation.text, source, swap)
+        applies = translation.terms or not translation.unapplied
+        found = +faults(translation.text, source, swap) if applies else Counter(unapplied=1)
         total += found + Counter(wrong=bool(found["determiner"] or found["both"]))
         print(*found, swap[2], source, translation.text, sep="\t")
     print(f"{total['wrong'] / len(cases):.1%} of {len(cases)} lines are wrong: {dict(total)}")

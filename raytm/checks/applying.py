@@ -8,6 +8,7 @@ from raytm.languages.capitals import CAPITALISES_NOUNS
 from raytm.languages.forms import is_verb, is_verb_form
 from raytm.languages.idioms import idiom_around
 from raytm.languages.language import Language
+from raytm.languages.parts_of_speech import is_participle
 from raytm.languages.word_classes import WordClass, word_class
 
 
@@ -44,6 +45,9 @@ def apply_entry(text: str, match: Match, languages: tuple[Language, Language]) -
     if written != entry.source and is_verb_form(written, entry.source, source):
         # In `the selected file` a verb stands as an adjective, and in `the setting` it does not.
         used = "noun" if used == "noun" else "verb"
+    elif used == "verb" and is_participle(entry.source.lower(), source):
+        # An entry such as `infected` is listed for this very form.
+        used = "adjective"
     classes = {each: class_of(entry, each, target) for each in entry.targets}
     # The capitals of a case-sensitive label show that it is meant, whatever its class.
     is_label = entry.case_sensitive and not entry.source.islower() and used != "verb"
@@ -52,6 +56,9 @@ def apply_entry(text: str, match: Match, languages: tuple[Language, Language]) -
     may_be_verb = used != "noun" and "verb" in classes.values()
     if idiom := idiom_around(text, match.start, match.end, may_be_verb, source):
         return Application([], reason=f"{written} is part of the phrase {idiom}")
+    # A phrase is seldom of two classes, and its target may be any part of a sentence.
+    if " " in entry.source and not any(each.part_of_speech for _, each in entry.grammar):
+        return Application([*entry.targets], used)
     if used in ("noun", "verb"):
         suits = None, *(["verb"] if used == "verb" else ["noun", "adjective", "adverb"])
         targets = [each for each in entry.targets if classes[each] in suits]

@@ -105,7 +105,7 @@ def _english(before: str, written: str, after: str) -> WordClass | None:
     if (found := _of_phrase([*map(_class_of, tags)])) == "verb":
         # The tagger also finds verbs in `fever and cough` and in `exposure to lead`.
         is_clear = _OBJECT.match(after) or _CLEAR_VERB.search(" ".join(["", *left[-2:], tags[0]]))
-        return found if is_clear and len(words) == 1 and not _AFTER_A_NOUN.match(after) else None
+        return found if is_clear and not _AFTER_A_NOUN.match(after) else None
     # HanTa learnt from prose, and takes the command in `Open file` for a noun or an adjective.
     if is_command and not _AFTER_A_NOUN.match(after):
         return None

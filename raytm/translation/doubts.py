@@ -123,7 +123,7 @@ def _of_term(
     if listed == "verb":
         if language.morphology.infinitive_endings and not _is_formed(source, best, index, language):
             yield Flag("grammar", f"{theirs} may not be in the form that {ours} needs here")
-    elif term.word_class == "verb" and not listed and language.morphology.infinitive_endings:
+    elif term.word_class == "verb" and language.morphology.infinitive_endings:
         yield Flag("unlikely", f"{ours} is a verb here, and {target} may be none")
     elif word := _copied_neighbour(source, term, text, place, languages):
         yield Flag("unlikely", f"{target} stands beside {word}, which was not translated")

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from raytm.checks.applying import class_of, reason_against
-from raytm.engines.engine import Engine
+from raytm.checks.source import Constraint
 from raytm.languages.function_words import roles_of
 from raytm.languages.language import Language
 from raytm.languages.word_classes import WordClass, word_class
@@ -13,12 +14,17 @@ from raytm.segments.segment import Span
 from raytm.translation.asking import Asker
 from raytm.translation.drafts import Draft
 
+if TYPE_CHECKING:
+    import numpy as np
+
+    from raytm.segments.alignment import Words
+
 _OWN_SHARE = 0.4
 """A word translates a term if at least this share of its alignment is to the term's words."""
 
 
 def find_own_words(
-    engine: Engine, asked: Sequence[tuple[Draft, Sequence[int]]], language: Language
+    asker: Asker, asked: Sequence[tuple[Draft, Sequence[int]]]
 ) -> list[dict[int, Span]]:
     """For some constraints of each draft, the words that stand for them in its best attempt."""
     if not asked:
@@ -29,33 +35,52 @@ def find_own_words(
     sides = [(d.source, d.best.segment.text, d.best.placing.places) for d, _ in asked if d.best]
     pairs, found = [split_words(*each) for each in sides], []
     for (_, indices), (source, _, places), words, table in zip(
-        asked, sides, pairs, engine.align(pairs), strict=True
+        asked, sides, pairs, asker.engine.align(pairs), strict=True
     ):
-        weights, spans = sharpen(table, words, source, places), dict[int, Span]()
-        is_content = [
-            word.isalpha()
-            and len(word) > 2 * language.spaced
-            and word not in roles_of(language.code)
-            for word in words[1].spellings()
-        ]
-        for index in indices:
-            held = words[0].within(source.constraints[index].start, source.constraints[index].end)
-            shares = weights[:, held].sum(1)
-            own = [at for at, share in enumerate(shares) if share >= _OWN_SHARE]
-            # A model writes its first word before it has looked at much of the source.
-            if held[0] and not any(is_content[at] for at in own) and shares[0] >= _OWN_SHARE / 4:
-                own = [0]
-            if not (content := [at for at in own if is_content[at]]):
-                continue
-            first = last = max(content, key=lambda at: table[at, held].sum())
-            while first - 1 in own:
-                first -= 1
-            while last + 1 in own:
-                last += 1
-            run = [at for at in content if first <= at <= last]
-            spans[index] = words[1].spans[run[0]][0], words[1].spans[run[-1]][1]
-        found.append(spans)
+        weights = sharpen(table, words, source, places)
+        spans = (
+            _own_span(words, table, weights, source.constraints[index], asker.languages)
+            for index in indices
+        )
+        found.append({index: span for index, span in zip(indices, spans, strict=True) if span})
     return found
+
+
+def _own_span(
+    words: tuple["Words", "Words"],
+    attention: "np.ndarray",
+    weights: "np.ndarray",
+    term: Constraint,
+    languages: tuple[Language, Language],
+) -> Span | None:
+    """None if no words translate the term alone, as a compound does not."""
+    ours, theirs = map(_content, words, languages)
+    held = words[0].within(term.start, term.end)
+    shares = weights[:, held].sum(1)
+    own = {at for at, share in enumerate(shares) if share >= _OWN_SHARE}
+    # A model writes its first word before it has looked at much of the source.
+    if held[0] and not own & theirs and shares[0] >= _OWN_SHARE / 4:
+        own = {0}
+    if not own & theirs:
+        return None
+    first = last = max(sorted(own & theirs), key=lambda at: attention[at, held].sum())
+    while first - 1 in own:
+        first -= 1
+    while last + 1 in own:
+        last += 1
+    run = [at for at in range(first, last + 1) if at in theirs]
+    if any(attention[:, at].argmax() in run for at in ours if not held[at]):
+        return None
+    text, start, end = words[1].text, words[1].spans[run[0]][0], words[1].spans[run[-1]][1]
+    # The `shirt` of `T-shirt` is no word by itself.
+    return None if text[start - 1 : start] == "-" else (start, end)
+
+
+def _content(words: "Words", language: Language) -> set[int]:
+    """The numbers of the words that are no function word, clitic or sign."""
+    roles, shortest = roles_of(language.code), 3 if language.spaced else 1
+    spellings = enumerate(words.spellings())
+    return {at for at, w in spellings if w.isalpha() and len(w) >= shortest and w not in roles}
 
 
 def settle_classes(asker: Asker, drafts: Sequence[Draft]) -> None:
@@ -71,7 +96,7 @@ def settle_classes(asker: Asker, drafts: Sequence[Draft]) -> None:
         )
     ]
     language = asker.languages[1]
-    for (draft, _), own in zip(asked, find_own_words(asker.engine, asked, language), strict=True):
+    for (draft, _), own in zip(asked, find_own_words(asker, asked), strict=True):
         assert draft.best
         for index, span in own.items():
             if used := word_class(draft.best.segment.text, *span, language):

@@ -84,7 +84,7 @@ def _substitute(
         if draft.best and draft.best.segment.text.strip()
         if (missed := [index for index in indices if index in draft.best.placing.missed])
     ]
-    own_words = find_own_words(asker.engine, asked, asker.languages[1])
+    own_words = find_own_words(asker, asked)
     # From the right, so that the places to the left stay true.
     waiting = [sorted(own.items(), key=lambda item: item[1]) for own in own_words]
     placed = [frozenset[int]() for _ in asked]

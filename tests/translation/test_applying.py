@@ -148,3 +148,10 @@ def test_a_term_that_is_forced_into_a_name_is_flagged(german):
     text = "The arrival of Stage Entertainment in Paris has changed all that."
     result = german.translate(text, glossary={"stage": "Stadium"})
     assert any("Entertainment" in flag.message for flag in result.flags), result.text
+
+
+def test_a_phrase_or_a_participle_applies_although_its_target_is_no_infinitive():
+    terms = {"wash your hands": "lavez-vous les mains", "infected": "contaminé"}
+    sources = ["Try to wash your hands.", "Many people were infected."]
+    checked = raytm.check(sources, ["Restez propre.", "Beaucoup sont malades."], "en", "fr", terms)
+    assert [(kinds(each), each.unapplied) for each in checked] == [(["term"], [])] * 2
