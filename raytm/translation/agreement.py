@@ -38,7 +38,8 @@ def make_agree(asker: Asker, drafts: Sequence[Draft]) -> None:
         best = draft.best
         assert best
         attempts = [asker.attempt(draft, each, shown, best.forced) for each in candidates]
-        _fit(asker, draft, min([*attempts, best], key=lambda each: each.rank))
+        chosen = min([*attempts, best], key=lambda each: each.rank)
+        _fit(asker, draft, replace(chosen, conjugated=best.conjugated))
 
 
 def _fit(asker: Asker, draft: Draft, attempt: Attempt) -> str:
