@@ -55,6 +55,7 @@ IDENTIFIER = rf"""
         (?![A-Z.]++\() (?: [A-Za-z_][A-Za-z0-9_]*+\. ){{0,8}} [A-Za-z_][A-Za-z0-9_]*+ \(\)
         | (?<![-.]) (?: [A-Za-z0-9_]++ [-.] ){{1,12}} (?<=\.) {_FILE_TYPES}
         | __{_SPECIAL_NAMES}__
+        | (?i: [0-9a-f]{{8}} (?:-[0-9a-f]{{4}}){{3}} -[0-9a-f]{{12}} )
         # One word with a capital has an accelerator, as Pre_view does.
         | (?!\p{{Lu}}\p{{Ll}}*+_\p{{Ll}}++\b) (?<![A-Za-z0-9]\.)
           (?: [A-Za-z][A-Za-z0-9]*+\. ){{0,8}} [A-Za-z][A-Za-z0-9]*+ (?:_++[A-Za-z0-9]++)++
@@ -66,7 +67,7 @@ IDENTIFIER = rf"""
           [A-Z][A-Z0-9]*+ (?: -(?!{_SUFFIX_WORD}\b) [A-Z0-9]++ ){{2,}}+ (?!-\w)
     ) (?![\p{{Latin}}0-9])
 """
-"""A call, a file's name, snake_case, camelCase, or a product's code such as AB-12-RED."""
+"""A call, a file's name, snake_case, camelCase, a UUID, or a product's code such as AB-12-RED."""
 
 CODE = regex.compile(
     rf"""
@@ -117,7 +118,7 @@ CODE = regex.compile(
 SIGN = re.compile(
     r"[%{<`$\[\]&*_~@/\\\t\n\xa9\xad\xae\u203c-\u2bff\u3030\u303d\u3297\u3299\U0001f000-\U0001ffff.]"
     r"(?:(?<!\.)|(?<=[wW]{3}\.)|(?=[a-z]))"
-    r"|\(\)|(?<=[a-z]{2})[A-Z]|(?<=[A-Z0-9])-(?=[A-Z0-9]+-)"
+    r"|\(\)|(?<=[a-z]{2})[A-Z]|(?<=[A-Za-f0-9])-(?=[A-Z0-9]+-|[0-9a-f]{4}-)"
 )
 """Every code has one of these, so `CODE`, which is slow, need only be tried at each and before."""
 

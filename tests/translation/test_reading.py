@@ -92,6 +92,7 @@ def test_a_marker_that_was_typed_into_a_page_stays(tmp_path):
 def test_identifiers_are_kept(t5, target):
     lines = {
         "Order the red chair AB-12-RED today.": "AB-12-RED",
+        "Stop a3f6004b-6f4f-4ea8-bee3-3741f4dc385f.": "a3f6004b-6f4f-4ea8-bee3-3741f4dc385f",
         "Check the value of __name__ first.": "__name__",
         "openFile() returns a number.": "openFile()",
         "Set user_name in the file.": "user_name",
