@@ -12,13 +12,14 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from raytm.model.devices import has_bfloat16
-from raytm.model.network import Batch
-from raytm.model.settings import ModelSettings, Shape
-from raytm.model.transformer import Transformer
-from raytm.training.batches import batch_by_tokens
-from raytm.training.optimiser import Optimiser
-from raytm.training.ranks import Ranks
+from raytm.model.settings import ModelSettings
+from raytm.nn.batches import batch_by_tokens
+from raytm.nn.devices import has_bfloat16
+from raytm.nn.network import Batch
+from raytm.nn.optimiser import Optimiser
+from raytm.nn.ranks import Ranks
+from raytm.nn.shape import Shape
+from raytm.nn.transformer import Transformer
 
 VOCABULARY, DROPOUT, SMOOTHING = 32_000, 0.1, 0.1
 # Dense bfloat16 TFLOP/s, from NVIDIA's data sheets for the SXM boards.

@@ -12,7 +12,7 @@ import polars as pl
 import torch
 import transformers
 
-from raytm.model.devices import has_bfloat16
+from raytm.nn.devices import has_bfloat16
 
 MODEL, PROMPT, BATCH_TOKENS = "google-t5/t5-small", "translate English to French: ", 1000
 

@@ -26,8 +26,8 @@ from harness import (
 )
 from sacrebleu import corpus_bleu
 
-from raytm.model.devices import has_bfloat16
 from raytm.model.folder import find_model
+from raytm.nn.devices import has_bfloat16
 
 SIZES = {"layers": 3, "embed-dim": 256, "ffn-embed-dim": 1024, "attention-heads": 4}
 FAIRSEQ_SMALL = (

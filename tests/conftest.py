@@ -99,8 +99,8 @@ def command_in_process():
 
 
 def _training_in_process():
+    from raytm.nn.ranks import Ranks
     from raytm.training.loop import train
-    from raytm.training.ranks import Ranks
 
     return patch("raytm.pipeline.run.launch", lambda job, cluster: train(job, Ranks()))
 
@@ -143,8 +143,8 @@ def untrained(tmp_path_factory):
     from raytm.model.description import Description
     from raytm.model.folder import save_model
     from raytm.model.settings import ModelSettings, SubwordSettings
-    from raytm.model.transformer import Transformer
     from raytm.model.vocabulary import learn_vocabulary
+    from raytm.nn.transformer import Transformer
     from raytm.pipeline.demo.corpus import write_demo_data
 
     def make(

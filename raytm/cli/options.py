@@ -9,7 +9,7 @@ import typer
 
 from raytm.core.errors import InputError
 from raytm.core.storage import locate
-from raytm.model.devices import Device
+from raytm.nn.devices import Device
 
 if TYPE_CHECKING:
     from raytm.documents.memories import MemorySource

@@ -11,7 +11,7 @@ import typer
 from raytm.cli.options import load_glossary, memory_options, read_engine
 from raytm.core.errors import InputError
 from raytm.core.storage import is_in_bucket
-from raytm.model.devices import Device
+from raytm.nn.devices import Device
 from raytm.segments.results import TokenUsage, Translation
 from raytm.translation.modes import MAX_BEAM, Mode
 

@@ -13,7 +13,7 @@ from raytm.cluster.nodes import Node, ask_each, running_nodes
 from raytm.core.errors import InputError
 from raytm.core.libraries import library_versions
 from raytm.core.storage import write_bytes
-from raytm.model.devices import cuda_problem
+from raytm.nn.devices import cuda_problem
 
 _LOG = logging.getLogger(__name__)
 

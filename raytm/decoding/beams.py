@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from raytm.decoding.automaton import Alphabet, Automaton, State
-from raytm.decoding.decoded import Decoded, length_limit
-from raytm.model.subwords import Controls
+from raytm.nn.controls import Controls
+from raytm.nn.decoded import Decoded, length_limit
 
 STUCK_ON = 8.0
 """The cost of going on, to fit a term in, where the model would end the sentence."""

@@ -6,8 +6,8 @@ from raytm.checks.source import Source
 from raytm.decoding.automaton import Alphabet, Automaton
 from raytm.decoding.beams import ConstrainedBeam, Decoded
 from raytm.decoding.search import search
-from raytm.model.devices import cuda_problem
 from raytm.model.model import Model
+from raytm.nn.devices import cuda_problem
 
 _BATCH_ROWS = {"cpu": 128, "cuda": 256}
 

@@ -10,11 +10,11 @@ from typing import Any
 import ctranslate2
 
 from raytm.core.cores import usable_cores
-from raytm.decoding.decoded import Decoded, length_limit, peaks_of
 from raytm.model.cache import cached_folder
-from raytm.model.devices import half_precision
 from raytm.model.model import Model
-from raytm.model.settings import Shape
+from raytm.nn.decoded import Decoded, length_limit, peaks_of
+from raytm.nn.devices import half_precision
+from raytm.nn.shape import Shape
 
 _BATCH_TOKENS, _MOST_THREADS = 1024, 8
 

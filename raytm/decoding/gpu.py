@@ -10,8 +10,8 @@ import ctranslate2
 
 from raytm.core.errors import InputError
 from raytm.decoding.ctranslate import CTranslateDecoder
-from raytm.model.devices import Device, cuda_problem
 from raytm.model.model import Model
+from raytm.nn.devices import Device, cuda_problem
 
 _CUBLAS = "cublas64_12.dll" if sys.platform == "win32" else "libcublas.so.12"
 _LOG = logging.getLogger(__name__)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import torch
 
 from raytm.decoding.beams import Beam, Decoded, Predictions
-from raytm.model.network import Network
-from raytm.model.packing import Packed
-from raytm.model.subwords import Controls
+from raytm.nn.controls import Controls
+from raytm.nn.network import Network
+from raytm.nn.packing import Packed
 
 
 @torch.inference_mode()

@@ -12,8 +12,8 @@ from pydantic import Field, PositiveFloat, PositiveInt
 from raytm.checks.source import Source
 from raytm.core.stages import Digests
 from raytm.glossary.entries import Choice
-from raytm.model.devices import Device
 from raytm.model.spec import ModelSpec
+from raytm.nn.devices import Device
 from raytm.segments.results import Flag, TokenUsage
 from raytm.segments.segment import Span
 

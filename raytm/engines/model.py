@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from raytm.checks.source import Source
 from raytm.core.stages import Digests
-from raytm.decoding.decoded import Decoded, length_limit, peaks_of
 from raytm.engines.coverage import omission_flags
 from raytm.engines.engine import Abilities, Candidate, Engine, EngineKeys, Score, Scoring, Strategy
 from raytm.engines.lost_letters import damaged_words, restore_letters
@@ -20,6 +19,7 @@ from raytm.model import loading
 from raytm.model.spec import ModelSpec
 from raytm.model.subwords import UNKNOWN_MARK
 from raytm.model.vocabulary import Tag
+from raytm.nn.decoded import Decoded, length_limit, peaks_of
 from raytm.segments.results import Flag
 
 if TYPE_CHECKING:

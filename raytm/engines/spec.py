@@ -15,8 +15,8 @@ from raytm.engines.pivot import PivotEngine
 from raytm.glossary.glossary import Glossary
 from raytm.languages.language import Language
 from raytm.model import loading
-from raytm.model.devices import Device
 from raytm.model.folder import read_glossary
+from raytm.nn.devices import Device
 
 UNKNOWN_LANGUAGE = "und"
 

@@ -8,10 +8,10 @@ import torch
 from ctranslate2.specs import Activation, TransformerSpec
 from torch import nn
 
-from raytm.model.layers import EncoderLayer
 from raytm.model.matrices import Matrix, optimise
 from raytm.model.model import Model
-from raytm.model.transformer import Transformer, encode_positions
+from raytm.nn.layers import EncoderLayer
+from raytm.nn.transformer import Transformer, encode_positions
 
 _POSITIONS = 2048
 

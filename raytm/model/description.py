@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from raytm.glossary.entries import Choice
-from raytm.model.settings import Shape, TagStyle
+from raytm.model.settings import TagStyle
+from raytm.nn.shape import Shape
 
 
 class Description(BaseModel):

@@ -20,7 +20,7 @@ from raytm.model.versions import RUN_FILE, RunRecord, Versions
 from raytm.model.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
-    from raytm.model.network import Network
+    from raytm.nn.network import Network
 
 DESCRIPTION_FILE, GLOSSARY_FILE = "model.json", "glossary.json"
 _FORMAT = 2
@@ -128,7 +128,7 @@ class ModelFolder(Model):
             return Seq2Seq.load(str(self.path))
         from safetensors.torch import load_file
 
-        from raytm.model.transformer import WEIGHTS_FILE, Transformer
+        from raytm.nn.transformer import WEIGHTS_FILE, Transformer
 
         network = Transformer(self.description.shape, *self.vocabulary.sizes)
         try:

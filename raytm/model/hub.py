@@ -19,8 +19,8 @@ from raytm.languages.tags import includes, one_language, same_language
 from raytm.model import language_tokens
 from raytm.model.cache import user_cache
 from raytm.model.description import Description
-from raytm.model.settings import Shape
 from raytm.model.spec import ModelSpec
+from raytm.nn.shape import Shape
 
 FAMILIES = {
     "t5": "T5 or MADLAD-400",

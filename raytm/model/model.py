@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from raytm.model.description import Description
-from raytm.model.devices import half_precision, has_bfloat16
 from raytm.model.vocabulary import Vocabulary
+from raytm.nn.devices import half_precision, has_bfloat16
 
 if TYPE_CHECKING:
-    from raytm.model.network import Network
+    from raytm.nn.network import Network
 
 
 class Model(ABC):

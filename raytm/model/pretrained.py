@@ -14,11 +14,12 @@ from raytm.model.language_tokens import find_token, tokens_among
 from raytm.model.model import Model
 from raytm.model.pretrained_vocabulary import PieceTable
 from raytm.model.spec import ModelSpec
-from raytm.model.subwords import SPACE, TAG_PIECES, Controls
+from raytm.model.subwords import SPACE, TAG_PIECES
 from raytm.model.vocabulary import Vocabulary
+from raytm.nn.controls import Controls
 
 if TYPE_CHECKING:
-    from raytm.model.network import Network
+    from raytm.nn.network import Network
 
 _BYTES = frozenset(f"<0x{byte:02X}>" for byte in range(256))
 

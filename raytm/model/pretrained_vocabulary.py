@@ -11,8 +11,9 @@ from pydantic import BaseModel
 from raytm.languages import moses
 from raytm.languages.language import Language
 from raytm.languages.spacing import tidy
-from raytm.model.subwords import SPACE, UNKNOWN_MARK, Controls, Subwords
+from raytm.model.subwords import SPACE, UNKNOWN_MARK, Subwords
 from raytm.model.trained_vocabulary import SentencePieces
+from raytm.nn.controls import Controls
 
 MOSES_ESCAPES = {"'": "&apos;", '"': "&quot;", "|": "&#124;", "[": "&#91;", "]": "&#93;"}
 MOSES_HYPHEN = "@-@"

@@ -10,9 +10,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from raytm.model import hub
-from raytm.model.network import Batch, Network
-from raytm.model.packing import Packed
-from raytm.model.t5 import t5_loss
+from raytm.nn.network import Batch, Network
+from raytm.nn.packing import Packed
+from raytm.nn.t5 import t5_loss
 
 _POSITIONS = 8192
 

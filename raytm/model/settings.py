@@ -1,6 +1,7 @@
 """The recipe's `subwords`, `tagging` and `model` sections."""
 
-from typing import Literal
+from dataclasses import fields, replace
+from typing import Any, Literal
 
 from pydantic import Field, PositiveInt
 
@@ -8,16 +9,9 @@ from raytm.core.errors import InputError
 from raytm.core.settings import Section
 from raytm.glossary.entries import Choice
 from raytm.model.spec import ModelSpec
+from raytm.nn.shape import SIZES, Shape, Size
 
 TagStyle = Literal["none", "tada", "mask", "lemma"]
-Size = Literal["tiny", "small", "base", "big"]
-
-_SIZES: dict[Size, tuple[int, int, int, int]] = {
-    "tiny": (2, 128, 256, 4),
-    "small": (3, 256, 1024, 4),
-    "base": (6, 512, 2048, 8),
-    "big": (6, 1024, 4096, 16),
-}
 
 
 class SubwordSettings(Section):
@@ -50,21 +44,6 @@ class TaggingSettings(Section):
         return (0.5 if self.mine else 0.1) if self.share is None else self.share
 
 
-class Shape(Section):
-    """The numbers that define a network."""
-
-    encoder_layers: PositiveInt
-    decoder_layers: PositiveInt
-    width: PositiveInt
-    feed_forward: PositiveInt
-    heads: PositiveInt
-    tie_embeddings: bool
-    """Whether the source shares the one embedding of the decoder's input and output."""
-    tie_output: bool = True
-    pre_norm: bool = True
-    activation: Literal["relu", "gelu"] = "relu"
-
-
 class ModelSettings(Section):
     init: ModelSpec | None = None
     """The model to fine-tune. It brings its own shape and vocabulary."""
@@ -80,30 +59,20 @@ class ModelSettings(Section):
     dropout: float | None = Field(None, ge=0, lt=1)
     """By default none for five epochs, which learns faster, and 0.1 after."""
 
+    def _numbers(self) -> dict[str, Any]:
+        """Those of a shape's numbers that the recipe gives."""
+        return self.model_dump(include={each.name for each in fields(Shape)}, exclude_none=True)
+
     def shape(self, rows: int, joint: bool) -> Shape:
-        layers, width, feed_forward, heads = _SIZES[
-            self.size or ("base" if rows >= 1_000_000 else "small")
-        ]
-        width, heads = self.width or width, self.heads or heads
-        if width % heads or width % 2:
-            raise ValueError(f"width {width} must be even and divide by {heads} heads")
-        return Shape(
-            encoder_layers=self.encoder_layers or layers,
-            decoder_layers=self.decoder_layers or layers,
-            width=width,
-            feed_forward=self.feed_forward or feed_forward,
-            heads=heads,
-            tie_embeddings=joint if self.tie_embeddings is None else self.tie_embeddings,
-        )
+        size = SIZES[self.size or ("base" if rows >= 1_000_000 else "small")]
+        shape = replace(Shape(**size, tie_embeddings=joint), **self._numbers())
+        if shape.width % shape.heads or shape.width % 2:
+            raise ValueError(f"width {shape.width} must be even and divide by {shape.heads} heads")
+        return shape
 
     def check_fits(self, shape: Shape, init: object) -> None:
         """A recipe may repeat the shape of the model that it fine-tunes, but not change it."""
-        wanted = self.model_dump(include=set(Shape.model_fields), exclude_none=True)
-        if self.size:
-            layers, width, feed_forward, heads = _SIZES[self.size]
-            numbers = layers, layers, width, feed_forward, heads
-            wanted = dict(zip(Shape.model_fields, numbers, strict=False)) | wanted
-        for key, value in wanted.items():
+        for key, value in ((SIZES[self.size] if self.size else {}) | self._numbers()).items():
             if getattr(shape, key) != value:
                 raise InputError(
                     f"the recipe's model has {key} {value}, but {init} has {getattr(shape, key)}.\n"

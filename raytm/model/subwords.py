@@ -6,35 +6,20 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from raytm.languages.language import Language
 from raytm.languages.spacing import tidy
 from raytm.languages.words import plain
+from raytm.nn.controls import Controls
 
 if TYPE_CHECKING:
     import polars as pl
 
-# The first four are fairseq's. SentencePiece never makes a control id from text.
-BOS, PAD, EOS, UNK, TERM_START, TARGET_START, TERM_END, MASK = range(8)
-NEVER_WRITTEN = (BOS, PAD, UNK, TERM_START, TARGET_START, TERM_END, MASK)
 TAG_PIECES = ("<S>", "<C>", "</C>", "<MASK>")
 SPACE = "▁"
 UNKNOWN_MARK = "\ufffd"
 """What stands in decoded text for the unknown id."""
-
-
-class Controls(NamedTuple):
-    """The ids that no text spells. The defaults are those of a vocabulary that raytm learnt."""
-
-    end: int = EOS
-    unknown: int = UNK
-    never_written: tuple[int, ...] = NEVER_WRITTEN
-    tags: tuple[int, ...] = (TERM_START, TARGET_START, TERM_END, MASK)
-    prefix: tuple[int, ...] = ()
-    """What every source starts with, such as a prompt or a language code."""
-    start: tuple[int, ...] = (EOS,)
-    """What the decoder is given before it chooses anything."""
 
 
 class Subwords(ABC):

@@ -16,7 +16,8 @@ from raytm.languages import moses
 from raytm.languages.language import Language
 from raytm.languages.spacing import tidy
 from raytm.model.settings import SubwordSettings
-from raytm.model.subwords import BOS, EOS, PAD, SPACE, TAG_PIECES, UNK, Controls, Subwords
+from raytm.model.subwords import SPACE, TAG_PIECES, Subwords
+from raytm.nn.controls import BOS, EOS, PAD, UNK, Controls
 
 if TYPE_CHECKING:
     import polars as pl

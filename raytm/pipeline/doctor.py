@@ -51,7 +51,7 @@ def examine(address: str | None, storage: Sequence[Path]) -> list[Finding]:
 
 def try_a_model() -> list[tuple[str, str | None]]:
     """This runs on a node, and uses its first GPU if it has one that works."""
-    from raytm.model.devices import cuda_problem
+    from raytm.nn.devices import cuda_problem
     from raytm.training.trial import train_one_step
 
     device = "cpu" if cuda_problem() else "cuda"

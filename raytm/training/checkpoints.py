@@ -13,10 +13,10 @@ from torch import Tensor
 from raytm.core.errors import Damaged, InputError
 from raytm.core.records import reading
 from raytm.core.storage import children, copy_file, on_disk, remove_tree
-from raytm.model.network import Network
-from raytm.training.batches import WINDOW_ROWS
+from raytm.nn.batches import WINDOW_ROWS
+from raytm.nn.network import Network
+from raytm.nn.optimiser import Optimiser
 from raytm.training.history import History
-from raytm.training.optimiser import Optimiser
 
 _STATE_FILE = "state.safetensors"
 _RELEASED_STATE = "latest.safetensors"

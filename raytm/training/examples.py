@@ -11,9 +11,9 @@ import polars as pl
 from rapidfuzz.distance import Prefix
 
 from raytm.corpus.tag import Row, as_tags, choose_spans
-from raytm.model.network import Batch
 from raytm.model.settings import TaggingSettings
 from raytm.model.vocabulary import Vocabulary
+from raytm.nn.network import Batch
 
 SWAPPED = 0.2
 """The share of tags whose target is replaced at random, so that only copying gets it right."""

@@ -12,13 +12,13 @@ from torch.utils.data import DataLoader, Dataset
 from raytm.corpus.files.shards import map_frame, read_frame
 from raytm.corpus.folder import DataManifest
 from raytm.corpus.subwords import read_vocabulary
-from raytm.model.network import Batch
 from raytm.model.vocabulary import Vocabulary
-from raytm.training.batches import WindowedEpochs, batch_by_tokens, cut_by_tokens
+from raytm.nn.batches import WindowedEpochs, batch_by_tokens, cut_by_tokens
+from raytm.nn.network import Batch
+from raytm.nn.ranks import Ranks
 from raytm.training.examples import SWAPPED, Examples
 from raytm.training.history import History
 from raytm.training.job import Job
-from raytm.training.ranks import Ranks
 
 _PASS, _PRETRAINED_PASS = (2000, 16_000), (600, 4000)
 """The most target tokens in a pass, on a CPU and on a GPU. 1,000 fit in two passes of 600."""

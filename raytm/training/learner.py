@@ -8,14 +8,14 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from raytm.core.errors import InputError
-from raytm.model.devices import has_bfloat16
 from raytm.model.loading import open_model
-from raytm.model.network import Batch
-from raytm.model.transformer import Transformer
+from raytm.nn.devices import has_bfloat16
+from raytm.nn.network import Batch
+from raytm.nn.optimiser import Optimiser
+from raytm.nn.ranks import Ranks
+from raytm.nn.transformer import Transformer
 from raytm.training.feed import Feed, Update
 from raytm.training.job import Job
-from raytm.training.optimiser import Optimiser
-from raytm.training.ranks import Ranks
 
 
 class Learner:

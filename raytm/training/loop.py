@@ -6,12 +6,12 @@ from pathlib import Path
 
 from raytm.core.storage import write_json
 from raytm.model.folder import save_model
+from raytm.nn.ranks import Ranks
 from raytm.training.checkpoints import Checkpoints
 from raytm.training.events import write_events
 from raytm.training.history import HISTORY_FILE, History, Point, Validation
 from raytm.training.job import Job
 from raytm.training.learner import Learner
-from raytm.training.ranks import Ranks
 from raytm.training.schedule import learning_rate
 
 _STEPS_BETWEEN_CHECKS = 50

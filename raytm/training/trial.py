@@ -7,14 +7,14 @@ import torch
 from raytm.glossary.glossary import Glossary
 from raytm.languages.language import Language
 from raytm.model.description import Description
-from raytm.model.devices import has_bfloat16
 from raytm.model.folder import save_model
-from raytm.model.network import Batch
 from raytm.model.settings import ModelSettings, SubwordSettings
-from raytm.model.transformer import Transformer
 from raytm.model.vocabulary import learn_vocabulary
-from raytm.training.optimiser import Optimiser
-from raytm.training.ranks import Ranks
+from raytm.nn.devices import has_bfloat16
+from raytm.nn.network import Batch
+from raytm.nn.optimiser import Optimiser
+from raytm.nn.ranks import Ranks
+from raytm.nn.transformer import Transformer
 from raytm.training.worker import this_rank
 
 _SOURCE, _TARGET = "She has a fever.", "Elle a de la fièvre."

@@ -11,11 +11,11 @@ from ray.train.torch import get_device
 from ray.util.queue import Queue
 
 from raytm.core.storage import filesystem, is_remote
+from raytm.nn.ranks import Ranks
 from raytm.training.failures import marking_final_errors
 from raytm.training.history import History
 from raytm.training.job import Job
 from raytm.training.loop import Reporter, train
-from raytm.training.ranks import Ranks
 
 _SECONDS_BETWEEN_UPDATES = 0.5
 

@@ -26,7 +26,7 @@ from raytm.languages.language import Language
 from raytm.memory.keys import line_key, text_key
 from raytm.memory.memory import Memory
 from raytm.memory.units import Occurrence
-from raytm.model.devices import Device
+from raytm.nn.devices import Device
 from raytm.segments.message import Message
 from raytm.segments.results import TokenUsage, Translation
 from raytm.segments.segment import Segment

@@ -11,7 +11,7 @@ from raytm.checks.source import Constraint
 from raytm.decoding.automaton import BANNED, SAID_TWICE, Alphabet, Automaton
 from raytm.glossary.entries import Entry
 from raytm.model.folder import ModelFolder
-from raytm.model.subwords import EOS
+from raytm.nn.controls import EOS
 
 WORDS = ["alpha", "bravo", "charlie", "delta", "echo"]
 TARGET_WORDS = st.sampled_from(

@@ -10,11 +10,12 @@ import raytm
 from raytm.core.errors import InputError
 from raytm.decoding import gpu
 from raytm.decoding.ctranslate import CTranslateDecoder
-from raytm.decoding.pytorch import PyTorchDecoder, beam_search
+from raytm.decoding.pytorch import PyTorchDecoder
 from raytm.engines.spec import parse_engine, wants_gpu
-from raytm.model.devices import half_precision
 from raytm.model.folder import ModelFolder
-from raytm.model.network import Network
+from raytm.nn.beam_search import beam_search
+from raytm.nn.devices import half_precision
+from raytm.nn.network import Network
 
 LINES = ["She has a fever.", "Yes", "The doctor examined the heart and the lungs today. " * 3]
 a_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")

@@ -27,10 +27,10 @@ from raytm.model.ctranslate import export_ctranslate2
 from raytm.model.folder import ModelFolder
 from raytm.model.language_tokens import find_token
 from raytm.model.loading import fingerprint, open_model, pin
-from raytm.model.network import Batch
 from raytm.model.seq2seq import Seq2Seq
 from raytm.model.spec import ModelSpec
-from raytm.model.subwords import Controls
+from raytm.nn.controls import Controls
+from raytm.nn.network import Batch
 from raytm.pipeline.demo.corpus import write_demo_data
 
 T5 = "google-t5/t5-small"
@@ -405,7 +405,7 @@ from pathlib import Path
 from unittest.mock import Mock
 from raytm.model.ctranslate import export_ctranslate2
 from raytm.model.seq2seq import Seq2Seq
-from raytm.model.subwords import Controls
+from raytm.nn.controls import Controls
 
 sizes = {"d_model": 512, "encoder_ffn_dim": 512, "decoder_ffn_dim": 512, "vocab_size": 100}
 inner = transformers.M2M100ForConditionalGeneration(transformers.M2M100Config(**sizes))

@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from raytm.languages.spacing import tidy
 from raytm.model.folder import ModelFolder
-from raytm.model.subwords import EOS, MASK, NEVER_WRITTEN, SPACE, TARGET_START, TERM_END, TERM_START
+from raytm.model.subwords import SPACE
 from raytm.model.vocabulary import Tag
+from raytm.nn.controls import EOS, MASK, NEVER_WRITTEN, TARGET_START, TERM_END, TERM_START
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from raytm.cluster.checks import check_gpus, version_problem
 from raytm.cluster.nodes import ask_each, running_nodes
 from raytm.core.errors import InputError
 from raytm.core.libraries import library_versions
-from raytm.model.devices import cuda_problem
+from raytm.nn.devices import cuda_problem
 from raytm.pipeline import doctor
 from raytm.training import trial
 

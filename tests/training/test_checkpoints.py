@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from raytm.core.errors import InputError
+from raytm.nn.ranks import Ranks
 from raytm.pipeline.plan import Plan
 from raytm.pipeline.recipe_file import load_recipe
 from raytm.training.loop import Reporter, train
-from raytm.training.ranks import Ranks
 
 RELEASED = Path(__file__).parents[1] / "stored" / "4015f59"
 

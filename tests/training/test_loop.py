@@ -15,7 +15,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import raytm
 from raytm.core.errors import InputError
-from raytm.model.subwords import TARGET_START
+from raytm.nn.controls import TARGET_START
+from raytm.nn.ranks import Ranks
 from raytm.pipeline.plan import Plan
 from raytm.pipeline.recipe_file import load_recipe
 from raytm.training.feed import Update
@@ -23,7 +24,6 @@ from raytm.training.history import History
 from raytm.training.learner import Learner
 from raytm.training.loop import train
 from raytm.training.process_group import use_rays_interface
-from raytm.training.ranks import Ranks
 from raytm.training.settings import TrainingSettings
 
 

@@ -17,7 +17,7 @@ from raytm.decoding.ctranslate import CTranslateDecoder
 from raytm.decoding.search import search
 from raytm.glossary.entries import Entry
 from raytm.model.folder import ModelFolder
-from raytm.model.subwords import Controls
+from raytm.nn.controls import Controls
 
 
 @pytest.fixture(scope="module")

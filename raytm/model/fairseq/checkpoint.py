@@ -13,7 +13,7 @@ from torch import Tensor
 
 from raytm.core.errors import InputError
 from raytm.model.fairseq.weights import PROJECTION, TARGET_EMBEDDING
-from raytm.model.settings import Shape
+from raytm.nn.shape import Shape
 
 # Older checkpoints keep their progress in these.
 _METERS = [
@@ -90,7 +90,7 @@ def _renamed(stored: Mapping[str, Tensor]) -> dict[str, Tensor]:
 
 
 def _shape(path: Path, settings: Mapping[str, Any], weights: Mapping[str, Tensor]) -> Shape:
-    activation = settings.get("activation_fn") or "relu"
+    activation: Any = settings.get("activation_fn") or "relu"
     odd = [key for key in _UNSUPPORTED if settings.get(key)]
     odd += [f"activation_fn {activation}"] if activation not in ("relu", "gelu") else []
     for key in "embed_dim", "ffn_embed_dim", "attention_heads", "normalize_before":

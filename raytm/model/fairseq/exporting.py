@@ -9,7 +9,7 @@ from raytm.core.errors import InputError
 from raytm.model.fairseq.dictionaries import write_vocabulary
 from raytm.model.fairseq.weights import PROJECTION, SOURCE_EMBEDDING, TARGET_EMBEDDING, layer_names
 from raytm.model.folder import ModelFolder
-from raytm.model.transformer import Transformer
+from raytm.nn.transformer import Transformer
 
 
 def export_fairseq(model: ModelFolder, folder: Path) -> None:

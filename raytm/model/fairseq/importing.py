@@ -17,11 +17,13 @@ from raytm.model.fairseq.dictionaries import read_dictionary
 from raytm.model.fairseq.weights import PROJECTION, SOURCE_EMBEDDING, TARGET_EMBEDDING, layer_names
 from raytm.model.folder import save_model
 from raytm.model.pretrained_vocabulary import MOSES_ESCAPES, MOSES_HYPHEN, PieceTable
-from raytm.model.settings import Shape, TagStyle
-from raytm.model.subwords import BOS, PAD, SPACE, TAG_PIECES, UNK, Controls
+from raytm.model.settings import TagStyle
+from raytm.model.subwords import SPACE, TAG_PIECES
 from raytm.model.trained_vocabulary import SentencePieces
-from raytm.model.transformer import Transformer
 from raytm.model.vocabulary import Vocabulary
+from raytm.nn.controls import BOS, PAD, UNK, Controls
+from raytm.nn.shape import Shape
+from raytm.nn.transformer import Transformer
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from raytm.model.settings import Shape
+from raytm.nn.shape import Shape
 
 _SELF_ATTENTION = {
     "self_attention.norm": ["self_attn_layer_norm"],

@@ -18,7 +18,7 @@ from raytm.decoding.ctranslate import CTranslateDecoder
 from raytm.decoding.search import search
 from raytm.model.fairseq.dictionaries import symbol_of
 from raytm.model.folder import ModelFolder
-from raytm.model.packing import Packed
+from raytm.nn.packing import Packed
 from raytm.pipeline.demo.corpus import write_demo_data
 
 # fairseq-generate prints four decimals, in base 2.

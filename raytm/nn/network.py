@@ -9,8 +9,8 @@ from typing import Any, Self
 import torch
 from torch import Tensor, nn
 
-from raytm.model.layers import FeedForward
-from raytm.model.packing import Packed
+from raytm.nn.layers import FeedForward
+from raytm.nn.packing import Packed
 
 TERM_WEIGHT = 2.0
 """How much more a copied piece counts in the loss. Leaving a term out is the worst mistake."""

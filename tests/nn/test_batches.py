@@ -1,6 +1,6 @@
 import numpy as np
 
-from raytm.training.batches import WindowedEpochs, batch_by_tokens
+from raytm.nn.batches import WindowedEpochs, batch_by_tokens
 
 
 def test_an_epoch_has_every_row_once_within_the_token_bound():

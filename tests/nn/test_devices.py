@@ -7,12 +7,12 @@ on a GPU would make the step wait.
 import pytest
 import torch
 
-from raytm.model import loss
-from raytm.model.network import Batch
 from raytm.model.settings import ModelSettings
-from raytm.model.transformer import Transformer
-from raytm.training.optimiser import Optimiser
-from raytm.training.ranks import Ranks
+from raytm.nn import loss
+from raytm.nn.network import Batch
+from raytm.nn.optimiser import Optimiser
+from raytm.nn.ranks import Ranks
+from raytm.nn.transformer import Transformer
 
 META = torch.device("meta")
 

@@ -2,13 +2,13 @@ import pytest
 import torch
 from torch.nn import functional
 
-from raytm.model.layers import drop
-from raytm.model.loss import output_loss
-from raytm.model.network import Batch
-from raytm.model.packing import Packed
 from raytm.model.settings import ModelSettings
-from raytm.model.subwords import EOS
-from raytm.model.transformer import Transformer
+from raytm.nn.controls import EOS
+from raytm.nn.layers import drop
+from raytm.nn.loss import output_loss
+from raytm.nn.network import Batch
+from raytm.nn.packing import Packed
+from raytm.nn.transformer import Transformer
 
 SOURCES, TARGETS = [[9, 10, 11, EOS], [12, EOS]], [[13, 14], [15, 16, 17, 18]]
 
@@ -25,7 +25,7 @@ def network(request):
 
 def test_the_sizes_are_the_stated_ones():
     shapes = {size: ModelSettings(size=size).shape(0, True) for size in ("small", "base")}
-    numbers = {size: list(shape.model_dump().values())[:5] for size, shape in shapes.items()}
+    numbers = {size: list(vars(shape).values())[:5] for size, shape in shapes.items()}
     assert numbers == {"small": [3, 3, 256, 1024, 4], "base": [6, 6, 512, 2048, 8]}
 
 

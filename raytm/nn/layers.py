@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from raytm.model.packing import Packed
-from raytm.model.settings import Shape
+from raytm.nn.packing import Packed
+from raytm.nn.shape import Shape
 
 
 class Linear(nn.Linear):

@@ -8,11 +8,11 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
-from raytm.model.layers import DecoderLayer, EncoderLayer, drop
-from raytm.model.loss import output_loss
-from raytm.model.network import Batch, Network
-from raytm.model.packing import Packed
-from raytm.model.settings import Shape
+from raytm.nn.layers import DecoderLayer, EncoderLayer, drop
+from raytm.nn.loss import output_loss
+from raytm.nn.network import Batch, Network
+from raytm.nn.packing import Packed
+from raytm.nn.shape import Shape
 
 WEIGHTS_FILE = "weights.safetensors"
 GUIDANCE_WEIGHT = 2.0

@@ -10,10 +10,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from raytm.model.layers import attend, drop
-from raytm.model.loss import output_loss
-from raytm.model.network import Batch
-from raytm.model.packing import Packed
+from raytm.nn.layers import attend, drop
+from raytm.nn.loss import output_loss
+from raytm.nn.network import Batch
+from raytm.nn.packing import Packed
 
 
 def _normalise(norm: Any, states: Tensor) -> Tensor:

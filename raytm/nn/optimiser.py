@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.optim.adam import adam
 
-from raytm.training.ranks import Ranks
+from raytm.nn.ranks import Ranks
 
 _MOMENTUM, _WEIGHT_DECAY, _MAX_NORM = 0.95, 0.05, 1.0
 _ADAM: dict[str, Any] = {

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from raytm.training.optimiser import orthogonalise
+from raytm.nn.optimiser import orthogonalise
 
 
 @pytest.mark.parametrize("columns", [16, 64])

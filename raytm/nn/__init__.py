@@ -1,0 +1,1 @@
+"""Networks, batches, the loss, the optimiser and one step, on PyTorch and NumPy alone."""
