@@ -9,8 +9,10 @@ from raytm.checks.source import Source
 from raytm.checks.terms import constraint_flags, grammar_flags, report_terms
 from raytm.checks.text_flags import text_flags
 from raytm.languages.language import Language
+from raytm.segments.markup import read_markup
 from raytm.segments.results import Flag, Term
 from raytm.segments.segment import Segment
+from raytm.segments.selections import may_select
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,13 @@ class Verdict:
     """With offsets into the plain texts."""
     flags: list[Flag]
     placing: Placing
+
+
+def limit_flags(text: str, limit: int | None) -> list[Flag]:
+    """Tags take no room. An ICU message shows one branch at a time, and is not measured."""
+    if not limit or may_select(text) or (length := len(read_markup(text).text)) <= limit:
+        return []
+    return [Flag("length", f"has {length:,} characters, and its limit is {limit:,}")]
 
 
 def assess(

@@ -1,19 +1,13 @@
 """`raytm memory`: work on translation memories."""
 
-import logging
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from raytm.cli.options import InputEncoding, SourceLanguage, TargetLanguage, memory_options
 from raytm.core.errors import InputError
-from raytm.core.storage import check_not_input, writing
-
-if TYPE_CHECKING:
-    from raytm.documents.memories import MemorySource
-    from raytm.formats.rows import Row
+from raytm.core.storage import check_not_input
 
 app = typer.Typer(help="Work on translation memories.", no_args_is_help=True)
 
@@ -39,8 +33,7 @@ def export(
     ] = False,
 ) -> None:
     """Write the reviewed translations of any number of memories as one TMX file."""
-    from raytm.documents.memories import ParallelFiles
-    from raytm.formats.tmx import write_tmx
+    from raytm.documents.memories import ParallelFiles, export_tmx
 
     given = memory_options(memories)
     if source and target:
@@ -58,29 +51,5 @@ def export(
             f"{output} exists, and may hold translations that the inputs do not.\n"
             "Name another file, or give --overwrite."
         )
-    languages = source_language, target_language
-    with writing(output) as stream:
-        if not (count := write_tmx(stream, _translations(given, languages), *languages)):
-            raise InputError(
-                f"there is no reviewed translation from {source_language} to {target_language}.\n"
-                "Check the files and the languages."
-            )
+    count = export_tmx(given, output, (source_language, target_language))
     print(f"{output}: {count:,} unit{'s' * (count != 1)}")
-
-
-def _translations(given: list["MemorySource"], languages: tuple[str, str]) -> Iterator["Row"]:
-    from raytm.documents.memories import memory_rows
-    from raytm.formats.tmx import can_hold
-
-    for number, memory in enumerate(given):
-        is_first = number > 0
-        for row in memory_rows(memory, *languages):
-            if not (row.source.strip() and row.target.strip()) or row.status == "forbidden":
-                continue
-            if can_hold(row):
-                yield row._replace(starts_memory=True) if is_first else row
-                is_first = False
-            else:
-                logging.getLogger(__name__).warning(
-                    f"{row.source[:60]!r} is left out, as TMX cannot hold its control characters."
-                )

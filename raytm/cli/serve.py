@@ -1,6 +1,7 @@
 """The `raytm serve` command."""
 
 import logging
+import re
 import sys
 import tempfile
 from contextlib import ExitStack
@@ -17,6 +18,7 @@ from raytm.cli.options import (
     Domain,
     Encoding,
     file_options,
+    memory_options,
     parse_columns,
     read_engine,
 )
@@ -36,7 +38,7 @@ def serve(
     domain: Domain = None,
     memory: Annotated[
         list[str] | None,
-        typer.Option(metavar="FILE", help="A translation memory, named as a glossary is."),
+        typer.Option(metavar="FILE", help="A memory as for translate, named as a glossary is."),
     ] = None,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port.")] = 8000,
@@ -74,7 +76,8 @@ def serve(
     """Serve over HTTP, as DeepL, LibreTranslate and Apertium do."""
     if not all(map(find_spec, ["fastapi", "uvicorn", "python_multipart", "prometheus_client"])):
         raise InputError("the libraries for serving are missing.\nRun: pip install 'raytm[serve]'")
-    from raytm.engines.spec import parse_engine
+    from raytm.documents.memories import export_tmx
+    from raytm.engines.spec import languages_of, parse_engine, pin_engine
     from raytm.serving.access import is_loopback
     from raytm.serving.local import serve_here
     from raytm.serving.settings import PairFile, PairGlossary, ServerSettings, split_pair
@@ -97,18 +100,35 @@ def serve(
         file = file_options(rest, kind)
         return file.model_copy(update={"pair": pair or file.pair})
 
+    def memory_for_pair(text: str, folder: Path) -> PairFile:
+        pair, rest = split_pair(text)
+        if not re.match(r"{.*\b(?:source|target) *:", rest):
+            return file_for_pair(text, PairFile)
+        if not pair and len(chains) > 1:
+            raise InputError(
+                f"{text} does not say which language pair it is for.\n"
+                f"Write the pair before it, as in en:fr={text}"
+            )
+        pair = pair or languages_of(pin_engine(chains[0], source, target), needed=True)
+        # Two folders are paired once, and every replica reads the result.
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        own = exits.enter_context(tempfile.TemporaryDirectory(prefix="memory-", dir=folder))
+        export_tmx(memory_options([rest]), path := Path(own, "memory.tmx").absolute(), pair)
+        return PairFile(path=path, pair=pair)
+
     def ready(port: int) -> None:
         print(f"Serving at http://{f'[{host}]' if ':' in host else host}:{port}/", flush=True)
 
+    chains = [parse_engine(read_engine(engine), device=device) for engine in engines]
     with ExitStack() as exits:
         folder = state or exits.enter_context(tempfile.TemporaryDirectory(prefix="raytm-"))
         settings = ServerSettings(
-            engines=[parse_engine(read_engine(engine), device=device) for engine in engines],
+            engines=chains,
             source=source,
             target=target,
             glossary=[file_for_pair(text, PairGlossary) for text in glossary or []],
             domain=domain or [],
-            memory=[file_for_pair(text, PairFile) for text in memory or []],
+            memory=[memory_for_pair(text, Path(folder)) for text in memory or []],
             columns=parse_columns(columns),
             encoding=encoding,
             terms=terms,

@@ -1,5 +1,6 @@
 """One language's run of `raytm document`: its files, what it prints, and its exit status."""
 
+import gc
 import logging
 import sys
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ from raytm.documents.formats import is_document
 from raytm.documents.reviewing.outgoing import Outgoing
 from raytm.documents.updating.basis import Basis, engine_hash
 from raytm.documents.updating.folders import Mirror, walk
+from raytm.documents.updating.renames import find_renames, move_output
 from raytm.documents.updating.sending import Sending
 from raytm.documents.updating.translating import translate_updates
 from raytm.documents.updating.update import Outcome, Update
@@ -38,6 +40,7 @@ _DUE = {
     "changed": "is due to be translated again",
     "carried": "has a new key or new markup",
     "removed": "has no source any more",
+    "kept": "changed along with its translation, which is due to be recorded",
 }
 _LISTED_DUE = 20
 
@@ -79,7 +82,14 @@ class DocumentRun:
         )
 
     def update_file(self, path: Path, output: Path) -> None:
-        self._work(iter([self._update(path, output, self.overwrite)]), 1)
+        update = self._update(path, output, self.overwrite)
+        # The cycle collector would scan a large file's millions of objects again and again.
+        gc.freeze()
+        try:
+            self._work(iter([update]), 1)
+        finally:
+            del update
+            gc.unfreeze()
         self._report_unused(is_folder=False)
 
     def send_out(self, source: Path, output: Path) -> None:
@@ -93,8 +103,7 @@ class DocumentRun:
             for path in paths:
                 with self._going_on() if folder else nullcontext():
                     if not folder or is_document(path, self.format):
-                        document = Document(path, self.setup.languages, self.format, self.encoding)
-                        yield Sending(document, outgoing, self._basis, folder)
+                        yield Sending(self._read(path), outgoing, self._basis, folder)
 
         self._work(sendings(), len(paths))
         self._report_unused(is_folder=bool(folder))
@@ -120,6 +129,9 @@ class DocumentRun:
                     documents.append(path)
                 else:
                     self._copy(path, mirror)
+        moved = set[Path]()
+        with self._going_on():
+            moved = self._follow_renames(mirror, documents)
 
         def updates() -> Iterator[Update]:
             for path in documents:
@@ -132,13 +144,24 @@ class DocumentRun:
             self._work(updates(), len(documents))
             self._report_unused(is_folder=True)
             with self._going_on():
-                self._remove_orphans(mirror)
+                self._remove_orphans(mirror, moved)
         finally:
             if not self.is_dry:
                 with self._going_on():
                     mirror.save()
         if not (self.is_dry or self.has_errors):
             mirror.drop_first_record()
+
+    def _follow_renames(self, mirror: Mirror, documents: list[Path]) -> set[Path]:
+        renames = dict(find_renames(mirror, documents, self._read))
+        for old, new in renames.items():
+            if not self.is_dry:
+                move_output(old, new)
+            print(f"{old}: {'is due to be ' * self.is_dry}moved to {new}, as its source was")
+        return set(renames)
+
+    def _read(self, path: Path) -> Document:
+        return Document(path, self.setup.languages, self.format, self.encoding)
 
     def _copy(self, path: Path, mirror: Mirror) -> None:
         done = mirror.copy(path)
@@ -150,8 +173,10 @@ class DocumentRun:
                 "%s is a person's and stays, though %s has changed", mirror.output_of(path), path
             )
 
-    def _remove_orphans(self, mirror: Mirror) -> None:
+    def _remove_orphans(self, mirror: Mirror, moved: set[Path]) -> None:
         for output, is_own in mirror.remove_orphans(self.setup.languages, self.encoding):
+            if output in moved:
+                continue
             self.is_stale |= is_own
             if is_own:
                 print(f"{output}: {'is due to be ' * self.is_dry}removed, since its source is gone")
@@ -163,8 +188,7 @@ class DocumentRun:
     def _update(self, path: Path, output: Path, overwrite: bool, is_copy: bool = False) -> Update:
         thorough = self.is_strict or self.is_reviewed
         with collector_paused():
-            document = Document(path, self.setup.languages, self.format, self.encoding)
-            return Update(document, output, self._basis, overwrite, thorough, is_copy)
+            return Update(self._read(path), output, self._basis, overwrite, thorough, is_copy)
 
     @contextmanager
     def _going_on(self) -> Iterator[None]:

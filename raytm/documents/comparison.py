@@ -16,7 +16,7 @@ from raytm.documents.job import CATEGORIES, Found
 from raytm.documents.lineage import Trace, Unaligned, trace
 from raytm.documents.pairing import with_target
 from raytm.documents.parallel import BILINGUAL_FORMATS
-from raytm.documents.record import PERSON, Entry, Record
+from raytm.documents.record import Entry, Record
 from raytm.formats.bilingual import read_rows
 from raytm.formats.inline import TAG
 from raytm.formats.rows import BilingualFile, Row
@@ -109,16 +109,18 @@ def _links(
 ) -> dict[str, _Link]:
     """By the id of each source that has a translation. They are paired as an update pairs them."""
     links = dict[str, _Link]()
-    written = {entry.target for entry in entries if entry.writer != PERSON and entry.structure}
+    written = {entry.target for entry in entries if not entry.is_persons and entry.structure}
     traces = trace(source.found, entries, target.found)
     partial = set(_partial(traces, source.found, target.found))
     for each in traces:
         if not (each.target and (each.source or not each.target.is_placed)):
             continue
         entry, whole = each.entry, each.target.whole
-        is_own = bool(entry and entry.target == whole and entry.writer != PERSON)
+        seen = entry if entry and entry.target == whole else None
+        is_own = bool(seen and not seen.is_persons)
+        is_guess = bool(seen and any(flag.kind == "pairing" for flag in seen.read_flags()))
         is_stale = each.source and entry and entry.source not in ("", each.source.words)
-        is_doubtful = each.is_doubtful or each.target.id in partial
+        is_doubtful = each.is_doubtful or is_guess or each.target.id in partial
         standing: Standing = "stale" if is_stale else "doubtful" if is_doubtful else "paired"
         link = _Link(each.target.id, standing, is_own or whole in written)
         links[(each.source or each.target).id] = link

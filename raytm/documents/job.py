@@ -9,12 +9,13 @@ import logging
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypedDict, TypeVar, Unpack
 
+from raytm.checks.assess import limit_flags
 from raytm.core.errors import InputError
 from raytm.documents.editing import Editor
 from raytm.documents.members import Member
@@ -118,6 +119,14 @@ class Found(NamedTuple):
             details.get("printf"),
         )
 
+    def restore(self, answer: Translation) -> tuple[Segment, str, Translation]:
+        """A translation with the document's codes, and both sides as a reviewer reads them."""
+        neutral = self.neutral()
+        segment, shown = neutral.restore(answer)
+        if too_long := limit_flags(shown.text, self.details.get("limit")):
+            shown = replace(shown, flags=[*shown.flags, *too_long])
+        return segment, neutral.shown, shown
+
     def unit(self) -> Unit:
         """It is locked if it has no words to translate."""
         neutral, details = self.neutral(), self.details
@@ -183,9 +192,8 @@ class Job:
             self.found.append(Found.hashed(id, segment, details))
         if not self.answers or id not in self.answers:
             return Translated(segment)
-        neutral = Found(id, segment, details).neutral()
-        translated, shown = neutral.restore(self.answers[id])
-        self.results[id], self.segments[id] = (neutral.shown, shown), translated
+        translated, source, shown = Found(id, segment, details).restore(self.answers[id])
+        self.results[id], self.segments[id] = (source, shown), translated
         self.changes += translated is not segment
         is_final = shown.origin is not None and not any(flag.is_fault for flag in shown.flags)
         return Translated(translated, shown.flags, is_final)

@@ -45,6 +45,16 @@ def sketch_of(text: str) -> str:
     return f"{len(text)}:" + "".join(f"{h:0{_DIGITS}x}" for h in sorted(hashes)[:_SKETCHED_WORDS])
 
 
+def likeness(first: str, second: str) -> float:
+    """About what share of their words the texts of two sketches have in common."""
+    return _shared(_read_sketch(first)[1], _read_sketch(second)[1])
+
+
+def _shared(ours: set[str], theirs: set[str]) -> float:
+    smallest = sorted(ours | theirs)[:_SKETCHED_WORDS]
+    return sum(each in ours and each in theirs for each in smallest) / max(1, len(smallest))
+
+
 def structure_of(found: Found) -> str:
     return key_of(found.details.get("structure", ""))[1:-1]
 
@@ -215,10 +225,8 @@ def _edited(old: list[Mark], new: list[Mark]) -> list[Link]:
         if old[i].hash == new[j].hash:
             return -3
         (a, ours), (b, theirs) = first[i], second[j]
-        smallest = sorted(ours | theirs)[:_SKETCHED_WORDS]
-        likeness = sum(each in ours and each in theirs for each in smallest) / max(1, len(smallest))
         unlike = 0.6 + min(0.6, abs(log(a / b))) + 1.5 * (old[i].structure != new[j].structure)
-        return unlike - 3.5 * likeness
+        return unlike - 3.5 * _shared(ours, theirs)
 
     links = cheapest(range(len(old)), range(len(new)), cost)
     if links is None:

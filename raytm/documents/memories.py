@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from raytm.checks.text_flags import text_flags
 from raytm.core.errors import InputError
 from raytm.core.settings import Location, Section
+from raytm.core.storage import writing
 from raytm.documents.parallel import (
     are_documents,
     can_be_read,
@@ -91,6 +92,36 @@ def memory_rows(given: MemorySource, source: str, target: str) -> Iterator[Row]:
         return document_rows(given.source, given.target, (source, target), given.encoding)
     lines = parallel_lines(given.source, given.target, given.encoding)
     return (Row(number, *pair) for number, pair in enumerate(lines, 1))
+
+
+def export_tmx(memories: Iterable[MemorySource], output: Path, languages: tuple[str, str]) -> int:
+    """Write their reviewed translations as one file. Returns how many there are."""
+    from raytm.formats.tmx import write_tmx
+
+    with writing(output) as stream:
+        if not (count := write_tmx(stream, _translations(memories, languages), *languages)):
+            raise InputError(
+                f"there is no reviewed translation from {languages[0]} to {languages[1]}.\n"
+                "Check the files and the languages."
+            )
+    return count
+
+
+def _translations(memories: Iterable[MemorySource], languages: tuple[str, str]) -> Iterator[Row]:
+    from raytm.formats.tmx import can_hold
+
+    for number, memory in enumerate(memories):
+        is_first = number > 0
+        for row in memory_rows(memory, *languages):
+            if not (row.source.strip() and row.target.strip()) or row.status == "forbidden":
+                continue
+            if can_hold(row):
+                yield row._replace(starts_memory=True) if is_first else row
+                is_first = False
+            else:
+                logging.getLogger(__name__).warning(
+                    f"{row.source[:60]!r} is left out, as TMX cannot hold its control characters."
+                )
 
 
 def document_rows(

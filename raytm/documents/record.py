@@ -8,7 +8,8 @@ import json
 import logging
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import astuple
 from json.encoder import encode_basestring_ascii
 from pathlib import Path
@@ -27,6 +28,7 @@ END = "end"
 """The key of what follows a file's last unit."""
 _TITLE, _VERSION = "raytm record", 1
 _ATTRIBUTES = b"*.record merge=union -text\n*.saved.csv merge=union -text\ncopies merge=union\n"
+_LOCK = "lock"
 _MARKERS = "<<<<<<<", "=======", ">>>>>>>", "|||||||"
 
 
@@ -56,6 +58,11 @@ class Entry(NamedTuple):
     target_frame: str = ""
     """What raytm wrote there."""
 
+    @property
+    def is_persons(self) -> bool:
+        """What a reviewer sent back is recorded as the memory's, with no engine."""
+        return self.writer == PERSON or (self.writer == MEMORY and not self.engine)
+
     def read_flags(self) -> list[Flag]:
         return [Flag(*each) for each in json.loads(self.flags)] if self.flags else []
 
@@ -84,10 +91,7 @@ class Record:
         self.path, self._output = path, output
         self._next = path.with_name(f"{path.name}.next")
         self._staged = path.with_name(f"{path.name}.output")
-        # The staged output is there from before the next record until it replaces the output.
-        self._is_ahead = self._next.exists() and not self._staged.exists()
-        current = self._next if self._is_ahead else path
-        self._text = current.read_text("ascii", "replace") if current.is_file() else ""
+        self._text = self._read_text()
         self.language = self.origin = ""
         self.entries = self._read()
 
@@ -95,6 +99,14 @@ class Record:
     def of(cls, output: Path) -> "Record":
         output = output.resolve()
         return cls(output.parent / FOLDER / f"{output.name}{SUFFIX}", output)
+
+    def _read_text(self) -> str:
+        # The staged output is there from before the next record until it replaces the output.
+        is_ahead = self._next.exists() and not self._staged.exists()
+        try:
+            return (self._next if is_ahead else self.path).read_text("ascii", "replace")
+        except (FileNotFoundError, NotADirectoryError):
+            return ""
 
     def _read(self) -> list[Entry]:
         entries, damaged = list[Entry](), 0
@@ -120,16 +132,42 @@ class Record:
         return entries
 
     def write(
-        self, language: str, origin: str, entries: Iterable[Entry], content: bytes | None = None
+        self,
+        language: str,
+        origin: str,
+        entries: Iterable[Entry],
+        content: bytes | None = None,
+        prepare: Callable[[], None] = lambda: None,
     ) -> None:
-        """Replace the record, and the output if there is `content`. A kill leaves both or none."""
-        lines = sorted({"\t".join(entry).rstrip("\t") for entry in entries})
+        """Replace the record, and the output if there is `content`. A kill leaves both or none.
+
+        `prepare` is called first, when no other run can write any more.
+        """
+        lines = sorted(dict.fromkeys("\t".join(entry).rstrip("\t") for entry in entries))
         text = "\n".join([f"{_TITLE} {_VERSION}\t{language}\t{origin}", *lines, ""])
-        self._settle()
-        if content is None and text == self._text:
+        is_settled = not (self._next.exists() or self._staged.exists())
+        if content is None and text == self._text and is_settled:
             return
-        if not (attributes := self.path.with_name(".gitattributes")).exists():
-            write_bytes(attributes, _ATTRIBUTES)
+        with self._locked():
+            if self._output and self._read_text() != self._text:
+                raise InputError(
+                    f"another run updated {self._output} while this one was at work.\nRun again."
+                )
+            prepare()
+            self._replace(text, content)
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        from filelock import FileLock
+
+        for name, content in (".gitattributes", _ATTRIBUTES), (".gitignore", f"{_LOCK}\n".encode()):
+            if not self.path.with_name(name).exists():
+                write_bytes(self.path.with_name(name), content)
+        with FileLock(self.path.with_name(_LOCK)):
+            self._settle()
+            yield
+
+    def _replace(self, text: str, content: bytes | None) -> None:
         if content is None or self._output is None:
             write_bytes(self.path, text.encode())
             return
@@ -146,8 +184,9 @@ class Record:
             self._settle()
 
     def delete(self) -> None:
-        self._settle()
-        self.path.unlink(missing_ok=True)
+        if self._text:
+            with self._locked():
+                self.path.unlink(missing_ok=True)
 
     def _settle(self) -> None:
         """Finish a replacement that got as far as the output, and undo any other."""

@@ -12,6 +12,9 @@ import xxhash
 from raytm.core.storage import write_bytes
 from raytm.documents.record import FOLDER
 
+_FORMULA_SIGNS = tuple("=+-@")
+"""A spreadsheet would run a cell that starts with one of these."""
+
 
 class SavedText(NamedTuple):
     unit: str
@@ -32,12 +35,16 @@ def save_texts(output: Path, texts: Sequence[SavedText]) -> Path:
     # Excel reads UTF-8 only after a byte-order mark.
     header = ",".join(("date", *SavedText._fields)) + "\n"
     old = path.read_bytes() if path.exists() else header.encode("utf-8-sig")
-    table.writerows((date.today(), *text) for text in texts)
+    table.writerows((date.today(), *map(_as_text, text)) for text in texts)
     new = lines.getvalue().encode(errors="backslashreplace")
     # A run that was stopped has saved them already.
     if not old.endswith(new):
         write_bytes(path, old + b"\n" * (not old.endswith(b"\n")) + new)
     return path
+
+
+def _as_text(cell: str) -> str:
+    return f"'{cell}" if cell.lstrip().startswith(_FORMULA_SIGNS) else cell
 
 
 def save_file(output: Path, content: bytes) -> Path:

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
+import xxhash
+
 from raytm.formats.rows import Row
 from raytm.languages.language import Language
 from raytm.memory.index import Index
@@ -44,6 +46,12 @@ class Memory:
 
     def __bool__(self) -> bool:
         return bool(self._indexes)
+
+    def digest(self) -> str:
+        hasher = xxhash.xxh3_64()
+        for column in (column for index in self._indexes for column in vars(index).values()):
+            hasher.update(repr(column).encode())
+        return hasher.hexdigest()
 
     def rivals(self, key: str, markup: str, languages: tuple[Language, Language]) -> Rivals:
         """The translations of a source. Its `markup` finds those that differ only in their tags."""

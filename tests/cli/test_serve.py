@@ -24,6 +24,23 @@ def test_a_port_in_use_is_named(command):
     assert (done.returncode, "Give another --port" in done.stderr) == (2, True)
 
 
+def test_two_folders_are_a_memory_that_leaves_no_text_behind(tmp_path):
+    for language, text in ("en", "fever"), ("fr", "fièvre"):
+        (tmp_path / language).mkdir()
+        (tmp_path / language / "a.json").write_text(json.dumps({"a": text}))
+    options = "--port", "0", "--state", "state", "--memory", "{source: en, target: fr}"
+    words = [sys.executable, "-m", "raytm", *COPY, *options]
+    with subprocess.Popen(words, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            url, session = server.stdout.readline().split()[-1], requests.Session()
+            session.trust_env = False
+            answer = session.get(f"{url}translate?q=fever&langpair=en|fr").json()
+        finally:
+            server.terminate()
+    assert answer["responseData"]["translatedText"] == "fièvre"
+    assert not [*tmp_path.rglob("*.tmx")]
+
+
 def test_sigterm_finishes_the_request_in_flight_and_nothing_is_logged(tmp_path):
     (tmp_path / "keys").write_text("sesame\n")
     script = "touch started; until [ -e go ]; do sleep 0.05; done; cat"

@@ -58,6 +58,55 @@ def test_a_strict_dry_run_needs_no_model_and_fails_on_what_is_stale_or_wrong(doc
     assert document("en", "-o", "fr", "--dry-run", engine=engine).returncode == 0
 
 
+def test_a_commit_that_changes_both_sides_is_stale_until_a_run_has_named_it(document):
+    write({"en.json": {"a": "Open the door."}, "fr.json": {"a": "Ouvrez la porte."}})
+    document("en.json", "-o", "fr.json")
+    write({"en.json": {"a": "Close the door."}, "fr.json": {"a": "Fermez la porte."}})
+    guard = "en.json", "-o", "fr.json", "--dry-run", "--strict"
+    assert (done := document(*guard)).returncode == 3 and "due to be recorded" in done.stdout
+    assert "changed along with its source" in document("en.json", "-o", "fr.json").stderr
+    assert "Fermez" in Path("fr.json").read_text() and document(*guard).returncode == 0
+
+
+@pytest.mark.parametrize("is_moved_too", [False, True])
+def test_a_renamed_page_takes_its_translation_along(document, is_moved_too):
+    write({"en/a.md": "one\n\ntwo\n\nthree\n", "en/b.md": "one\n\nfive\n\nsix\n"})
+    document("en", "-o", "fr")
+    write({"fr/a.md": "un\n\nTWO\n\nTHREE\n", "en/new/c.md": "one\n\ntwo\n\nthree more\n"})
+    Path("en/a.md").unlink()
+    Path("en/b.md").rename("en/d.md")
+    if is_moved_too:
+        Path("fr/new").mkdir()
+        Path("fr/a.md").rename("fr/new/c.md")
+    before = everything()
+    assert "due to be moved" in document("en", "-o", "fr", "--dry-run").stdout
+    assert everything() == before
+    assert "fr/a.md: moved to fr/new/c.md" in document("en", "-o", "fr").stdout
+    assert Path("fr/new/c.md").read_text() == "un\n\nTWO\n\nTHREE MORE\n"
+    assert sorted(path.name for path in Path("fr").rglob("*.md*")) == [
+        "c.md",
+        "c.md.record",
+        "d.md",
+        "d.md.record",
+    ]
+
+
+def test_a_checkout_with_other_line_ends_changes_nothing(document):
+    android = (
+        '<resources>\n<string name="a">one\ntwo</string>\n<bool name="b">true</bool></resources>'
+    )
+    write({"en/a.md": "# one\n\ntwo\nthree\n\n```\nx\n```\n", "en/b.json": {"a": ["one"]}})
+    write({"en/c.xml": android, "en/d.po": '#. x\nmsgid "one"\nmsgstr ""\n', "en/e.css": "a {\n}"})
+    write({"en/f.html": "<p>one\ntwo</p>\n", "en/g.srt": "1\n0:01,0 --> 0:02,0\none\ntwo\n"})
+    document("en", "-o", "fr")
+    for path, content in everything().items():
+        path.write_bytes(content.replace(b"\n", b"\r\n"))
+    assert document("en", "-o", "fr", "--dry-run").stdout.count("unchanged") == 6
+    write({"en/e.css": "b {\n}"})
+    assert document("en", "-o", "fr", "--beam", "2").stdout.count(" changed") == 6
+    assert Path("fr/e.css").read_text() == "b {\n}" and not [*Path("fr").rglob("*.saved*")]
+
+
 def test_several_languages_each_get_their_own_output_and_glossary(document):
     write({"en/a.txt": "one", "fr.tsv": "one\tONE\n", "pl.tsv": "one\tjeden\n"})
     done = document("en", "-o", "en/{target}", "--to", "fr,de,pl", "--glossary", "{target}.tsv")

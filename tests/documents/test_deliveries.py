@@ -129,6 +129,32 @@ def test_xliff_is_checked_with_its_inline_codes(check_file):
     assert kinds(check_file("a.xlf", xliff)) == [[], ["placeholder", "placeholder"]]
 
 
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [
+        ("a.po", '#, max-length:{}\nmsgid "Save"\nmsgstr "Enregistrer"\n'),
+        (
+            "a.xlf",
+            '<xliff version="1.2"><file source-language="en"><body><trans-unit id="a" '
+            'maxwidth="{}" size-unit="char"><source>Save</source><target>Enregistrer</target>'
+            "</trans-unit></body></file></xliff>",
+        ),
+        (
+            "a.xml",
+            '<resources><!-- CHAR LIMIT={} --><string name="a">Enregistrer</string></resources>',
+        ),
+    ],
+)
+@pytest.mark.parametrize(("limit", "expected"), [(10, {"length"}), (11, set())])
+def test_a_translation_past_its_limit_is_a_fault(tmp_path, name, form, limit, expected):
+    source, target = tmp_path / f"en-{name}", tmp_path / name
+    target.write_text(form.format(limit))
+    source.write_text(form.format(limit).replace("Enregistrer", "Save"))
+    for files in [(source, target)] + [(target, None)] * (name != "a.xml"):
+        [segment] = raytm.check(*files, "en", "fr")
+        assert {flag.kind for flag in segment.flags if flag.is_fault} == expected
+
+
 def test_workers_give_what_one_process_gives(monkeypatch):
     monkeypatch.setattr(deliveries, "_BATCH_SEGMENTS", 2)
     texts = [f"Take {n} mg." for n in range(20)], [f"Prenez {n // 2 * 2} mg." for n in range(20)]

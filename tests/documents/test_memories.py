@@ -1,10 +1,12 @@
 """Translated documents as a memory and as a corpus, and any memory as TMX."""
 
+import io
 import json
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+from lxml import etree
 
 import raytm
 from raytm import Translator
@@ -167,6 +169,36 @@ def test_an_export_is_read_back_whole(export):
     assert [first, second] == rows("in.tmx")
     assert (first.id, first.context, first.locales) == ("a", "menu & bar", ("en-US", "fr-CA"))
     assert (first.date, second.id) == (datetime(2024, 2, 29, 10, 15, tzinfo=UTC), "two words")
+
+
+def test_an_export_keeps_the_rules_of_tmx(export):
+    # What the DTD of TMX 1.4 requires and allows of the elements that raytm writes.
+    header = "creationtool creationtoolversion o-tmf adminlang srclang datatype"
+    rules = {
+        "tmx": ("(header, body)", 'version CDATA #FIXED "1.4"'),
+        "header": (
+            "(prop)*",
+            "segtype (block|paragraph|sentence|phrase) #REQUIRED "
+            + " ".join(f"{name} CDATA #REQUIRED" for name in header.split()),
+        ),
+        "body": ("(tu*)", ""),
+        "tu": ("(prop*, tuv+)", "tuid CDATA #IMPLIED changedate CDATA #IMPLIED"),
+        "prop": ("(#PCDATA)", "type CDATA #REQUIRED"),
+        "tuv": ("(prop*, seg)", "xml:lang CDATA #REQUIRED"),
+        "seg": ("(#PCDATA|bpt|ept|ph|it)*", ""),
+        "bpt": ("(#PCDATA)", "i CDATA #REQUIRED x CDATA #IMPLIED"),
+        "ept": ("(#PCDATA)", "i CDATA #REQUIRED"),
+        "it": ("(#PCDATA)", "pos (begin|end) #REQUIRED x CDATA #IMPLIED"),
+        "ph": ("(#PCDATA)", "x CDATA #IMPLIED type CDATA #IMPLIED"),
+    }
+    text = "".join(f"<!ELEMENT {n} {held}><!ATTLIST {n} {own}>" for n, (held, own) in rules.items())
+    write("in.tmx", TMX)
+    export("in.tmx", "--source", "en", "--target", "fr", "-o", "out.tmx")
+    etree.DTD(io.StringIO(text)).assertValid(tree := etree.parse("out.tmx"))
+    assert tree.xpath("//bpt") and tree.xpath("//ph")
+    for segment in tree.iter("seg"):
+        starts, ends = (segment.xpath(f"{name}/@i") for name in ("bpt", "ept"))
+        assert sorted(set(starts)) == sorted(starts) == sorted(ends)
 
 
 def test_a_later_input_still_overrides_after_an_export(export):

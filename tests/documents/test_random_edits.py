@@ -154,10 +154,12 @@ def test_no_text_of_a_person_is_ever_lost(read_units, tmp_path, translator_with,
             was, edited = team.edits.get(number, ("", ""))
             wanted = edited if was == words else words.upper()
             result = results[words]
-            if not has_keys and any(flag.kind == "pairing" for flag in result.flags):
+            # An edit that no run saw before its source changed looks like one for the new source.
+            is_edited = was not in ("", words)
+            if (is_edited or not has_keys) and any(flag.kind == "pairing" for flag in result.flags):
                 guessed.add(number)
             # A paragraph that was rewritten beside a new one may be mistaken, but not in silence.
-            is_unsure = not has_keys and (number in guessed or result.text == words.upper())
+            is_unsure = number in guessed or (not has_keys and result.text == words.upper())
             assert (result.text == wanted and wanted in text) or is_unsure
         own = set(re.findall(r"\b[A-Z]{6}[A-Z ]+\.", text))
         assert own <= {words.upper() for _, words in team.sources}

@@ -103,6 +103,19 @@ def test_a_correction_updates_an_output_and_outlives_its_file(run, sent):
     assert Path("fr.html").read_text() == PAGE.removesuffix("open</p>\n") + "ouvert</p>\n"
 
 
+def test_a_correction_is_a_persons_text_once_it_is_in_the_output(run, sent):
+    for text in "ouverte", "ouvert":
+        correct("line 3", text)
+        sent()
+    memory = Translator(
+        "copy", source="en", target="fr", memory={"source": "a.html", "target": "fr.html"}
+    )
+    assert memory.translate(["open"])[0].text == "ouvert"
+    Path("a.html").write_text(PAGE.removesuffix("<p>open</p>\n"))
+    run("a.html", "fr.html")
+    assert Path(".raytm/fr.html.saved.csv").read_text("utf-8").endswith(",ouvert\n")
+
+
 def test_a_persons_edit_of_the_output_outranks_a_correction_that_never_saw_it(run, sent):
     run("a.html", "fr.html")
     Path("fr.html").write_text(Path("fr.html").read_text().replace("Open", "ouvrez", 1))

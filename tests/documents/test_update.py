@@ -4,11 +4,17 @@ import io
 import json
 import os
 import zipfile
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from raytm.core.errors import InputError
+from raytm.documents.updating import terms
+from raytm.documents.updating.basis import Basis
+from raytm.glossary.glossary import Glossary
+from raytm.segments.results import Translation
 
 W = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 
@@ -69,6 +75,7 @@ def test_a_persons_text_whose_source_changed_is_saved_and_flagged_until_it_is_ed
     app = project("json", '{"a": "take one", "b": "stop"}')
     app.edit("TAKE ONE", "prenez-en un")
     app.edit("STOP", "halte")
+    app.update()
     assert app.update('{"a": "take two"}') == '{"a": "TAKE TWO"}'
     assert app.saved == [("a", "prenez-en un"), ("b", "halte")]
     app.update()
@@ -76,6 +83,35 @@ def test_a_persons_text_whose_source_changed_is_saved_and_flagged_until_it_is_ed
     app.edit("TAKE TWO", "prenez-en deux")
     app.update()
     assert not app.flags
+
+
+@pytest.mark.parametrize("form", ['{{"a": "{}"}}', "# 1\n\n{}\n"])
+def test_a_translation_that_changed_along_with_its_source_stays_and_is_flagged(project, form):
+    app = project("json" if "a" in form else "md", form.format("Take 5 mg daily."))
+    app.edit("TAKE 5 MG DAILY.", "Prenez 10 mg par semaine.")
+    for _ in range(2):
+        assert "Prenez 10 mg par semaine." in app.update(form.format("Take 10 mg weekly."))
+        assert app.flags == {("Take 10 mg weekly.", "pairing")} and not (app.asked or app.saved)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "old", "edit", "new"),
+    [
+        ("json", '{"a": "Take 5 mg."}', ("TAKE 5 MG", "Prenez 5 mg"), '{"a": "Take 10 mg."}'),
+        ("json", '{"a": "Hello."}', ("HELLO", "Salut"), '{"a": "Hello, {name}."}'),
+        ("md", "Keep it in a cool and dry place.", ("DRY", "SEC"), "Shake the bottle before use."),
+    ],
+)
+def test_an_edit_that_was_made_for_the_old_source_is_saved(project, suffix, old, edit, new):
+    app = project(suffix, old)
+    app.edit(*edit)
+    assert edit[1] not in app.update(new) and edit[1] in app.saved[0][1]
+
+
+def test_a_saved_text_is_no_formula(project):
+    app = project("json", '{"a": "sum", "b": "more"}', '{"a": "=somme"}')
+    app.update('{"b": "more"}')
+    assert app.saved == [("a", "'=somme")]
 
 
 def test_on_the_first_day_people_keep_their_order_their_layout_and_their_own_keys(project):
@@ -124,6 +160,7 @@ def test_a_persons_text_is_checked_as_it_stands(project):
 def test_a_unit_that_got_no_translation_is_tried_again(project):
     app = project("json", '{"a": "one", "b": "two"}')
     app.edit("ONE", "un")
+    app.update()
     broken = project("json", change=lambda _: "")
     source = '{"a": "one more", "b": "two more", "c": "new"}'
     for _ in range(2):
@@ -145,6 +182,19 @@ def test_a_renamed_key_keeps_a_persons_translation(project):
     app = project("json", '{"old": "open"}', '{"old": "ouvrir"}')
     assert app.update('{"new": "open"}') == '{"new": "ouvrir"}'
     assert ("open", "update") in app.flags and not app.saved
+
+
+def test_keys_that_are_renumbered_or_nested_keep_their_translations(project):
+    theirs = '{"s1": "laver", "s2": "rincer", "s3": "sécher"}'
+    app = project("json", '{"s1": "wash", "s2": "rinse", "s3": "dry"}', theirs)
+    written = app.update('{"s1": "wet", "s2": "wash", "s3": "rinse"}')
+    assert written == '{"s1": "WET", "s2": "laver", "s3": "rincer"}'
+    assert app.asked == ["wet"] and app.saved == [("s3", "sécher")]
+    app = project(
+        "json", '{"verb": "open", "state": "open"}', '{"verb": "ouvrir", "state": "ouvert"}'
+    )
+    written = app.update('{"door": {"state": "open", "verb": "open"}}')
+    assert json.loads(written) == {"door": {"state": "ouvert", "verb": "ouvrir"}}
 
 
 def test_an_item_at_the_start_of_a_list_shifts_no_translation(project):
@@ -268,6 +318,45 @@ def test_xliff_says_on_the_first_day_that_a_source_has_changed(project):
     assert theirs[0] in written and ">THREE<" in written and ("1", "deux") in app.saved
 
 
+def test_a_kept_entry_gets_the_templates_comments_and_keeps_its_translators(project):
+    theirs = '# relu\n#. A verb\n#: a.c:1\n#, fuzzy\nmsgid "open"\nmsgstr "ouvrir"\n'
+    app = project("po", '#. A verb\n#: a.c:1\nmsgid "open"\nmsgstr ""\n', theirs)
+    assert app.update() == theirs
+    written = app.update('#. A button\n#: b.c:2\n#, max-length:4\nmsgid "open"\nmsgstr ""\n')
+    assert written == (
+        '# relu\n#. A button\n#: b.c:2\n#, fuzzy, max-length:4\nmsgid "open"\nmsgstr "ouvrir"\n'
+    )
+    assert app.flags == {("open", "length")} and not app.saved
+
+
+@pytest.mark.parametrize(
+    ("form", "label"),
+    [
+        ('<xliff version="1.2"><file><body><trans-unit id="a">{0}{1}</trans-unit></body>', "from"),
+        (
+            '<xliff version="2"><file><unit id="a"><notes>{1}</notes><segment>{0}</segment></unit>',
+            "category",
+        ),
+    ],
+)
+def test_a_kept_unit_gets_the_sources_notes_and_keeps_its_translators(project, form, label):
+    def xliff(target, *notes):
+        return form.format(f"<source>open</source>{target}", "".join(notes)) + "</file></xliff>"
+
+    old, new = (f'<note {label}="developer">{text}</note>' for text in ("A verb", "A button"))
+    target, own = "<target>ouvrir</target>", "<note>relu</note>"
+    app = project("xlf", xliff("", old), xliff(target, own, old))
+    assert app.update(xliff("", new)) in (xliff(target, own, new), xliff(target, new, own))
+    assert not app.saved
+
+
+def test_a_new_translation_that_is_too_long_is_a_fault(project):
+    app = project(
+        "xml", '<resources><!-- CHAR LIMIT=3 --><string name="a">open</string></resources>'
+    )
+    assert app.flags == {("open", "length")}
+
+
 def word(*paragraphs, image=b"en"):
     body = "".join(f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>" for text in paragraphs)
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
@@ -325,6 +414,47 @@ def test_an_edit_that_is_made_while_the_engine_works_is_not_overwritten(project)
     assert app.update() == '{"a": "un", "b": "TWO"}'
 
 
+def test_a_run_waits_while_another_one_writes(project, tmp_path):
+    app = project("json", '{"a": "one"}')
+    with ThreadPoolExecutor() as pool:
+        with FileLock(tmp_path / ".raytm" / "lock"):
+            waiting = pool.submit(app.update, '{"a": "one", "b": "two"}')
+            assert not wait([waiting], 0.3).done
+            app.edit("ONE", "un")
+        with pytest.raises(InputError, match="changed while raytm was at work"):
+            waiting.result()
+    assert app.update() == '{"a": "un", "b": "TWO"}'
+
+
+def test_of_two_runs_at_once_the_later_one_writes_nothing(project):
+    app = project("json", '{"a": "one"}')
+    slow = project("json", change=lambda text: app.update('{"a": "one", "b": "three"}') and text)
+    with pytest.raises(InputError, match="another run updated"):
+        slow.update('{"a": "one", "b": "two"}')
+    assert app.update() == '{"a": "ONE", "b": "THREE"}' and not app.asked
+
+
+def test_a_large_file_is_matched_once_and_still_follows_its_glossary_and_memory(
+    project, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(terms, "CACHED_FROM_UNITS", 1)
+    matched, match = set(), Glossary.match
+    monkeypatch.setattr(Glossary, "match", lambda own, text: matched.add(text) or match(own, text))
+    monkeypatch.setattr(Basis, "check", lambda *_: ("", Translation("")))
+    memory = tmp_path / "memory.tsv"
+    memory.write_text("go\taller\nopen\touvrir\nstop\thalte\nis\test\nopen\touvert\n")
+    source = {"a": "a zebra", "b": "far", "c": "go", "d": "open"}
+    app = project("json", json.dumps(source), glossary={"horse": "HORSE"}, memory=memory)
+    matched.clear()
+    assert json.loads(app.update(json.dumps(source | {"c": "is"})))["d"] == "ouvert"
+    assert "a zebra" not in matched
+    app.translator.glossary = {"zebra": "ZEBRA"}
+    app.update()
+    assert set(app.asked) == {"a zebra"}
+    memory.write_text("far\tloin\n")
+    assert "loin" in project("json", glossary={"zebra": "ZEBRA"}, memory=memory).update()
+
+
 def test_a_damaged_record_loses_no_text_and_a_later_one_is_refused(project, tmp_path, caplog):
     app, record = project("json", '{"a": "one"}'), tmp_path / ".raytm" / "fr.json.record"
     record.write_bytes(b"\xff\0 nonsense\n")
@@ -346,6 +476,7 @@ def test_a_kill_or_a_full_disk_leaves_the_output_and_the_record_in_step(
 ):
     app = project("json", '{"a": "one", "b": "two", "c": "three"}')
     app.edit("ONE", "un")
+    app.update()
     renames, replace, unlink = [], os.replace, Path.unlink
 
     def failing(*paths):

@@ -1,13 +1,17 @@
 """What decides a unit's translation beside its source, so that a change redoes only that unit."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+import raytm
+from raytm.checks.assess import limit_flags
 from raytm.checks.checker import Checker
 from raytm.core.digests import Digests
 from raytm.core.stages import fingerprint_of
 from raytm.documents.job import Found
+from raytm.documents.pairing import with_target
 from raytm.documents.record import hash_of
 from raytm.documents.reviewing.corrections import Corrections
 from raytm.engines.spec import EngineSpec, fingerprint, languages_of
@@ -19,6 +23,9 @@ from raytm.memory.keys import line_key, text_key
 from raytm.memory.memory import Memory
 from raytm.memory.units import Occurrence
 from raytm.model.cache import user_cache
+from raytm.segments.results import Translation
+
+_EDGE = re.compile(r"<r\d+/>")
 
 
 def engine_hash(steps: Sequence[EngineSpec], terms: str, beam: int) -> str:
@@ -45,14 +52,32 @@ class Basis:
     def corrections(self) -> Corrections:
         return Corrections(self.memory.returned, self.languages[1], self.checker)
 
-    def terms(self, source: Found, neighbours: tuple[str, str], target: str = "") -> str:
+    @cached_property
+    def version(self) -> str:
+        """It changes whenever `terms` may give another answer."""
+        glossary = self.glossary.to_json() if self.applies_terms else ""
+        return hash_of(f"{raytm.__version__} {self.languages} {self.memory.digest()} {glossary}")
+
+    def check(self, source: Found, target: Found) -> tuple[str, Translation]:
+        """The plain source, and its translation with the terms and flags that it has now."""
+        neutral = source.neutral()
+        if neutral.input is None:
+            return neutral.shown, Translation(target.neutral().shown)
+        unit = with_target(source.unit(), target.unit())
+        ours, theirs = unit.source.markup(), unit.target.markup() if unit.target else ""
+        # Word puts bookmarks of its own into a paragraph that was edited.
+        checked = self.checker.check(ours, theirs if _EDGE.search(ours) else _EDGE.sub("", theirs))
+        shown = neutral.restore(replace(checked, flags=[]))[1]
+        flags = [*checked.flags, *limit_flags(shown.text, unit.limit)]
+        return neutral.shown, replace(shown, flags=flags)
+
+    def terms(self, source: Found, neighbours: tuple[str, str]) -> str:
         """A hash of the unit's own entries and matches, which is empty if it has none."""
         own = list[str]()
         if self.glossary and self.applies_terms:
             own += (
                 self._entry(match.entry) for match in self.glossary.match(key_of_source(source))
             )
-            own += (word for word in self.glossary.blacklist if word.lower() in target.lower())
         if self.memory:
             own += self._matches(source, neighbours)
         return hash_of("\n".join(own)) if own else ""

@@ -13,11 +13,10 @@ from raytm.documents.pairing import with_target
 from raytm.documents.record import END, hash_of
 from raytm.documents.updating.plan import Plan
 from raytm.documents.updating.splicing import Layout, Splice
+from raytm.documents.updating.steps import FRESH
 from raytm.formats.inline import TAG
 from raytm.segments.results import Translation
 from raytm.segments.segment import Segment
-
-FRESH = "added", "changed", "carried"
 
 
 @dataclass
@@ -48,7 +47,7 @@ def frames_of(document: Document) -> dict[str, str]:
 def compose(plan: Plan, translations: Mapping[str, Translation], is_untouched: bool) -> Composed:
     """An output `is_untouched` if no person has changed what lies outside its units."""
     source, target = plan.source, plan.target
-    fresh = {step.source.member for step in plan.steps if step.source and step.action in FRESH}
+    fresh = plan.fresh_members()
     content, job = source.fill({**_kept_answers(plan, fresh), **translations})
     placed = (each for each in source.found if each.is_placed)
     segments = {each.id: job.segments.get(each.id, each.segment) for each in placed}
@@ -100,6 +99,8 @@ def _merge(plan: Plan, target: Document, job: Job, fresh: set[str]) -> bytes:
     else:
         new = Outline(Editor(job.output), source.outline(job.output).members)
     old, separator = Outline(Editor(target.text), target.members), source.format.separator
+    for member in target.members if plan.recommented else ():
+        old.editor.replace(member.start, member.end, plan.recommented.get(member.id))
     text = merge_members(old, new, fresh, dropped, separator)
     return target.encode(text if separator else with_namespaces(text, source.text))
 

@@ -9,7 +9,8 @@ from raytm.documents.job import Found
 from raytm.documents.lineage import sketch_of, structure_of
 from raytm.documents.record import END, ENGINE, MEMORY, NOBODY, PERSON, Entry, key_of, written_flags
 from raytm.documents.updating.composing import Composed
-from raytm.documents.updating.plan import Plan, Step, has_failed
+from raytm.documents.updating.plan import Plan, has_failed
+from raytm.documents.updating.steps import Step
 from raytm.segments.results import Flag
 
 
@@ -81,10 +82,12 @@ def _entry(
         elif old:
             failed = Entry(key, old.source, whole, *old[3:8])
         return failed
-    terms = plan.terms(source, target)
+    terms = plan.terms.of(source, target)
     if step.action in ("kept", "carried"):
-        writer, engine = (PERSON, "") if step.is_persons or not old else (old.writer, old.engine)
-        flags = old.flags if old and step.target and old.target == step.target.whole else ""
+        is_seen = step.is_seen
+        is_known = is_seen or not step.is_persons
+        writer, engine = (old.writer, old.engine) if old and is_known else (PERSON, "")
+        flags = old.flags if old and is_seen else ""
         return Entry(key, source.words, whole, writer, engine, terms, codes, flags)
     if not (result := composed.results.get(source.id)):
         return Entry(key, source.words, whole, ENGINE, codes=codes)

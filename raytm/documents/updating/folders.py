@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from raytm.core.digests import digest
+import xxhash
+
 from raytm.core.errors import InputError
 from raytm.core.storage import copy_file
 from raytm.documents.document import Document
@@ -55,15 +56,15 @@ class Mirror:
         """Whether its output is a copy that raytm made, and nobody has changed."""
         output = self.output_of(path)
         entry = self._copies_in(output.parent).get(origin_of(path, output.parent))
-        return bool(
-            entry and entry.writer != PERSON and output.is_file() and entry.target == digest(output)
-        )
+        if not (entry and entry.writer != PERSON and output.is_file()):
+            return False
+        return entry.target == _digest(output)
 
     def copy(self, path: Path) -> str:
         """Returns "copied", "kept", or "outdated" for a person's file whose source has changed."""
-        output, ours = self.output_of(path), digest(path)
+        output, ours = self.output_of(path), _digest(path)
         copies, key = self._copies_in(output.parent), origin_of(path, output.parent)
-        theirs = digest(output) if output.is_file() else None
+        theirs = _digest(output) if output.is_file() else None
         if theirs in (None, ours) or self.is_copy(path):
             if theirs != ours and not self._is_dry:
                 copy_file(path, output)
@@ -73,26 +74,35 @@ class Mirror:
         copies[key] = Entry(key, ours, "-", PERSON)
         return "kept" if was == ours else "outdated"
 
-    def remove_orphans(
-        self, languages: tuple[str, str], encoding: str | None
-    ) -> Iterator[tuple[Path, bool]]:
-        """Each output whose source is gone, and whether it goes too. It stays if it was edited."""
+    def _folders(self) -> Iterator[tuple[Path, Path]]:
+        """Each folder of the output, with the place of its sources."""
         for name, folders, _ in os.walk(self.output):
             folders[:] = sorted(each for each in folders if not each.startswith("."))
-            folder = Path(name)
-            home = self._source / folder.relative_to(self.output)
+            yield Path(name), self._source / Path(name).relative_to(self.output)
+
+    def orphans(self) -> Iterator[tuple[Path, Record]]:
+        """The outputs whose records name a source that is gone. They may be gone too."""
+        for folder, home in self._folders():
             for path in sorted((folder / FOLDER).glob(f"*{SUFFIX}")):
                 output = folder / path.name.removesuffix(SUFFIX)
                 if (home / output.name).exists():
                     continue
                 # Another run may write into the same folder from another source.
                 if (record := Record.of(output)).origin == origin_of(home / output.name, folder):
-                    is_own = not output.exists() or _is_own(output, record, languages, encoding)
-                    if output.exists():
-                        yield output, is_own
-                    if is_own and not self._is_dry:
-                        output.unlink(missing_ok=True)
-                        record.delete()
+                    yield output, record
+
+    def remove_orphans(
+        self, languages: tuple[str, str], encoding: str | None
+    ) -> Iterator[tuple[Path, bool]]:
+        """Each output whose source is gone, and whether it goes too. It stays if it was edited."""
+        for output, record in self.orphans():
+            is_own = not output.exists() or _is_own(output, record, languages, encoding)
+            if output.exists():
+                yield output, is_own
+            if is_own and not self._is_dry:
+                output.unlink(missing_ok=True)
+                record.delete()
+        for folder, home in self._folders():
             copies = self._copies_in(folder)
             for key in list(copies):
                 with suppress(ValueError):
@@ -124,6 +134,15 @@ def walk(source: Path, outputs: set[Path]) -> Iterator[Path]:
         folders[:] = [name for name in visible if Path(folder, name).resolve() not in outputs]
         paths = (Path(folder, name) for name in sorted(files) if not name.startswith((".", "~$")))
         yield from filter(Path.is_file, paths)
+
+
+def _digest(path: Path) -> str:
+    """It is the same in a checkout that has given a script or a style sheet other line ends."""
+    hasher = xxhash.xxh3_128()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20) + file.readline(1 << 20):
+            hasher.update(block.replace(b"\r\n", b"\n"))
+    return hasher.hexdigest()
 
 
 def _is_own(output: Path, record: Record, languages: tuple[str, str], encoding: str | None) -> bool:

@@ -1,18 +1,16 @@
 """The terms and flags of each unit after an update: new, checked as it stands, or recorded."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from raytm.checks.checker import Checker
 from raytm.documents.job import Found
-from raytm.documents.pairing import with_target
 from raytm.documents.record import MEMORY
-from raytm.documents.updating.plan import Plan, Step
+from raytm.documents.updating.basis import Basis
+from raytm.documents.updating.plan import Plan
+from raytm.documents.updating.steps import Step
 from raytm.segments.results import Flag, Translation
 
-_EDGE = re.compile(r"<r\d+/>")
 _LASTING = "update", "pairing"
 """The flags that no check can find again. They stay until a person edits the text."""
 
@@ -29,7 +27,7 @@ class Judged(NamedTuple):
 @dataclass(frozen=True)
 class Judge:
     plan: Plan
-    checker: Checker
+    basis: Basis
     is_thorough: bool
     """Whether every unit is checked and given, and not only those that are new or flagged."""
     saved_in: str
@@ -61,14 +59,16 @@ class Judge:
         is_due = self.is_thorough or (
             step.is_persons
             and not (
-                entry and step.action == "kept" and entry.terms == self.plan.terms(source, target)
+                entry
+                and step.action == "kept"
+                and entry.terms == self.plan.terms.of(source, target)
             )
         )
         if not (is_due or old or step.failure or step.doubt):
             return None
         if not (source.has_letters or target.has_letters):
             return None
-        text, checked = self._check(source, target) if is_due else _as_it_is(source, target)
+        text, checked = self.basis.check(source, target) if is_due else _as_it_is(source, target)
         if entry and entry.writer == MEMORY:
             checked = replace(checked, origin="memory")
         # Of its own translations, raytm knew more when it made them than a check can find.
@@ -82,17 +82,6 @@ class Judge:
         return Flag(
             "update", f"its source changed, and a person's translation is saved in {self.saved_in}"
         )
-
-    def _check(self, source: Found, target: Found) -> tuple[str, Translation]:
-        neutral = source.neutral()
-        if neutral.input is None:
-            return _as_it_is(source, target)
-        unit = with_target(source.unit(), target.unit())
-        ours, theirs = unit.source.markup(), unit.target.markup() if unit.target else ""
-        # Word puts bookmarks of its own into a paragraph that was edited.
-        checked = self.checker.check(ours, theirs if _EDGE.search(ours) else _EDGE.sub("", theirs))
-        shown = neutral.restore(replace(checked, flags=[]))[1]
-        return neutral.shown, replace(shown, flags=checked.flags)
 
 
 def _as_it_is(source: Found, target: Found) -> tuple[str, Translation]:

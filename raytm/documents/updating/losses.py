@@ -1,12 +1,11 @@
 """Which of people's texts an update would take out of an output."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from raytm.documents.document import Document
 from raytm.documents.job import Found
 from raytm.documents.saved import SavedText
-from raytm.documents.updating.plan import Step
+from raytm.documents.updating.plan import Plan
 
 _REASONS = {
     "changed": "its source changed",
@@ -15,7 +14,7 @@ _REASONS = {
 }
 
 
-def lost_texts(steps: Sequence[Step], new: Document) -> list[SavedText]:
+def lost_texts(plan: Plan, new: Document) -> list[SavedText]:
     """People's texts that the new content does not have. It is read back, and not trusted."""
 
     def written(unit: Found) -> str:
@@ -24,12 +23,13 @@ def lost_texts(steps: Sequence[Step], new: Document) -> list[SavedText]:
     def wording(unit: Found) -> str:
         return "".join(written(unit).split())
 
-    theirs = [(step, step.target) for step in steps if step.is_persons and step.target]
+    theirs = [(step, step.target) for step in plan.steps if step.is_persons and step.target]
     present = Counter(map(wording, (*new.found, *new.values) if theirs else ()))
     lost = list[SavedText]()
     # Of equal texts, those that were meant to stay are the ones that are there.
     for step, old in sorted(theirs, key=lambda each: each[0].action in _REASONS):
-        present[words := wording(old)] -= 1
+        recommented = plan.recommented.get(old.id) if old.is_value else None
+        present[words := "".join(recommented.split()) if recommented else wording(old)] -= 1
         is_replaced = step.action == "changed" and not old.is_value
         is_empty = old.is_value and words.endswith(("{}", "[]"))
         if is_replaced or (present[words] < 0 and not is_empty):

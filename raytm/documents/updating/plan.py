@@ -1,45 +1,29 @@
 """What an update does with each unit."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 from raytm.documents.document import Document
 from raytm.documents.job import CATEGORIES, Found
-from raytm.documents.lineage import Trace, trace
+from raytm.documents.lineage import Trace, likeness, sketch_of, trace
+from raytm.documents.members import Member
 from raytm.documents.pairing import with_target
-from raytm.documents.record import END, ENGINE, MEMORY, NOBODY, PERSON, Entry
-from raytm.documents.updating.basis import Basis, key_of_source
+from raytm.documents.record import END, ENGINE, MEMORY, NOBODY, Entry
+from raytm.documents.updating.basis import Basis
+from raytm.documents.updating.comments import with_new_comments
+from raytm.documents.updating.keys import follow_new_keys
+from raytm.documents.updating.steps import FRESH, Action, Step
+from raytm.documents.updating.terms import UnitTerms
 from raytm.segments.results import Flag, Translation
 from raytm.segments.segment import Segment
 
-Action = Literal["added", "changed", "carried", "kept", "removed", "extra", "ignored"]
-"""Words that are `carried` stay, and get the source's new markup or key. An `extra` unit has no
-source, and stays. One that is `ignored` is neither counted nor written."""
 _PLURAL_FORM = re.compile(rf"[_.\[](?:{'|'.join(CATEGORIES)})\]?\Z")
-
-
-@dataclass(slots=True)
-class Step:
-    action: Action
-    source: Found | None
-    entry: Entry | None
-    target: Found | None
-    is_persons: bool
-    """Whether the output has a text for it that raytm is not known to have written."""
-    doubt: Flag | None = None
-    failure: Flag | None = None
-    """Set if it keeps an old text only because the engine gave no new one."""
-    is_corrected: bool = False
-    """Whether it changes only because a reviewer has sent back another text."""
-
-    @property
-    def is_seen(self) -> bool:
-        """Whether the output's text is the one that the record knows."""
-        return bool(self.entry and self.target and self.entry.target == self.target.whole)
+_REWRITTEN = Flag(
+    "pairing", "changed along with its source, and may have been written for the old one"
+)
+_MISFITS = {"number", "quantity", "placeholder", "negation", "omission", "addition"}
+"""The flags which show that a text translates another source."""
 
 
 def has_failed(translation: Translation) -> bool:
@@ -52,65 +36,83 @@ class Plan:
     ) -> None:
         self.source, self.target, self._basis = source, target, basis
         self.end = next((entry for entry in entries if entry.key == END), None)
-        self._ours = {member.id: member for member in source.members}
-        self._theirs = {member.id: member for member in target.members} if target else {}
-        self._holders = {found.member for found in source.found}
+        self.terms = UnitTerms(source, basis)
         sources = [*source.found, *source.values]
         if target:
             traces = trace(sources, entries, [*target.found, *target.values])
         else:
             traces = [Trace(each, None, None) for each in sources]
         self.steps = [*map(self._decide, traces)]
-        self._follow_new_keys()
+        follow_new_keys(self.steps)
         self._doubt_further_plurals()
         self.answers: dict[str, Translation] = {}
         """By id, the translations that a reviewer has sent back. No engine is asked for them."""
         if basis.corrections:
             self._take_corrections()
 
-    def neighbours(self, source: Found) -> tuple[str, str]:
-        return self._neighbours.get(source.id, ("", "")) if self._basis.memory else ("", "")
+    @cached_property
+    def _ours(self) -> dict[str, Member]:
+        return {member.id: member for member in self.source.members}
 
     @cached_property
-    def _neighbours(self) -> dict[str, tuple[str, str]]:
-        keys = ["", *map(key_of_source, self.source.found), ""]
-        return {each.id: (keys[at], keys[at + 2]) for at, each in enumerate(self.source.found)}
-
-    def terms(self, source: Found, target: Found | None) -> str:
-        if not (self._basis.glossary or self._basis.memory) or source.is_value:
-            return ""
-        text = target.segment.text if target else ""
-        # It is asked before the decision, and again for the record.
-        if (known := self._terms.get((source.id, text))) is None:
-            known = self._terms[source.id, text] = self._basis.terms(
-                source, self.neighbours(source), text
-            )
-        return known
+    def _theirs(self) -> dict[str, Member]:
+        return {member.id: member for member in self.target.members} if self.target else {}
 
     @cached_property
-    def _terms(self) -> dict[tuple[str, str], str]:
-        return {}
+    def _holders(self) -> set[str]:
+        return {found.member for found in self.source.found}
+
+    def fresh_members(self) -> set[str]:
+        """Those that are written anew."""
+        return {step.source.member for step in self.steps if step.action in FRESH and step.source}
+
+    @cached_property
+    def recommented(self) -> dict[str, str]:
+        """By id, the new text of each entry of a bilingual file that only gets other comments."""
+        if not (self.target and self.source.format.reader):
+            return {}
+        fresh = self.fresh_members()
+        ids = (
+            source.id
+            for step in self.steps
+            if (source := step.source) and source.is_value and step.action == "kept"
+            if source.id not in fresh and not (step.entry and step.entry.source == source.words)
+        )
+        return with_new_comments(self.source, self.target, ids)
 
     def _decide(self, each: Trace) -> Step:
         source, entry, target = each.source, each.entry, each.target
-        is_persons = bool(
-            target
-            and not (entry and entry.target == target.whole and entry.writer != PERSON)
-            and (target.segment.text.strip() or target.segment.codes)
-        )
-        step = Step("kept", source, entry, target, is_persons)
+        is_blank = target is None or target.is_blank
+        is_own = entry and target and entry.target == target.whole and not entry.is_persons
+        step = Step("kept", source, entry, target, not (is_blank or is_own))
         if source is None:
             step.action = "removed" if entry and entry.source else "extra"
             if target and self.source.format.reader and target.member in self._ours:
                 step.action = "ignored"
-        elif target is None or (target.is_blank and not source.is_blank):
+        elif target is None or (is_blank and not source.is_blank):
             is_optional = self.target and source.is_value and self._ours[source.id].is_optional
             step.action = "ignored" if is_optional else "added"
         else:
-            step.action = self._action(source, entry, target, is_persons)
-        if each.is_doubtful and is_persons and target:
-            step.doubt = Flag("pairing", f"was paired with {target.id} of the output by a guess")
+            step.action = self._action(source, entry, target, step.is_persons)
+            if step.is_persons and each.is_doubtful:
+                step.doubt = Flag(
+                    "pairing", f"was paired with {target.id} of the output by a guess"
+                )
+            elif step.action == "changed" and entry and self._is_rewritten(source, entry, target):
+                step.action, step.doubt, step.is_rewritten = "kept", _REWRITTEN, True
         return step
+
+    def _is_rewritten(self, source: Found, entry: Entry, target: Found) -> bool:
+        """Whether a person changed the text since the last run, and it fits its new source."""
+        if self.source.format.reader or source.is_value or entry.target == target.whole:
+            return False
+        if source.is_placed:
+            stayed = likeness(entry.target_sketch, sketch_of(target.segment.text))
+            # A word that was mended does not translate a paragraph that was replaced.
+            is_small = stayed - likeness(entry.source_sketch, sketch_of(source.segment.text)) > 0.5
+            if is_small or entry.target_words == target.words:
+                return False
+        return _MISFITS.isdisjoint(flag.kind for flag in self._basis.check(source, target)[1].flags)
 
     def _action(
         self, source: Found, entry: Entry | None, target: Found, is_persons: bool
@@ -143,7 +145,7 @@ class Plan:
             return False
         if self._basis.engine not in (None, entry.engine):
             return True
-        return self._basis.knows_glossary and entry.terms != self.terms(source, target)
+        return self._basis.knows_glossary and entry.terms != self.terms.of(source, target)
 
     def _take_corrections(self) -> None:
         """A correction replaces raytm's text, and a person's only if it was made on that text."""
@@ -161,7 +163,8 @@ class Plan:
                     continue
                 if not is_engines and (is_same or not sent.is_reviewed):
                     continue
-                if step.is_persons and not sent.was_sent_as(old, unit):
+                is_reviewers = step.is_seen and step.entry and step.entry.writer == MEMORY
+                if step.is_persons and not is_reviewers and not sent.was_sent_as(old, unit):
                     self._basis.corrections.decline(sent)
                     continue
                 step.action, step.is_corrected = "changed", True
@@ -201,34 +204,12 @@ class Plan:
             for step in due:
                 step.action = "kept"
 
-    def _follow_new_keys(self) -> None:
-        """A key that replaces another with the same source gets that one's translation."""
-        removed = defaultdict[str, list[Step]](list)
-        for step in self.steps:
-            if (
-                step.action == "removed"
-                and step.is_persons
-                and step.entry
-                and not step.entry.structure
-            ):
-                removed[step.entry.source].append(step)
-        for step in self.steps if removed else ():
-            source = step.source
-            if step.action == "added" and source and not (source.is_value or source.is_placed):
-                match removed.get(source.words):
-                    case [Step(target=Found() as old) as gone] if not old.is_value:
-                        gone.is_persons = False
-                        step.action, step.target, step.is_persons = "carried", old, True
-                        step.doubt = Flag(
-                            "update", f"has the translation of {old.id}, which is gone"
-                        )
-
     def _doubt_further_plurals(self) -> None:
         """A form that only the target language has was written for the old source too."""
         changed = {
             _PLURAL_FORM.sub("", step.source.id)
             for step in self.steps
-            if step.action == "changed" and step.source and step.entry
+            if (step.action == "changed" or step.is_rewritten) and step.source and step.entry
             if step.entry.source != step.source.words and _PLURAL_FORM.search(step.source.id)
         }
         for step in self.steps if changed else ():

@@ -72,8 +72,8 @@ class Sending(Update):
             else:
                 answer = answers[unit.id]
                 outcome.news.append(unit.id)
-            neutral = found[unit.id].neutral()
-            outcome.units[unit.id] = neutral.shown, (shown := neutral.restore(answer)[1])
+            _, source, shown = found[unit.id].restore(answer)
+            outcome.units[unit.id] = source, shown
             answers[unit.id] = replace(answer, flags=shown.flags)
         changed = section.fill(answers)
         outcome.counts.update(changed=changed, kept=-changed)

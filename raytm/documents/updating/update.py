@@ -11,14 +11,15 @@ from raytm.core.storage import is_stream, write_bytes
 from raytm.documents.document import Document, read_content
 from raytm.documents.job import is_language
 from raytm.documents.lineage import Unaligned
-from raytm.documents.record import END, PERSON, Entry, Record, origin_of
+from raytm.documents.record import END, Entry, Record, origin_of
 from raytm.documents.saved import save_file, save_texts, texts_path
 from raytm.documents.updating.basis import Basis
-from raytm.documents.updating.composing import FRESH, Composed, compose, frames_of
+from raytm.documents.updating.composing import Composed, compose, frames_of
 from raytm.documents.updating.entries import content_hash, entries_of
 from raytm.documents.updating.judging import Judge
 from raytm.documents.updating.losses import lost_texts
 from raytm.documents.updating.plan import Plan
+from raytm.documents.updating.steps import FRESH
 from raytm.engines.spec import UNKNOWN_LANGUAGE
 from raytm.segments.results import Flag, Translation
 from raytm.segments.units import Unit
@@ -111,29 +112,24 @@ class Update:
     @cached_property
     def wanted(self) -> list[tuple[Unit, object]]:
         """The units to translate, each with what it shares with those of the same translation."""
-        wanted = list[tuple[Unit, object]]()
-        for step in self._plan.steps:
-            source = step.source
-            if not source or step.action not in ("added", "changed") or source.is_value:
+        plan, wanted = self._plan, list[tuple[Unit, object]]()
+        due = {s.source.id for s in plan.steps if s.action in ("added", "changed") and s.source}
+        for at, source in enumerate(self.source.found):
+            if source.id not in due or source.id in plan.answers:
                 continue
-            if (unit := source.unit()).state != "locked" and unit.id not in self._plan.answers:
-                matches = self._plan.terms(source, None) if self._basis.memory else ""
-                unit = replace(unit, neighbours=self._plan.neighbours(source))
+            if (unit := source.unit()).state != "locked":
+                matches = plan.terms.of(source) if self._basis.memory else ""
+                unit = replace(unit, neighbours=plan.terms.neighbours(at))
                 # A match may be flagged for one context and not for another.
                 wanted.append((unit, (unit.source, matches, unit.context if matches else "")))
-        order = {each.id: at for at, each in enumerate(self.source.found)} if wanted else {}
-        return sorted(wanted, key=lambda each: order[each[0].id])
+        return wanted
 
     def preview(self) -> Outcome:
         outcome = self._outcome()
         for step in self._plan.steps:
             unit = step.source or step.target
-            if (
-                unit
-                and step.action in (*FRESH, "removed")
-                and not unit.is_value
-                and not outcome.is_new
-            ):
+            is_due = step.action in (*FRESH, "removed") or step.is_rewritten
+            if is_due and unit and not unit.is_value and not outcome.is_new:
                 outcome.due.append((unit.id, step.action))
         self._judge(outcome, {})
         return outcome
@@ -143,6 +139,7 @@ class Update:
         plan = self._plan
         answers = plan.without_failures(plan.answers | dict(translations))
         outcome = self._outcome()
+        outcome.is_stale |= bool(plan.recommented)
         if outcome.is_stale or plan.target is None:
             composed = compose(plan, answers, self._is_untouched)
         else:
@@ -153,25 +150,31 @@ class Update:
         if self._record is None:
             write_bytes(self.output, content)
             return outcome
-        if self._read_output() != self._before:
-            raise InputError(
-                f"{self.output} changed while raytm was at work, and is left as it is.\nRun again."
-            )
-        outcome.notices += self._save(composed)
+
+        def prepare() -> None:
+            if self._read_output() != self._before:
+                raise InputError(
+                    f"{self.output} changed while raytm was at work, and is left as it is.\n"
+                    "Run again."
+                )
+            outcome.notices += self._save(composed)
+
         entries = entries_of(plan, composed, self._frames, flags, self._basis.engine or "")
         origin = origin_of(self.source.path, self.output.resolve().parent)
-        self._record.write(
-            self._basis.languages[1], origin, entries, None if content == self._before else content
-        )
+        new = None if content == self._before else content
+        self._record.write(self._basis.languages[1], origin, entries, new, prepare)
+        plan.terms.save()
         return outcome
 
     def _outcome(self) -> Outcome:
-        plan, counts = self._plan, Counter[str]()
+        plan, steps = self._plan, self._plan.steps
+        counts = Counter[str](
+            "changed" if step.action == "carried" else step.action
+            for step in steps
+            if (unit := step.source or step.target) and unit.has_letters
+        )
         is_stale = plan.target is None or self._has_new_frame()
-        for step in plan.steps:
-            is_stale = is_stale or step.action in FRESH or step.action == "removed"
-            if (unit := step.source or step.target) and unit.has_letters:
-                counts["changed" if step.action == "carried" else step.action] += 1
+        is_stale |= any(s.action in FRESH or s.action == "removed" or s.is_rewritten for s in steps)
         return Outcome(self.source.path, self.output, plan.target is None, is_stale, counts)
 
     def _has_new_frame(self) -> bool:
@@ -206,7 +209,7 @@ class Update:
         """Fill in the outcome's units. Returns their flags, by the numbers of their steps."""
         saved_in = "/".join(texts_path(self.output).parts[-2:])
         flags = dict[int, list[Flag]]()
-        for each in Judge(self._plan, self._basis.checker, self._thorough, saved_in).units(results):
+        for each in Judge(self._plan, self._basis, self._thorough, saved_in).units(results):
             outcome.units[each.id] = each.source, each.translation
             outcome.news += [each.id] * each.is_news
             flags[each.step] = each.translation.flags
@@ -220,7 +223,7 @@ class Update:
             path = save_file(self.output, self._before)
             why = "it is replaced" if self._replaces else "its layout now follows the source's"
             yield f"{self.output}: {why}, and the file as people left it is saved as {path}"
-        if lost := lost_texts(self._plan.steps, composed.document):
+        if lost := lost_texts(self._plan, composed.document):
             path = save_texts(self.output, lost)
             yield f"{self.output}: people's texts that left it are saved in {path}: {len(lost):,}"
 
@@ -240,7 +243,7 @@ def has_own_frames(target: Document, entries: list[Entry]) -> bool:
 
 def is_all_own(target: Document, entries: list[Entry]) -> bool:
     """Whether no person has edited an output."""
-    own = {entry.target for entry in entries if entry.writer != PERSON}
+    own = {entry.target for entry in entries if not entry.is_persons}
     # An entry that a bilingual source had translated itself is recorded as a whole.
     units = target.values if target.format.reader else (*target.found, *target.values)
     return all(each.whole in own for each in units) and has_own_frames(target, entries)
