@@ -43,6 +43,9 @@ FORMATS = {
     "docx": Format("office:translate_office", ".docx .docm .dotx", is_archive=True),
     "pptx": Format("office:translate_office", ".pptx .pptm .potx .ppsx", is_archive=True),
     "xlsx": Format("office:translate_office", ".xlsx .xlsm .xltx", is_archive=True),
+    "odt": Format("opendocument:translate_opendocument", ".odt .ott", is_archive=True),
+    "odp": Format("opendocument:translate_opendocument", ".odp .otp", is_archive=True),
+    "ods": Format("opendocument:translate_opendocument", ".ods .ots", is_archive=True),
     "xliff": Format(
         "xliff:translate_xliff",
         ".xlf .xliff .sdlxliff .mqxliff .mxliff",
@@ -62,9 +65,9 @@ _BY_ROOT = {b"resources": "android", b"xliff": "xliff", b"html": "html"}
 _ROOT = re.compile(rb"<!--.*?-->|<(?:\w+:)?(\w+)", re.DOTALL)
 _REMEDIES = {
     ".pdf": "Translate the file that it was made from, or convert it to DOCX first.",
-    **dict.fromkeys([".doc", ".rtf", ".odt", ".pages"], "Open it, and save it as DOCX."),
-    **dict.fromkeys([".ppt", ".odp"], "Open it, and save it as PPTX."),
-    **dict.fromkeys([".xls", ".ods"], "Open it, and save it as XLSX."),
+    **dict.fromkeys([".doc", ".rtf", ".fodt", ".pages"], "Open it, and save it as DOCX."),
+    **dict.fromkeys([".ppt", ".fodp"], "Open it, and save it as PPTX."),
+    **dict.fromkeys([".xls", ".fods"], "Open it, and save it as XLSX."),
 }
 
 

@@ -120,7 +120,7 @@ def _translate_block(
             else:
                 builder.point(written)
         elif taken[1:]:
-            builder.script(written, html.unescape(label))
+            builder.script(written, html.unescape(label), token.name == "sub")
         elif token.kind == "text":
             for number, part in enumerate(TEMPLATE_TAG.split(written)):
                 if number % 2:

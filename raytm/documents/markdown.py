@@ -167,7 +167,7 @@ def _translate_inline(
             case "code_inline" | "placeholder":
                 builder.placeholder(written, written.replace(_GLUE, " "))
             case "script":
-                builder.script(written, token.content)
+                builder.script(written, token.content, written.startswith("<sub"))
             case "boundary" | "point":
                 getattr(builder, token.type)(written)
             case _:

@@ -12,7 +12,9 @@ WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
 LINK = "a"
 """The name of a pair that is a link."""
 _MAX_DEPTH = 50
-_FORMULA_START = re.compile(r"(?<![^\W_])(?:[^\W_]{1,3}|\d+)$|^$|\s$")
+_BASE = re.compile(r"(?<![^\W_])(?:[^\W_]|\d+|\d*(?:[cdkmnµμ]m|ft|in|mi|yd|sec))\Z|\A\Z|\s\Z")
+_SYMBOL = re.compile(r"(?<![^\W_])[^\W_]{1,3}\Z")
+_CHARGE = re.compile(r"\d?[-+−]|[-+−]\d+")
 
 
 class Piece(NamedTuple):
@@ -95,6 +97,10 @@ class SegmentBuilder:
     def point(self, original: str) -> None:
         self._add("point", original)
 
+    def space(self, original: str) -> None:
+        """Markup that is all that parts two words."""
+        self._add("point", original, " ")
+
     def line_break(self, original: str) -> None:
         self._add("point", original, "\n")
 
@@ -105,9 +111,12 @@ class SegmentBuilder:
         """Markup that stands for a word. A reviewer is shown the label."""
         self._add("named", original, " ".join(label.split()) or "[…]")
 
-    def script(self, original: str, label: str) -> None:
-        """A superscript or a subscript: part of a formula, or else a footnote's mark."""
-        if _FORMULA_START.search(self._last_text()[-20:]):
+    def script(self, original: str, label: str, is_lowered: bool) -> None:
+        """A superscript or a subscript: part of a formula, or else a mark such as a footnote's."""
+        before, sign = self._last_text()[-20:], label.strip()
+        takes_symbol = is_lowered or _CHARGE.fullmatch(sign)
+        is_formula = _BASE.search(before) or (takes_symbol and _SYMBOL.search(before))
+        if is_formula and sign not in ("®", "™", "©", "℠", "TM"):
             self.placeholder(original, f"^{label}")
         else:
             self.point(original)

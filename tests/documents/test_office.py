@@ -158,6 +158,6 @@ def test_a_bad_file_is_named_and_nothing_is_written(translated, tmp_path, conten
 
 
 def test_a_file_that_unpacks_past_the_limit_is_refused(translated, monkeypatch):
-    monkeypatch.setattr("raytm.documents.office.MAX_XML_BYTES", 1000)
+    monkeypatch.setattr("raytm.documents.archives.MAX_XML_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to 1,001 bytes of XML"):
         translated("a.docx", pack({"word/document.xml": " " * 1001}))

@@ -34,10 +34,10 @@ class Places:
         self._cells: dict[int, tuple[int, str]] = {}
         """For each shared string, the rank and the name of the first cell that shows it."""
         for number, (part, _) in enumerate(
-            _listed(archive, parts, "ppt/presentation.xml", "sldId"), 1
+            listed(archive, parts, "ppt/presentation.xml", "sldId"), 1
         ):
             self._names[part] = f"slide {number}"
-        for part, sheet in _listed(archive, parts, "xl/workbook.xml", "sheet"):
+        for part, sheet in listed(archive, parts, "xl/workbook.xml", "sheet"):
             self._names[part] = sheet
             for attributes, string in _SHARED_CELL.findall(parts.get(part, "")):
                 if int(string) not in self._cells:
@@ -64,7 +64,7 @@ class Places:
         return [(element, details) for _, element, details in texts]
 
 
-def _listed(
+def listed(
     archive: ZipFile, parts: Mapping[str, str], index: str, tag: str
 ) -> Iterator[tuple[str, str]]:
     """The slides or sheets that an index lists, in its order: each one's part and name."""

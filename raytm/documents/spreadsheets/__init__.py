@@ -1,0 +1,1 @@
+"""The texts that a spreadsheet's results depend on, whatever its format."""
