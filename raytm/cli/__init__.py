@@ -13,6 +13,7 @@ from raytm import __version__
 from raytm.cli import (
     check,
     compare,
+    corpus,
     demo,
     doctor,
     document,
@@ -54,6 +55,7 @@ for command in (
     app.command()(command)
 glossary.app.command()(extract.extract)
 app.add_typer(glossary.app, name="glossary")
+app.add_typer(corpus.app, name="corpus")
 app.add_typer(memory.app, name="memory")
 app.add_typer(models.app, name="models")
 app.add_typer(imports.app, name="import")
