@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from raytm.segments.segment import Code, CodeKind, Segment
 
-WHITE_SPACE = re.compile(r"[ \t\r\n\f]+")
+SPACES = " \t\r\n\f"
+WHITE_SPACE = re.compile(f"[{SPACES}]+")
 """What HTML and its relatives show as one space. A no-break space is not among it."""
 LINK = "a"
 """The name of a pair that is a link."""
@@ -110,6 +111,13 @@ class SegmentBuilder:
     def placeholder(self, original: str, label: str = "") -> None:
         """Markup that stands for a word. A reviewer is shown the label."""
         self._add("named", original, " ".join(label.split()) or "[…]")
+
+    def code(self, kind: str, original: str, label: str | None = None) -> None:
+        """A code whose kind is the name of another method, other than those for a pair."""
+        if kind == "placeholder":
+            self.placeholder(original, original if label is None else label)
+        else:
+            getattr(self, kind)(original)
 
     def script(self, original: str, label: str, is_lowered: bool) -> None:
         """A superscript or a subscript: part of a formula, or else a mark such as a footnote's."""

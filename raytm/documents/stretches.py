@@ -129,10 +129,8 @@ class Paragraph(ABC):
             if isinstance(item, Mark):
                 if item.kind in ("open", "close"):
                     getattr(builder, item.kind)(item.name, item.written)
-                elif item.kind == "placeholder":
-                    builder.placeholder(item.written, item.name)
                 else:
-                    getattr(builder, item.kind)(item.written)
+                    builder.code(item.kind, item.written, item.name)
             elif item.look == base.look or item.text == " ":
                 builder.text(item.text)
             elif item.level and is_script(item.text):

@@ -4,26 +4,32 @@ import html
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from functools import partial
+from itertools import accumulate, pairwise, zip_longest
 
 from raytm.core.errors import InputError
 from raytm.documents.editing import Editor, line_end
 from raytm.documents.job import Job
+from raytm.documents.line_ends import is_unfinished, starts_sentence
 from raytm.documents.pieces import SegmentBuilder, pieces_of
+from raytm.languages.language import Language
 from raytm.segments.segment import Code, Segment
 
-_TIME = r"(?:\d+:)?\d+:\d+[.,]\d+"
-_CUE = re.compile(
-    rf"^[ \t]*(?P<start>{_TIME})[ \t]*-->[ \t]*(?P<end>{_TIME}).*\n"
-    rf"(?P<text>(?:(?!(?:\d+\s*\n)?[ \t]*{_TIME}[ \t]*-->)[ \t]*\S.*\n?)*)",
-    re.MULTILINE,
-)
+# Players also take the times and the arrows that people type by hand.
+_TIME = r"\d+:\d+(?::\d+)?(?:[.,:;] ?\d+)?"
+_ARROW = r"[ \t]*(?:[-–—=][-–—= ]*>+|→|[-–—]+(?= ?\d+:\d+:))[ \t]*"
+_TIMES = rf"^[ \t]*(?:\d+[ \t]+)?(?P<start>{_TIME})(?:{_ARROW})(?P<end>{_TIME}).*"
+_SRT_HEAD = re.compile(rf"(?:^[ \t\ufeff]*\d+\.?[ \t\r]*\n\s*?)?{_TIMES}\n?", re.MULTILINE)
+_VTT_HEAD = re.compile(rf"(?:(?:(?<=\n\n)|(?<=\n\r\n)).+\n)?{_TIMES}\n?", re.MULTILINE)
+_VTT_BLOCK = re.compile(r"(?<=\n)[ \t\r]*\n(?:NOTE|STYLE|REGION)\b")
+_BAD_TIMES = re.compile(r"^.*\d:\d.*->.*$|^.*->.*\d:\d.*$", re.MULTILINE)
 _TAG = r"</?(?:[biuc]|font|v|lang|ruby|rt)\b[^<>]*>|<\d[\d:.]*>|\{\\[^{}]*\}"
-_SPEAKER = r"<v[ .]|(?:<[biu]>)?(?:[-–—♪♫]|>>|&gt;&gt;)"
-_TURN = re.compile(rf"\S.*(?:\n(?![ \t]*(?:{_SPEAKER})).+)*")
+_SPEAKER = r"<v[ .]|(?:<[biu]>)?(?:[-–—♪♫]|>>|&gt;&gt;|[A-Z][A-Z ]+: )"
+_TURN = re.compile(rf"\S.*(?:\n(?![ \t]*(?:{_SPEAKER}))[ \t]*\S.*)*")
 _LEAD = re.compile(r"(?:<v[ .][^<>]*>|\{\\[^{}]*\}|[-–—♪♫]|>>|&gt;&gt;|\s)*")
 _WRAPPED = re.compile(r"(<([biuc]|font)\b[^<>]*>)((?:(?!</\2>).)*)</\2>", re.DOTALL | re.IGNORECASE)
 _ENDED = re.compile(r"""(?:(?<!\.\.)\.|[!?。！？♪♫\])])["'”’]*$""")
+_STOP = re.compile(r"[.。।](?!\w)")
 _PAUSE_SECONDS, _MOST_CUES = 3, 10
 
 
@@ -43,24 +49,32 @@ class _Turn:
 def translate_srt(text: str, job: Job) -> str:
     # SRT has no escapes. A player takes "<" for a tag only if a letter follows it.
     return _translate(
-        text, job, str, lambda words: re.sub(r"(?<=<)(?=/?\w+>)|(?<=--)(?=>)", "\u2060", words)
+        text,
+        _SRT_HEAD,
+        job,
+        str,
+        lambda words: re.sub(r"(?<=<)(?=/?\w+>)|(?<=-)(?=>)", "\u2060", words),
     )
 
 
 def translate_vtt(text: str, job: Job) -> str:
-    new = _translate(text, job, html.unescape, lambda words: html.escape(words, quote=False))
+    new = _translate(text, _VTT_HEAD, job, html.unescape, partial(html.escape, quote=False))
     if job.changes and job.knows_target:
         return re.sub(r"(?i)\A((?:.*\S.*\n)+?lang(?:uage)?: *)[\w-]+", rf"\g<1>{job.target}", new)
     return new
 
 
 def _translate(
-    text: str, job: Job, unescape: Callable[[str], str], escape: Callable[[str], str]
+    text: str,
+    head: re.Pattern[str],
+    job: Job,
+    unescape: Callable[[str], str],
+    escape: Callable[[str], str],
 ) -> str:
     editor, newline = Editor(text), line_end(text)
-    if text.strip() and not (_CUE.search(text) or text.startswith("WEBVTT")):
+    if text.strip() and not (head.search(text) or text.startswith("WEBVTT")):
         raise InputError(f"{job.path} has no cue with times.\nName its format with --format.")
-    sentences = _sentences(_turns(text), job.times)
+    sentences = _sentences([*_turns(text, head, job)], job.times, Language.of(job.source))
     for turns in job.regroup(sentences, lambda turn: _read(turn.text, unescape).text):
         source = _read(" ".join(turn.text for turn in turns), unescape)
         id, span = f"cue {turns[0].cue}", (turns[0].start, turns[-1].end)
@@ -80,10 +94,20 @@ def _translate(
     return str(editor)
 
 
-def _turns(text: str) -> Iterator[_Turn]:
-    for number, cue in enumerate(_CUE.finditer(text), 1):
+def _turns(text: str, head: re.Pattern[str], job: Job) -> Iterator[_Turn]:
+    """A cue's text runs up to the next cue, over any blank line."""
+    cues = [*head.finditer(text)]
+    for number, (cue, following) in enumerate(zip_longest(cues, cues[1:]), 1):
         times = _seconds(cue["start"]), _seconds(cue["end"])
-        for found in _TURN.finditer(text, *cue.span("text")):
+        last = following.start() if following else len(text)
+        if head is _VTT_HEAD and (block := _VTT_BLOCK.search(text, cue.end(), last)):
+            last = block.start()
+        if bad := _BAD_TIMES.search(text, cue.end(), last):
+            raise InputError(
+                f"{job.path}, line {text.count(chr(10), 0, bad.start()) + 1}: these times cannot "
+                "be read.\nWrite them as the other cues have theirs."
+            )
+        for found in _TURN.finditer(text, cue.end(), last):
             start, end = found.start(), found.start() + len(found[0].rstrip())
             style, lead = "", ""
             while True:
@@ -94,20 +118,42 @@ def _turns(text: str) -> Iterator[_Turn]:
                     break
                 style, (start, end) = style + wrapped[1], wrapped.span(3)
             if start < end:
-                is_new = bool(re.search(_SPEAKER, lead)) or text[start] in "[("
+                is_new = (
+                    bool(re.search(_SPEAKER, lead) or re.match(_SPEAKER, text[start:end]))
+                    or text[start] in "[("
+                )
+                # No sentence is shared out over a blank line.
+                is_new = is_new or bool(text[cue.end() : found.start()].strip())
                 yield _Turn(start, end, text[start:end], times, is_new, style, number)
 
 
 def _seconds(time: str) -> float:
-    parts = reversed(time.replace(",", ".").split(":"))
-    return sum(float(part) * 60**power for power, part in enumerate(parts))
+    [(whole, fraction)] = re.findall(r"((?:\d+:){1,2}\d+)\D*(\d*)", time)
+    parts = reversed(whole.split(":"))
+    return float(f"0.{fraction}") + sum(float(part) * 60**power for power, part in enumerate(parts))
 
 
-def _sentences(turns: Iterator[_Turn], like: Sequence[tuple[float, ...]]) -> Iterator[list[_Turn]]:
+def _sentences(
+    turns: list[_Turn], like: Sequence[tuple[float, ...]], language: Language
+) -> Iterator[list[_Turn]]:
     """Where a translation has the times of its source, it has its sentences too."""
     starts = {time: False for times in like for time in times} | {times[0]: True for times in like}
+    texts = [re.sub(_TAG, "", turn.text) for turn in turns]
+    has_stops = sum(bool(_STOP.search(text)) for text in texts) * _MOST_CUES >= len(texts)
+    has_capitals = sum(text[:1].isupper() for text in texts) * _MOST_CUES >= len(texts)
+
+    def is_new_sentence(last: str, text: str) -> bool:
+        if _ENDED.search(last[-9:]):
+            return True
+        if starts_sentence(text, last, language) or (not has_stops and re.match(r"I\b", text)):
+            return not (has_stops and is_unfinished(last, language))
+        if has_stops or is_unfinished(last, language):
+            return False
+        # With no full stops, only a small letter among capitals shows that a sentence goes on.
+        return not (has_capitals and text[:1].islower())
+
     group: list[_Turn] = []
-    for turn in turns:
+    for at, turn in enumerate(turns):
         if group and (
             turn.is_new_speaker
             or (
@@ -116,7 +162,7 @@ def _sentences(turns: Iterator[_Turn], like: Sequence[tuple[float, ...]]) -> Ite
                 else turn.style != group[-1].style
                 or turn.times[0] - group[-1].times[1] > _PAUSE_SECONDS
                 or len(group) == _MOST_CUES
-                or _ENDED.search(re.sub(_TAG, "", group[-1].text)[-9:])
+                or is_new_sentence(texts[at - 1], texts[at])
             )
         ):
             yield group

@@ -14,7 +14,7 @@ from raytm.segments.results import Flag, Term, TokenUsage, UnappliedTerm
 from raytm.segments.segment import Segment
 from raytm.translation.capitals import in_capitals, was_in_capitals
 from raytm.translation.drafts import Attempt, Draft
-from raytm.translation.typesetting import set_capitals
+from raytm.translation.typesetting import set_capitals, set_no_break_spaces
 
 
 class Plain(NamedTuple):
@@ -51,7 +51,7 @@ def finish(
     attempts, abilities = [draft.best for draft in drafts if draft.best], engine.abilities
     written = [Placed(best.segment, []) for best in attempts]
     if not abilities.markup:
-        cased = [_with_capitals(*each, languages[1]) for each in zip(drafts, attempts, strict=True)]
+        cased = [_typeset(*each, languages[1]) for each in zip(drafts, attempts, strict=True)]
         written = with_codes(engine, [draft.source for draft in drafts], cased)
     finished = []
     for draft, best, (segment, doubts) in zip(drafts, attempts, written, strict=True):
@@ -71,13 +71,13 @@ def finish(
     return finished
 
 
-def _with_capitals(draft: Draft, attempt: Attempt, language: Language) -> Plain:
+def _typeset(draft: Draft, attempt: Attempt, language: Language) -> Plain:
     text, places = set_capitals(
         attempt.segment.text, draft.source, attempt.placing.places, language
     )
     if was_in_capitals(draft.given.text, draft.source.text):
         text, places = in_capitals(text, draft.source, places, draft.given.text)
-    return Plain(text, places)
+    return Plain(set_no_break_spaces(text, draft.given.text), places)
 
 
 def with_codes(engine: Engine, sources: Sequence[Source], texts: Sequence[Plain]) -> list[Placed]:

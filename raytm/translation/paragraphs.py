@@ -1,5 +1,6 @@
 """A line on its way through the translator: read, cut into sentences, and put together again."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -24,6 +25,8 @@ from raytm.translation.sentences import join
 
 _ALIGNED = 1000
 """The most characters of a paragraph into whose translation an engine can put codes back."""
+_GAP = re.compile(r"(?<=\S)(?:[ \xa0]{3,}|\xa0{2}|[ \xa0]*[\u2002\u2003][\s\xa0]*)(?=\S)")
+_WIDE_GAP = 5
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class Paragraph:
         self._context, self._refusals = context, [*context.refusals]
         source = _read(given, context)
         engine = context.engine
-        sentences = find_sentences(source.text, context.languages[0])
+        sentences = find_sentences(_with_tabs(source.text), context.languages[0])
         items, matches = without_markers(
             source.text, sentences, self._matches(source), context.languages[0]
         )
@@ -111,7 +114,9 @@ class Paragraph:
         # A tab is a boundary, which no term crosses.
         free = [
             match
-            for match in self._context.glossary.match(source.text.replace("\t", "\ufffc"))
+            for match in self._context.glossary.match(
+                _with_tabs(source.text).replace("\t", "\ufffc")
+            )
             if not any(match.start < each.end and each.start < match.end for each in placed)
         ]
         return sorted(placed + free, key=lambda match: match.start)
@@ -171,6 +176,16 @@ class Paragraph:
                     yield Flag("glossary", f"the text does not have its term {entry.source}")
                 elif not any(taken.intersection(range(each.start, each.end)) for each in places):
                     yield Flag("glossary", f"its term {entry.source} does not apply here")
+
+
+def _with_tabs(text: str) -> str:
+    """People part labels with a run of spaces, as with a tab. A short one may be a slip."""
+
+    def as_tabs(gap: re.Match[str]) -> str:
+        is_slip = text[gap.end()].islower() and len(gap[0]) < _WIDE_GAP
+        return gap[0] if is_slip else "\t" * len(gap[0])
+
+    return _GAP.sub(as_tabs, text)
 
 
 def _has_whole_pairs(sentence: Segment) -> bool:

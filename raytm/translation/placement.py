@@ -14,6 +14,8 @@ from raytm.segments.segment import Code, Segment
 
 INSIDE = 0.45
 """A target word belongs in a pair if more than this share of it comes from the pair's words."""
+_IN_WORD = re.compile(r"(?<=\w)(?=['’-]\w)|(?<=\w['’-])(?=\w)")
+_AFTER_WORD = re.compile(r"(?<=\w)(?!\w)")
 
 
 @dataclass
@@ -123,9 +125,10 @@ class _Placer:
         open_gaps = [
             gap for gap in range(first, last + 1) if not any(a < gap < b for a, b, _ in items)
         ]
+        whole_gaps = [gap for gap in open_gaps if not self._is_in_word(gap)] or open_gaps
         used: set[int] = set()
         for point in pair.points:
-            gap = self._choose_gap(point, open_gaps, first, last)
+            gap = self._choose_gap(point, whole_gaps, first, last)
             items.append((gap, gap, [self._in_gap(point, gap, first, last, gap in used)]))
             used.add(gap)
         for _, _, codes in sorted(items, key=lambda item: item[:2]):
@@ -192,12 +195,42 @@ class _Placer:
             start -= 1
         if not ours[-1] and theirs[end - 1] and end < len(free) and free[end] and not theirs[end]:
             end += 1
+        # An elided word, as the d of d'abord, is nothing without the next.
+        is_elided = self._is_in_word(end) and self.target.spellings()[end] in "'’"
+        if is_elided and len(self.target.spellings()[end - 1]) <= 2 and free[end : end + 2].all():
+            end += 2
         return start, end
+
+    def _is_in_word(self, gap: int) -> bool:
+        spans = self.target.spans
+        return 0 < gap < len(spans) and bool(_IN_WORD.match(self.target.text, spans[gap][0]))
+
+    def _after_its_word(self, point: Code, count: int) -> int | None:
+        """The gap after the translation of the word that a mark, such as a footnote's, is on.
+
+        At the end of a clause, a mark belongs to the clause, unless its word is a name.
+        """
+        text = self.segment.text
+        if point.end > point.start or not count or not _AFTER_WORD.match(text, point.start):
+            return None
+        weights, word = self.weights[:, count - 1], self.source.spellings()[count - 1]
+        best = int(weights.argmax())
+        is_name = (
+            self.target.spellings()[best] == word
+            and text[self.source.spans[count - 1][0]].isupper()
+        )
+        if not (is_name or re.match(r"\s+\w", text[point.start : point.start + 3])):
+            return None
+        while not is_name and best + 1 < len(weights) and weights[best + 1] > INSIDE:
+            best += 1
+        return best + 1
 
     def _choose_gap(self, point: Code, gaps: list[int], first: int, last: int) -> int:
         """The gap that best parts what stood before the code from what stood after it."""
         spans = self.target.spans
         count = int(self.source.within(0, point.start).sum())
+        if (wanted := self._after_its_word(point, count)) is not None:
+            return next((gap for gap in gaps if gap >= wanted), gaps[-1])
         totals = np.concatenate([[0], (self.weights[:, :count].sum(1) - 0.5).cumsum()])
         # Best of all is between the words that it stood between, even if they changed places.
         neighbours = self.weights[:, max(0, count - 1) : count + 1].sum(1)

@@ -16,6 +16,22 @@ from raytm.languages.words import WORD, is_word_character
 
 _WIDE = r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\uff01-\uff65]"
 _STRAY_SPACE = regex.compile(rf"(?<={_WIDE}) (?={_WIDE})")
+_NO_BREAK = re.compile(r"(?<!\S)(?=[^\w\s]*+(\S+)([\xa0\u202f])(\S*[^\s.,;:!?)]))")
+_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+
+
+def set_no_break_spaces(text: str, source: str) -> str:
+    """A number keeps the no-break space beside it, and so do two words that are both copied."""
+    for before, space, after in _NO_BREAK.findall(source):
+        left, right = (re.sub(r"\\?[.,]", "[.,]", re.escape(each)) for each in (before, after))
+        patterns = [rf"(?<!\w){left}( ){right}(?!\w)"]
+        if _DIGITS.fullmatch(before):
+            patterns.append(rf"(?<![\w.,]){left}( )")
+        elif _DIGITS.fullmatch(after):
+            patterns.append(rf"( ){right}(?!\w)")
+        if found := next(filter(None, (re.search(each, text) for each in patterns)), None):
+            text = text[: found.start(1)] + space + text[found.end(1) :]
+    return text
 
 
 def set_spaces(text: str, source: Source, language: Language) -> str:

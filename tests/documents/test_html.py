@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from raytm.core.errors import InputError
@@ -86,3 +88,84 @@ def test_a_page_in_arabic_runs_from_right_to_left(translated):
 def test_endless_nesting_is_refused(translated):
     with pytest.raises(InputError, match="nest more than 500 deep"):
         translated("a.html", "<div>" * 501)
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "<p>«hello» <?php echo $user->name; ?>, «go»</p>",
+        "<p>«hello» <%= user.first_name %>, «go»</p>",
+        "<?php if ($a < $b && $c > 1): ?>\n<p>«go»</p><?php else: ?>«stop»<?php endif ?>",
+        '<p>«go»</p><?php\necho "<p>open to the end</p>";',
+        '<a href="<?= url("a") ?>" title="«go» <%= a > b %>">«go»</a>',
+        "<img alt='«see» {{ name(\"a b\") }}'>",
+        "{# a note #}«go» {{ f({a: 'b c'}) }} ${user.first} {{!-- <b>note</b> --}}",
+        "{{#if user}}«go»{{else}}«stop»{{/if}}",
+        "{% comment %}a <b>note</b>{% endcomment %}«go»",
+        "@if (a > b) {\n<b>«go»</b>\n} @else {\n«stop» @Model.user\n}",
+        "<p>{n, plural, one {«one day»} other {{{n}} «days»}}</p>",
+        '<html lang="{{ page.lang }}"><p lang="<?= $l ?>">«go»</p>',
+        "<option value=s>«small»</option><input type=submit name=do value=save>",
+        "<p>«name»:&nbsp;&nbsp;&nbsp;«date»: 5&nbsp;«mg»</p>",
+    ],
+)
+def test_code_and_values_stay(translated, template):
+    expected = re.sub("«(.*?)»", lambda words: words[1].upper(), template)
+    assert translated("a.html", re.sub("[«»]", "", template)) == expected
+
+
+def test_an_option_submits_what_it_did(translated):
+    written = translated(
+        "a.html", "<select><option> a &amp; b </option><option selected>c</select>"
+    )
+    assert written == (
+        '<select><option value="a &amp; b"> A &amp; B </option>'
+        '<option selected value="c">C</select>'
+    )
+
+
+def test_an_option_whose_text_changes_submits_the_new_one(tmp_path, translator_with):
+    for size in "small", "tiny":
+        (tmp_path / "en.html").write_text(f"<p>size</p><select><option>{size}</option></select>")
+        translator_with().translate_document(tmp_path / "en.html", tmp_path / "fr.html")
+    assert '<option value="tiny">TINY</option>' in (tmp_path / "fr.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("page", "sentences"),
+    [
+        ("It is <span hidden>not </span>safe.", ["not", "It is safe."]),
+        ("You <del>must not</del> <ins>may</ins> go.", ["must not", "You may go."]),
+        ("<s>All of <b>it</b>.</s>", ["All of it."]),
+        ("Press <button>Save</button> to go on.", ["Save", "Press {x1} to go on."]),
+        ("Name <button>Go</button>", ["Go", "Name"]),
+        ("<span>Price</span><span>Total</span>", ["Price", "Total"]),
+        ("The red<sup><a href=#n>2</a></sup> house", ["The red house"]),
+        ("Price&nbsp;&nbsp;&nbsp;Total", ["Price", "Total"]),
+        ("Take&nbsp; it", ["Take\xa0 it"]),
+    ],
+)
+def test_a_sentence_is_what_a_reader_sees_as_one(translated, translator_with, page, sentences):
+    translated("a.html", page, translator := translator_with())
+    assert sorted(translator._engine.asked) == sorted(sentences)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<div><font>"
+        + "take one tablet with a <b>glass</b> of water, and rest. <br>\n".title() * 400
+        + "</font></div>",
+        "<p>" + "<b>ab</b> <i>cd</i> " * 1500 + "end</p>",
+    ],
+    ids=["lines", "tags"],
+)
+def test_a_huge_block_is_translated_and_updated(tmp_path, translator_with, page):
+    source, output, translator = tmp_path / "en.html", tmp_path / "fr.html", translator_with()
+    source.write_text(page)
+    translator.translate_document(source, output)
+    assert output.read_text() == re.sub(r">[^<]+", lambda text: text[0].upper(), page)
+    translator._engine.asked.clear()
+    translator.translate_document(source, output)
+    assert not translator._engine.asked

@@ -161,3 +161,56 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(translated, monkeypatch):
     monkeypatch.setattr("raytm.documents.archives.MAX_XML_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks to 1,001 bytes of XML"):
         translated("a.docx", pack({"word/document.xml": " " * 1001}))
+
+
+@pytest.mark.parametrize("look", ["<w:vanish/>", '<w:strike w:val="1"/>'])
+def test_hidden_and_struck_words_are_no_part_of_the_sentence(paragraph, translated, look):
+    aside = f"<w:rPr>{look}</w:rPr>"
+    written = paragraph(run("it is ") + run("not ", aside) + run("safe"))
+    assert sorted(translated.sources) == ["it is safe", "not"]
+    assert written == run("IT IS ") + run("NOT ", aside) + run("SAFE")
+
+
+@pytest.mark.parametrize(
+    ("content", "is_fault"),
+    [
+        (run("do ") + f"<w:ins>{run('not ')}</w:ins>" + run("go."), True),
+        (run("do ") + "<w:del><w:r><w:delText>not </w:delText></w:r></w:del>" + run("go."), True),
+        (run("Go. ") + f"<w:ins>{run('Then stop.')}</w:ins>", False),
+    ],
+)
+def test_a_change_that_cannot_be_rejected_any_more_is_a_fault(
+    paragraph, translated, content, is_fault
+):
+    paragraph(content)
+    assert any(flag.is_fault for flag in translated.flags) == is_fault
+
+
+@pytest.mark.parametrize(
+    ("target", "slots"),
+    [
+        ("fr", 'w:val="fr" w:eastAsia="en-US"'),
+        ("ja", 'w:val="en-US" w:eastAsia="ja-JP"'),
+        ("th", 'w:val="en-US" w:eastAsia="en-US" w:bidi="th-TH"'),
+    ],
+)
+def test_the_language_goes_in_the_slot_of_its_script(paragraph, target, slots):
+    language = '<w:rPr><w:lang w:val="en-US" w:eastAsia="en-US"/></w:rPr>'
+    assert f"<w:lang {slots}/>" in paragraph(run("hi", language), target=target)
+
+
+def test_arabic_is_laid_out_from_the_right(translated):
+    text = f"<w:p><w:pPr><w:pStyle/><w:jc/></w:pPr>{run('hi', BOLD)}</w:p>"
+    table = f"<w:tbl><w:tblPr><w:tblW/></w:tblPr><w:p>{run('go')}</w:p></w:tbl>"
+    parts = {
+        "word/document.xml": f"<w:document {WORD}>{text}{table}<w:sectPr/></w:document>",
+        "ppt/slides/slide1.xml": f'<a:p {DRAWING}><a:pPr algn="l"/></a:p>',
+        "xl/worksheets/sheet1.xml": "<sheetView/>",
+    }
+    word, slide, sheet = unpack(
+        translated("a.docx", pack(parts), change=lambda _: "كلمة", target="ar")
+    ).values()
+    assert "<w:pStyle/><w:bidi/><w:jc/>" in word and "<w:b/><w:bCs/><w:rtl/>" in word
+    assert "<w:p><w:pPr><w:bidi/></w:pPr><w:r><w:rPr><w:rtl/></w:rPr>" in word
+    assert "<w:bidiVisual/><w:tblW/>" in word and "<w:sectPr><w:bidi/></w:sectPr>" in word
+    assert 'algn="r" rtl="1"' in slide and 'rightToLeft="1"' in sheet

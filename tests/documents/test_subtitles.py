@@ -59,3 +59,40 @@ def test_webvtt_keeps_its_notes_and_settings_and_escapes_its_text(translated):
 def test_a_file_with_no_cue_is_refused(translated):
     with pytest.raises(InputError, match="has no cue"):
         translated("a.srt", "Only words.")
+
+
+@pytest.mark.parametrize(
+    ("cues", "sentences"),
+    [
+        (["Thank you", "Where are you from", "I do not know"], 3),
+        (["Thank you", "Take the street", "on the left"], 2),
+        (["we go", "they stay"], 2),
+        (["We went to", "Paris.", "Thank you", "Where is it?"], 3),
+        (["WE GO ON", "AND ON."], 1),
+        (["Wait for it", "ANN: me too."], 2),
+    ],
+)
+def test_cues_are_joined_only_where_a_sentence_goes_on(translated, cues, sentences):
+    translated("a.srt", srt(*cues))
+    assert len(translated.sources) == sentences
+
+
+@pytest.mark.parametrize(
+    "cue",
+    [
+        "00:00:03,000 -> 00:00:04,000\ntwo.",
+        "00:00:03 --> 00:00:04\ntwo.",
+        "00:00:03:000 - -> 00:00:04:000\ntwo.",
+        "00:00:03,000 - 00:00:04,000\ntwo.",
+        "00:00:03,000 --> 00:00:04,000\n\ntwo.",
+        "00:00:03,000 --> 00:00:04,000\ntwo\n\nmore.",
+    ],
+)
+def test_a_cue_that_was_typed_by_hand_is_translated(translated, cue):
+    file = f"1\n00:00:01,000 --> 00:00:02,000\none.\n\n2\n{cue}\n3\n0:0:5,0 --> 0:0:6,0\nsix.\n"
+    assert translated("a.srt", file) == file.upper()
+
+
+def test_times_that_cannot_be_read_are_named(translated):
+    with pytest.raises(InputError, match="line 6: these times"):
+        translated("a.srt", srt("one.", "two.").replace("00:00:02,900", "soon"))

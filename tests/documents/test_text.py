@@ -29,3 +29,16 @@ def test_a_file_keeps_its_byte_order_mark_and_encoding(translated, codec):
 def test_a_file_in_an_unnamed_encoding_is_refused_with_its_line(translated):
     with pytest.raises(InputError, match=r"(?s)line 2: this is not UTF-8.*--input-encoding"):
         translated("a.txt", "tea\ncafé".encode("cp1252"))
+
+
+def test_long_lines_of_a_list_are_not_joined(translated):
+    line = "Check the pressure of each tyre before every long journey by car\n"
+    translated(
+        "a.txt", line + "Keep the keys in a safe and dry place that is known to the\nEuropean staff"
+    )
+    assert translated.sources[0] == line.strip() and len(translated.sources) == 2
+
+
+def test_code_stays(translated):
+    code = "$ make install\n```\nfor a in b\n```\n"
+    assert translated("a.txt", f"run it:\n{code}done") == f"RUN IT:\n{code}DONE"

@@ -85,7 +85,7 @@ def test_a_memory_may_have_an_item_with_its_marker_or_without():
 def test_a_marker_that_was_typed_into_a_page_stays(tmp_path):
     (page := tmp_path / "a.html").write_text("<p>(1) Open <b>it</b><br>b)&nbsp;Close it</p>")
     bracketer().translate_document(page, output := tmp_path / "b.html")
-    assert output.read_text("utf-8") == "<p>(1) «Open <b>it</b>»<br>b)\xa0«Close it»</p>"
+    assert output.read_text("utf-8") == "<p>(1) «Open <b>it</b>»<br>b)&nbsp;«Close it»</p>"
 
 
 @pytest.mark.parametrize("target", ["fr", "de"])
