@@ -6,9 +6,10 @@ import shutil
 from pathlib import Path
 from statistics import median
 
-from harness import measure, parser, raytm, real_pairs
+from harness import GLOSSARIES, measure, parser, raytm, real_pairs
 
 CHANGES = 10
+MEMORY_UNITS = 10_000
 
 
 def update_seconds(work: Path, *options: str) -> float:
@@ -43,13 +44,18 @@ def run(work: Path, pairs: list[tuple[str, str]], count: int, rounds: int, *opti
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--strings", type=int, default=100_000)
-    options.add_argument("--glossary")
+    options.add_argument(
+        "--terms", action="store_true", help="with a medical glossary and a memory of some strings"
+    )
     given = options.parse_args()
     # A catalogue's strings are short.
     pairs = [pair for pair in real_pairs(given.data) if len(pair[0]) < 60]
-    glossary = ("--glossary", given.glossary) if given.glossary else ()
+    given.work.mkdir(parents=True, exist_ok=True)
+    memory = given.work / "memory.tsv"
+    memory.write_text("".join(f"{a} 0\t{b} 0\n" for a, b in pairs[:MEMORY_UNITS]), "utf-8")
+    terms = "--glossary", str(given.data / GLOSSARIES[0]), "--memory", str(memory)
     for count in given.strings // 10, given.strings:
-        run(given.work / "updates", pairs, count, given.rounds, *glossary)
+        run(given.work / "updates", pairs, count, given.rounds, *terms * given.terms)
 
 
 if __name__ == "__main__":

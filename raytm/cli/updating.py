@@ -82,9 +82,10 @@ class DocumentRun:
         )
 
     def update_file(self, path: Path, output: Path) -> None:
-        update = self._update(path, output, self.overwrite)
-        # The cycle collector would scan a large file's millions of objects again and again.
-        gc.freeze()
+        with collector_paused():
+            update = self._update(path, output, self.overwrite)
+            # The cycle collector would scan a large file's millions of objects again and again.
+            gc.freeze()
         try:
             self._work(iter([update]), 1)
         finally:

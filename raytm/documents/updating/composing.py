@@ -119,13 +119,11 @@ def _located(
     source: Document, segments: Mapping[str, Segment], new: Document, plan: Plan | None = None
 ) -> dict[str, Found]:
     """Where each unit's translation is, given the segments of those without keys."""
-    keyed = {each.id: each for each in (*new.found, *new.values) if not each.is_placed}
-    units = {
-        s.id: keyed[s.id]
-        for s in (*source.found, *source.values)
-        if s.id in keyed and not s.is_placed
-    }
+    keyed = {each.id: each for each in (*new.found, *new.values)}
     ours, theirs = ([each for each in side.found if each.is_placed] for side in (source, new))
+    for each in *ours, *theirs:
+        keyed.pop(each.id, None)
+    units = {s.id: keyed[s.id] for s in (*source.found, *source.values) if s.id in keyed}
     texts = (segments[each.id].text for each in ours)
     marks = [
         Mark(words_hash(text), structure_of(each), sketch_of(text))

@@ -34,6 +34,10 @@ def entries_of(
         if (source := step.source) is None or step.action == "ignored":
             continue
         target = composed.units.get(source.id)
+        is_same = step.entry and target and step.entry.target == target.whole
+        if step.is_settled and step.entry and is_same and number not in flags:
+            yield step.entry
+            continue
         entry = _entry(step, source, target, plan, composed, engine)
         if number in flags and not step.failure:
             entry = entry._replace(flags=written_flags(flags[number]))
@@ -46,17 +50,14 @@ def entries_of(
             source_frame=source_frames.get(source.id, ""),
             target_frame=composed.frames.get(source.id, old_frame),
         )
-    # A unit that only the output has follows the one that it follows there.
-    taken = {each.id: id for id, each in composed.units.items()}
-    followers, last = dict[str, list[Entry]](), ""
-    for each in composed.document.found:
-        if each.id in taken:
-            last = taken[each.id] if each.is_placed else last
-        elif each.is_placed:
-            entry = Entry("", "", each.whole, PERSON, flags=extras.get(each.whole, ""))
+    followers = dict[str, list[Entry]]()
+    for last, each in _own_units(composed) if placed or extras else ():
+        flagged = extras.get(each.whole, "")
+        if each.is_placed:
+            entry = Entry("", "", each.whole, PERSON, flags=flagged)
             followers.setdefault(last, []).append(_with_place(entry, each, each))
-        elif extras.get(each.whole):
-            yield Entry(key_of(each.id), "", each.whole, PERSON, flags=extras[each.whole])
+        elif flagged:
+            yield Entry(key_of(each.id), "", each.whole, PERSON, flags=flagged)
     ordered = followers.get("", [])
     for source in plan.source.found:
         if source.id in placed:
@@ -67,6 +68,16 @@ def entries_of(
         yield entry._replace(key=(key := f"{words}.{counts[words]}"), after=after)
         after = key
     yield _end(plan, composed, source_frames[END])
+
+
+def _own_units(composed: Composed) -> Iterator[tuple[str, Found]]:
+    """Each unit that only the output has, with the id of the source whose text it follows."""
+    taken, last = {each.id: id for id, each in composed.units.items()}, ""
+    for each in composed.document.found:
+        if each.id not in taken:
+            yield last, each
+        elif each.is_placed:
+            last = taken[each.id]
 
 
 def _entry(

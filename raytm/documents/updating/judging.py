@@ -35,6 +35,8 @@ class Judge:
     def units(self, results: Mapping[str, tuple[str, Translation]]) -> Iterator[Judged]:
         """`results` has the new translations."""
         for number, step in enumerate(self.plan.steps):
+            if step.is_settled and not (self.is_thorough or (step.entry and step.entry.flags)):
+                continue
             source, target = step.source, step.target
             old = step.entry.read_flags() if step.entry and step.is_seen else []
             if source and step.action in ("added", "changed") and source.id in results:

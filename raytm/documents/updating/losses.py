@@ -6,6 +6,7 @@ from raytm.documents.document import Document
 from raytm.documents.job import Found
 from raytm.documents.saved import SavedText
 from raytm.documents.updating.plan import Plan
+from raytm.documents.updating.steps import Step
 
 _REASONS = {
     "changed": "its source changed",
@@ -24,7 +25,10 @@ def lost_texts(plan: Plan, new: Document) -> list[SavedText]:
         return "".join(written(unit).split())
 
     theirs = [(step, step.target) for step in plan.steps if step.is_persons and step.target]
-    present = Counter(map(wording, (*new.found, *new.values) if theirs else ()))
+    units = {each.id: each for each in (*new.values, *new.found)} if theirs else {}
+    # Most texts are still where they were.
+    theirs = [(step, old) for step, old in theirs if not _take(units, step, old)]
+    present = Counter(map(wording, units.values()))
     lost = list[SavedText]()
     # Of equal texts, those that were meant to stay are the ones that are there.
     for step, old in sorted(theirs, key=lambda each: each[0].action in _REASONS):
@@ -38,3 +42,11 @@ def lost_texts(plan: Plan, new: Document) -> list[SavedText]:
             reason = "a reviewer corrected it" if step.is_corrected else reason
             lost.append(SavedText((step.source or old).id, reason, source, written(old)))
     return lost
+
+
+def _take(units: dict[str, Found], step: Step, old: Found) -> bool:
+    """Take a kept text out of the new units, if it is there under its own id."""
+    now = units.get(old.id)
+    if is_there := step.action == "kept" and now is not None and now.whole == old.whole:
+        del units[old.id]
+    return is_there

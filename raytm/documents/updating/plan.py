@@ -82,6 +82,8 @@ class Plan:
 
     def _decide(self, each: Trace) -> Step:
         source, entry, target = each.source, each.entry, each.target
+        if source and entry and target and self._is_settled(source, entry, target):
+            return Step("kept", source, entry, target, entry.is_persons, is_settled=True)
         is_blank = target is None or target.is_blank
         is_own = entry and target and entry.target == target.whole and not entry.is_persons
         step = Step("kept", source, entry, target, not (is_blank or is_own))
@@ -101,6 +103,18 @@ class Plan:
             elif step.action == "changed" and entry and self._is_rewritten(source, entry, target):
                 step.action, step.doubt, step.is_rewritten = "kept", _REWRITTEN, True
         return step
+
+    def _is_settled(self, source: Found, entry: Entry, target: Found) -> bool:
+        """Nearly every string of a large catalogue is, and so needs no further work."""
+        return (
+            entry.target == target.whole
+            and entry.source == source.words
+            and (entry.codes or entry.source) == source.whole
+            and entry.engine in ("", self._basis.engine)
+            and entry.terms == self.terms.of(source, target)
+            and not (entry.writer == NOBODY or entry.structure or self.source.format.reader)
+            and not target.is_blank
+        )
 
     def _is_rewritten(self, source: Found, entry: Entry, target: Found) -> bool:
         """Whether a person changed the text since the last run, and it fits its new source."""
@@ -167,7 +181,7 @@ class Plan:
                 if step.is_persons and not is_reviewers and not sent.was_sent_as(old, unit):
                     self._basis.corrections.decline(sent)
                     continue
-                step.action, step.is_corrected = "changed", True
+                step.action, step.is_corrected, step.is_settled = "changed", True, False
             self.answers[unit.id] = new
 
     def without_failures(self, answers: dict[str, Translation]) -> dict[str, Translation]:

@@ -28,6 +28,8 @@ class Step:
     """Whether it changes only because a reviewer has sent back another text."""
     is_rewritten: bool = False
     """Whether its source and its translation have both changed since the last run."""
+    is_settled: bool = False
+    """Whether it is kept under a key, and nothing that its line of the record says has changed."""
 
     @property
     def is_seen(self) -> bool:
