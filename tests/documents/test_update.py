@@ -197,6 +197,14 @@ def test_keys_that_are_renumbered_or_nested_keep_their_translations(project):
     assert json.loads(written) == {"door": {"state": "ouvert", "verb": "ouvrir"}}
 
 
+def test_a_key_that_a_file_has_twice_keeps_both_of_its_texts(project):
+    source = '{{"a": "one", "b": "two", "c": "{}", "a": "four"}}'
+    app = project("json", source.format("three"))
+    assert app.update(source.format("six")) == '{"a": "ONE", "b": "TWO", "c": "SIX", "a": "FOUR"}'
+    app.update(beam=2)
+    assert set(app.asked) == {"one", "two", "six", "four"}
+
+
 def test_an_item_at_the_start_of_a_list_shifts_no_translation(project):
     app = project("json", '{"n": 1, "tips": ["rest well", "drink much water"]}')
     app.edit("REST WELL", "REST bien")

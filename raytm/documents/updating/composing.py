@@ -12,6 +12,7 @@ from raytm.documents.members import Outline, merge_members, with_namespaces
 from raytm.documents.pairing import with_target
 from raytm.documents.record import END, hash_of
 from raytm.documents.updating.plan import Plan
+from raytm.documents.updating.rereading import reread
 from raytm.documents.updating.splicing import Layout, Splice
 from raytm.documents.updating.steps import FRESH
 from raytm.formats.inline import TAG
@@ -53,7 +54,7 @@ def compose(plan: Plan, translations: Mapping[str, Translation], is_untouched: b
     segments = {each.id: job.segments.get(each.id, each.segment) for each in placed}
     known = {words_hash(segment.text) for segment in segments.values()}
     if target and source.format.is_catalogue:
-        document = source.translation(target.path, _merge(plan, target, job, fresh), known)
+        document = reread(plan, target, _merge(plan, target, job, fresh), known)
         composed = Composed(document, _located(source, segments, document), job.results)
         composed.loses_frames = not target.members and bool(target.comments)
         return composed
@@ -91,7 +92,7 @@ def _kept_answers(plan: Plan, fresh: set[str]) -> dict[str, Translation]:
     }
 
 
-def _merge(plan: Plan, target: Document, job: Job, fresh: set[str]) -> bytes:
+def _merge(plan: Plan, target: Document, job: Job, fresh: set[str]) -> str:
     source = plan.source
     dropped = [step.target.id for step in plan.steps if step.action == "removed" and step.target]
     if job.editor:
@@ -102,7 +103,7 @@ def _merge(plan: Plan, target: Document, job: Job, fresh: set[str]) -> bytes:
     for member in target.members if plan.recommented else ():
         old.editor.replace(member.start, member.end, plan.recommented.get(member.id))
     text = merge_members(old, new, fresh, dropped, separator)
-    return target.encode(text if separator else with_namespaces(text, source.text))
+    return text if separator else with_namespaces(text, source.text)
 
 
 def _as_answer(source: Found, target: Found) -> Translation:
