@@ -76,6 +76,22 @@ def test_damaged_shards_and_receipts_are_made_again(recipe, finished, caplog):
     assert "main-00000.parquet is damaged: it is cut short. It is made again." in caplog.text
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("shard", ["data/*/cache/*.arrow", "stages/measure/*/*.parquet"])
+def test_a_shard_with_a_changed_byte_is_made_again(cluster, tmp_path, caplog, shard):
+    recipe = shutil.copytree(RELEASED, tmp_path / "copy") / "recipe.yaml"
+    data = raytm.run(recipe, until="data", overrides={"output": "new"}).data
+    (path,) = (recipe.parent / "new").glob(shard)
+    content = path.read_bytes()
+    at = len(content) // 2
+    path.write_bytes(content[:at] + bytes([content[at] ^ 1]) + content[at + 1 :])
+    if shard.startswith("stages"):
+        shutil.rmtree(data)
+    raytm.run(recipe, until="data", overrides={"output": "new"})
+    assert f"{path} is damaged: its checksum does not match. It is made again." in caplog.text
+    assert path.read_bytes() == content
+
+
 def test_lost_weights_are_named_by_retrain_and_rebuilt_by_run(recipe, training_in_process):
     (weights,) = recipe.parent.glob("run/models/*/weights.safetensors")
     content = weights.read_bytes()

@@ -13,6 +13,7 @@ from raytm.core.errors import Damaged
 from raytm.core.records import reading
 from raytm.core.stages import Stage
 from raytm.core.storage import is_remote, write_bytes
+from raytm.corpus.files.checksums import last_bytes, verify, verify_on_disk, with_checksum
 
 SHARDS_PER_PART = 5
 
@@ -31,21 +32,32 @@ def write_frame(frame: pl.DataFrame, path: Path) -> None:
     else:
         # Level 9 is a quarter smaller and five times as slow, which only a network repays.
         frame.write_parquet(content, compression_level=9 if is_remote(path) else 1)
-    write_bytes(path, content.getvalue())
+    write_bytes(path, with_checksum(content.getvalue(), path))
 
 
 def check_frame(path: Path) -> None:
-    """Find a file that is missing or cut short, by its last bytes alone."""
-    mark = b"ARROW1" if path.suffix == ".arrow" else b"PAR1"
+    """Find a file that is missing, cut short or changed. A bucket sends only its last bytes."""
+    mark = last_bytes(path)
     with reading(path), path.open("rb") as file:
         size = file.seek(0, io.SEEK_END)
         file.seek(max(0, size - len(mark)))
         if size <= len(mark) or file.read() != mark:
             raise Damaged(path, "it is cut short")
+    if not is_remote(path):
+        verify_on_disk(path)
+
+
+def _read_whole(path: Path) -> bytes:
+    with reading(path):
+        content = path.read_bytes()
+    verify(content, path)
+    return content
 
 
 def read_frame(path: Path, columns: Sequence[str] | None = None) -> pl.DataFrame:
     if columns:
+        if not is_remote(path):
+            check_frame(path)
         # Unbuffered, so that a bucket sends only these columns.
         with (
             reading(path),
@@ -53,8 +65,7 @@ def read_frame(path: Path, columns: Sequence[str] | None = None) -> pl.DataFrame
             reading(path, OSError, pyarrow.ArrowException),
         ):
             return pl.DataFrame(ParquetFile(file).read(list(columns), use_threads=False))
-    with reading(path):
-        content = path.read_bytes()
+    content = _read_whole(path)
     with reading(path, OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
         return pl.read_parquet(content)
 
@@ -71,7 +82,9 @@ def map_frame(path: Path) -> pl.DataFrame:
     with reading(path, pyarrow.ArrowInvalid), TemporaryDirectory(prefix="raytm-") as folder:
         local = Path(folder, path.name) if is_remote(path) else path
         if is_remote(path):
-            pl.DataFrame(pyarrow.ipc.open_file(path.read_bytes()).read_all()).write_ipc(local)
+            pl.DataFrame(pyarrow.ipc.open_file(_read_whole(path)).read_all()).write_ipc(local)
+        else:
+            check_frame(path)
         return pl.DataFrame(pyarrow.ipc.open_file(pyarrow.memory_map(str(local))).read_all())
 
 
