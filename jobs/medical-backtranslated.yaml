@@ -10,5 +10,6 @@ corpora:
     path: ${RAYTM_DATA}/medical/scielo-train.en-fr.tsv.gz
     engine: ../runs/medical-fr-en
     select: {other: 0, per_term: 200}
+    during: [0, 0.7]  # Training ends on real translations.
 training: {max_minutes: 8}
 evaluation: {terms: [off, guarantee]}

@@ -9,7 +9,10 @@ corpora:
   - name: parallel
     path: ${RAYTM_DATA}/terminology/parallel.en-zh.tsv
     select: {grounded: all, other: 6322275}
-  - {name: term-rich, path: "${RAYTM_DATA}/terminology/term-rich.en-zh.tsv", repeat: 2}
+  - name: term-rich
+    path: ${RAYTM_DATA}/terminology/term-rich.en-zh.tsv
+    weight: 2
+    corrects: false  # The paper keeps the other corpora's translations of its sentences.
   - name: monolingual
     target: ${RAYTM_DATA}/terminology/monolingual.zh
     engine: hf:Helsinki-NLP/opus-mt-zh-en  # The paper's engine is in-house.

@@ -1,11 +1,11 @@
 """Clean: normalise the pairs, and give a reason to each one that should not be trained on."""
 
 import polars as pl
-import xxhash
 
 from raytm.cluster.cluster import Cluster
 from raytm.corpus.files.shards import read_frame, shard_path, write_frame
 from raytm.corpus.plan import Preparation
+from raytm.corpus.rows.draws import hash_texts
 from raytm.corpus.settings import Cleaning
 from raytm.corpus.stream import Step, stream_shards
 from raytm.languages.columns import tidy_column
@@ -13,12 +13,6 @@ from raytm.languages.language import Language
 from raytm.languages.lengths import CHINESE_WORD, WORD_ESTIMATES
 
 _CHARACTERS_PER_WORD = 25
-
-
-def hash_texts(texts: pl.Series) -> pl.Series:
-    return pl.Series(
-        [*map(xxhash.xxh3_64_intdigest, texts.cast(pl.Binary).to_list())], dtype=pl.UInt64
-    )
 
 
 def _squeezed(texts: pl.Series) -> pl.Series:

@@ -1,7 +1,8 @@
-"""Deduplicate: shuffle the hashes of all corpora, and note which lines repeat an earlier pair."""
+"""Deduplicate: shuffle the hashes of all corpora, and note the lines that others replace."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import polars as pl
 import pyarrow
@@ -11,7 +12,8 @@ from raytm.cluster.datasets import collect, map_groups, read_items
 from raytm.cluster.tasks import read_receipts, write_receipt
 from raytm.core.stages import Stage
 from raytm.corpus.files.shards import read_frame, shard_path, write_frame
-from raytm.corpus.plan import Group, Preparation
+from raytm.corpus.groups import Group
+from raytm.corpus.plan import Preparation
 from raytm.corpus.settings import Corpus
 
 if TYPE_CHECKING:
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 PARTS_PER_BUCKET = 50
 """Bounds the hashes that one task holds, at five million."""
+Kind = Literal["duplicates", "corrected"]
 
 
 def compared_parts(preparation: Preparation, group: Group) -> list[tuple[Corpus, list[str]]]:
@@ -32,36 +35,66 @@ def hashes_path(stage: Stage, part: int) -> Path:
     return shard_path(stage, f"hashes/{part}")
 
 
-def duplicates_path(stage: Stage, part: int) -> Path:
-    return shard_path(stage, f"duplicates/{part}")
+def replaced_path(stage: Stage, kind: Kind, part: int) -> Path:
+    return shard_path(stage, f"{kind}/{part}")
 
 
-def find_repeats(bucket: pyarrow.Table) -> pyarrow.Table:
-    """The `part` and `line` of each row whose pair an earlier row has."""
-    hashes = pl.DataFrame(bucket).sort("part", "line")
-    return hashes.filter(~pl.col("pair_hash").is_first_distinct()).select("part", "line").to_arrow()
+def _repeats(hashes: pl.DataFrame) -> pl.DataFrame:
+    """The rows whose pair is in a part of higher rank, or in an earlier row of the same rank."""
+    ordered = hashes.sort(-pl.col("rank"), "part", "line")
+    return ordered.filter(~pl.col("pair_hash").is_first_distinct())
 
 
-def find_duplicates(stage: Stage, parts: int, cluster: Cluster) -> list[int]:
-    """Write the repeated lines of each part that has any, and return those parts."""
-    buckets = 1 + parts // PARTS_PER_BUCKET
+def _corrected(hashes: pl.DataFrame) -> pl.DataFrame:
+    """The rows whose source is in a part of higher rank."""
+    return hashes.filter(pl.col("rank") < pl.col("rank").max().over("source_hash"))
+
+
+def find_replaced(stage: Stage, kind: Kind, ranks: Sequence[float], cluster: Cluster) -> list[int]:
+    """Write the lines of this kind for each part that has any, and return those parts."""
+    key, find = ("pair_hash", _repeats) if kind == "duplicates" else ("source_hash", _corrected)
+    buckets = 1 + len(ranks) // PARTS_PER_BUCKET
 
     def read_hashes(part: int) -> pyarrow.Table:
-        hashes = read_frame(hashes_path(stage, part))
-        return hashes.with_columns(part=part, bucket=pl.col("pair_hash") % buckets).to_arrow()
+        hashes = read_frame(hashes_path(stage, part)).select("line", key)
+        return hashes.with_columns(part=part, bucket=pl.col(key) % buckets).to_arrow()
 
-    def write_duplicates(repeats: pyarrow.Table) -> pyarrow.Table:
-        lines = pl.DataFrame(repeats).select("line").sort("line")
-        write_frame(lines, duplicates_path(stage, repeats["part"][0].as_py()))
-        return repeats.select(["part"]).slice(0, 1)
+    def find_lines(bucket: pyarrow.Table) -> pyarrow.Table:
+        hashes = pl.DataFrame(bucket)
+        hashes = hashes.with_columns(rank=pl.Series(ranks, dtype=pl.Float64)[hashes["part"]])
+        return find(hashes).select("part", "line").to_arrow()
+
+    def write_lines(found: pyarrow.Table) -> pyarrow.Table:
+        lines = pl.DataFrame(found).select("line").sort("line")
+        write_frame(lines, replaced_path(stage, kind, found["part"][0].as_py()))
+        return found.select(["part"]).slice(0, 1)
 
     def shuffle() -> "Dataset":
-        hashes = read_items(cluster, range(parts), read_hashes)
-        repeats = map_groups(hashes, "bucket", buckets, find_repeats)
-        return map_groups(repeats, "part", buckets, write_duplicates)
+        hashes = read_items(cluster, range(len(ranks)), read_hashes)
+        found = map_groups(hashes, "bucket", buckets, find_lines)
+        return map_groups(found, "part", buckets, write_lines)
 
-    receipt = stage.receipt("duplicates")
-    if (found := read_receipts([receipt]).get(receipt)) is None:
-        found = sorted(row["part"] for row in collect("deduplicate", shuffle, None))
-        write_receipt(receipt, found)
-    return found
+    receipt = stage.receipt(kind)
+    if (parts := read_receipts([receipt]).get(receipt)) is None:
+        parts = sorted(row["part"] for row in collect("deduplicate", shuffle, None))
+        write_receipt(receipt, parts)
+    return parts
+
+
+def deduplicate(
+    preparation: Preparation, group: Group, cluster: Cluster
+) -> dict[str, dict[str, Path]]:
+    """For each of the group's shards, the files of the lines that it may lose, by reason."""
+    parts, precedence = compared_parts(preparation, group), group.precedence
+    searches: dict[str, tuple[Kind, Sequence[float]]] = {
+        "duplicate": ("duplicates", [-precedence.order.index(corpus.name) for corpus, _ in parts])
+    }
+    if precedence.has_corrections:
+        searches["corrected"] = "corrected", [corpus.authority for corpus, _ in parts]
+    files: dict[str, dict[str, Path]] = {}
+    for reason, (kind, ranks) in searches.items():
+        for part in find_replaced(group.split, kind, ranks, cluster):
+            corpus, shards = parts[part]
+            for shard in shards if corpus in group.corpora else ():
+                files.setdefault(shard, {})[reason] = replaced_path(group.split, kind, part)
+    return files

@@ -35,7 +35,7 @@ ROWS = pl.Schema(
 
 
 class CorpusCounts(BaseModel):
-    """`read` is `kept` plus all that was rejected; `rows` is `kept` times the corpus's `repeat`."""
+    """`read` is `kept` plus all that was rejected; `rows` is `kept` times `weight`, rounded up."""
 
     read: int
     rejected: dict[str, int]

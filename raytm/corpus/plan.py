@@ -9,8 +9,11 @@ import xxhash
 from raytm.core.digests import Digests, HashedFile
 from raytm.core.stages import Stage
 from raytm.core.storage import relative
+from raytm.corpus.documents import file_names
 from raytm.corpus.files.shards import in_parts, shard_path
-from raytm.corpus.settings import Cleaning, Corpus, Holdout, NamedFiles, Selection
+from raytm.corpus.groups import Group, LikeSelection, Synthesis
+from raytm.corpus.settings import Cleaning, Corpus, DomainText, Holdout, NamedFiles, TermSelection
+from raytm.corpus.weights import Precedence, validation_weights
 from raytm.engines.spec import fingerprint
 from raytm.languages.language import Language
 from raytm.languages.lengths import word_estimates
@@ -41,33 +44,6 @@ class DataSettings:
         return {"valid": self.valid, "test": self.test}
 
 
-@dataclass(frozen=True)
-class Synthesis:
-    """The stages of a corpus or a set of which an engine makes one side."""
-
-    files: NamedFiles
-    select: Selection
-    read: Stage
-    sift: Stage
-    pairs: Stage
-    cache: Path
-    """All that this version of the engine has translated."""
-
-
-@dataclass(frozen=True)
-class Group:
-    """Corpora that are deduplicated, measured and matched together."""
-
-    corpora: Sequence[Corpus]
-    split: Stage
-    measure: Stage
-    match: Stage
-
-    def kept(self, shard: str) -> Path:
-        """The pairs of a shard that are left to train on."""
-        return shard_path(self.split, f"kept/{shard}")
-
-
 class DataStages:
     """Only `match`, `data` and corpora that are distilled or select by terms follow the glossary.
 
@@ -90,17 +66,23 @@ class DataStages:
         self._counting = counting = word_estimates(settings.source, settings.target)
         self.synthetic: dict[str, Synthesis] = {}
         """By a corpus's name, or by valid/NAME and test/NAME."""
+        self.like: dict[str, LikeSelection] = {}
         self.read = {c.name: self._read(c) for c in corpora}
         self.pairs = {
-            c.name: self._synthesis(c.name, c, c.select) if c.engine else self.read[c.name]
+            c.name: self._synthesis(c.name, c, c.select.by_terms) if c.engine else self.read[c.name]
             for c in corpora
         }
         self.clean = {
             n: self._stage("clean", self.pairs[n], settings.cleaning, *counting) for n in self.pairs
         }
+        self.usable = dict(self.clean)
+        """What `split` reads of each corpus."""
+        for corpus in (corpus for corpus in corpora if not corpus.engine):
+            if like := self._like(corpus, self.clean[corpus.name]):
+                self.usable[corpus.name] = like.stage
         self.sets = [
             [
-                self._synthesis(f"{kind}/{each.name}", each, Selection()).fingerprint
+                self._synthesis(f"{kind}/{each.name}", each, TermSelection()).fingerprint
                 if each.engine
                 else self._content(each)
                 for each in given
@@ -108,15 +90,17 @@ class DataStages:
             for kind, given in settings.sets.items()
         ]
 
-        late = [
-            c for c in corpora if c.engine and c.select != Selection() and c.holdout == Holdout()
-        ]
+        late = [c for c in corpora if c.engine and c.selects_by_terms and c.holdout == Holdout()]
         late = late if len(late) < len(corpora) else []
         first = [c for c in corpora if c not in late]
-        cleaned, held = [self.clean[c.name] for c in first], [c.holdout for c in first]
-        self.split = split = self._stage(
-            "split", *cleaned, settings.seed, held, self.sets, *counting
+        has_valid = settings.valid or any(c.holdout.valid for c in corpora)
+        self.mirrored = {} if has_valid else validation_weights(first)
+        """The weight of each corpus in the default validation set."""
+        self.mirrors_selection = any(
+            c.is_selected_after_split for c in first if c.name in self.mirrored
         )
+        """Whether that set must wait until pairs are selected by their terms."""
+        self.split = split = self._split(first)
         if settings.init:
             self.vocabulary = self._stage(
                 "vocabulary", vocabulary_fingerprint(settings.init, digests)
@@ -125,15 +109,16 @@ class DataStages:
             self.vocabulary = self._stage("vocabulary", split, settings.subwords)
         lemmas = ["lemmas"] if settings.tagging.style == "lemma" else []
         self.mine = self._stage("mine", split, settings.tagging.mining, *lemmas)
-        self.groups = [self._group(first, split)]
+        self.groups = [self._group(first, Precedence.of(first), split)]
         if late:
-            cleaned = [self.clean[c.name] for c in late]
-            self.groups.append(self._group(late, self._stage("split", split, *cleaned)))
+            usable, precedence = [self.usable[c.name] for c in late], Precedence.of(first, late)
+            later = self._stage("split", split, *usable, *precedence.inputs())
+            self.groups.append(self._group(late, precedence, later))
 
         self.glossary = self.groups[0].match.folder / GLOSSARY_FILE
         """The run works on this copy, so the user may edit the glossary meanwhile."""
         results = [stage for group in self.groups for stage in (group.measure, group.match)]
-        choices = [(c.select.model_dump(exclude_none=True), c.repeat) for c in corpora]
+        choices = [(c.select.by_terms.model_dump(exclude_none=True), c.copies) for c in corpora]
         tagging = settings.tagging.style, settings.tagging.ceiling
         self.data = Stage.of(output / "data", *results, choices, *tagging)
         self.choices = self._stage("choose", self.data)
@@ -142,7 +127,26 @@ class DataStages:
     def _stage(self, kind: str, *inputs: object) -> Stage:
         return Stage.of(self._root / kind, *inputs)
 
-    def _content(self, files: NamedFiles) -> object:
+    def _split(self, corpora: Sequence[Corpus]) -> Stage:
+        usable = [self.usable[c.name] for c in corpora]
+        held = [c.holdout.model_dump(exclude_none=True) for c in corpora]
+        inputs = [*usable, self._settings.seed, held, self.sets, *self._counting]
+        # The stage keeps its name where the default set is an even draw from all the corpora.
+        is_even = self.mirrored == {c.name: 1 for c in corpora} and not self.mirrors_selection
+        is_even &= len(corpora) == 1 or not any(c.holdout.test for c in corpora)
+        mirror = [self.mirrored, self.mirrors_selection] if self.mirrored and not is_even else []
+        return self._stage("split", *inputs, *mirror, *Precedence.of(corpora).inputs())
+
+    def _like(self, corpus: Corpus, before: Stage) -> LikeSelection | None:
+        settings, pairs = self._settings, corpus.select.pairs or 0
+        if not (domain := corpus.domain_among([*settings.corpora, *settings.valid])):
+            return None
+        sides = {side: getattr(settings, side) for side in domain.sides if side in corpus.sides}
+        stage = self._stage("like", before, self._content(domain), [*sides], pairs, settings.seed)
+        like = LikeSelection(domain, self.hashed(domain), sides, pairs, before, stage)
+        return self.like.setdefault(corpus.name, like)
+
+    def _content(self, files: NamedFiles | DomainText) -> object:
         # The suffixes say how a file is read; the rest of its path changes nothing.
         paths = [file.path for file in self._hashed.get(_patterns(files), ())] or files.files()
         contents = [(path.suffixes[-2:], self._digests.of(path)) for path in paths]
@@ -157,15 +161,18 @@ class DataStages:
 
     def _read(self, files: NamedFiles) -> Stage:
         languages = files.written_in(self._settings.source, self._settings.target)
-        return self._stage("read", languages, self._content(files))
+        content, documents = self._content(files), list[object]()
+        if isinstance(files, Corpus) and files.holdout.by:
+            documents = [files.holdout.by, file_names(files)]
+        return self._stage("read", languages, content, *documents)
 
-    def _synthesis(self, key: str, files: NamedFiles, select: Selection) -> Stage:
+    def _synthesis(self, key: str, files: NamedFiles, select: TermSelection) -> Stage:
         settings, read = self._settings, self._read(files)
         forward = ["forward", *self.morphology] if files.is_distilled else []
         engine = self._stage(
             "translations", fingerprint(files.engine or (), self._digests), files.beam, *forward
         )
-        terms = self._terms if forward or select != Selection() else None
+        terms = self._terms if forward or select != TermSelection() else None
         backwards = forward or files.back_translates(settings.target)
         sift = self._stage(
             "sift",
@@ -176,18 +183,24 @@ class DataStages:
             *self._counting,
             *(self.morphology if terms else ()),
         )
-        pairs = self._stage("synthesize", sift, select, settings.seed, engine, settings.source.tag)
-        self.synthetic[key] = Synthesis(files, select, read, sift, pairs, engine.folder)
+        like = self._like(files, sift) if isinstance(files, Corpus) else None
+        inputs = like.stage if like else sift, select, settings.seed, engine, settings.source.tag
+        pairs = self._stage("synthesize", *inputs)
+        self.synthetic[key] = Synthesis(files, select, read, sift, like, pairs, engine.folder)
         return pairs
 
-    def _group(self, corpora: Sequence[Corpus], split: Stage) -> Group:
+    def _group(self, corpora: Sequence[Corpus], precedence: Precedence, split: Stage) -> Group:
         later = [] if split == self.split else [split]
         measure = self._stage("measure", self.vocabulary, self.mine, *later, *self.morphology)
-        return Group(
-            corpora, split, measure, self._stage("match", split, self._terms, *self.morphology)
-        )
+        match = self._stage("match", split, self._terms, *self.morphology)
+        return Group(corpora, precedence, split, measure, match)
 
-    def hashed(self, files: NamedFiles) -> list[HashedFile]:
+    def set_path(self, kind: str, name: str) -> Path:
+        """A set's pairs, before they are tagged."""
+        is_late = kind == "valid" and self.mirrors_selection
+        return shard_path(self.choices if is_late else self.split, f"{kind}/{name}")
+
+    def hashed(self, files: NamedFiles | DomainText) -> list[HashedFile]:
         """The files of a corpus or a set, as they were when the stages were named after them."""
         return self._hashed[_patterns(files)]
 
@@ -208,6 +221,7 @@ class DataStages:
         named = {f"read {corpus}": stage for corpus, stage in self.read.items()}
         named |= {f"synthesize {key}": each.pairs for key, each in self.synthetic.items()}
         named |= {f"clean {corpus}": stage for corpus, stage in self.clean.items()}
+        named |= {f"like {corpus}": each.stage for corpus, each in self.like.items()}
         first, *late = self.groups
         named["split"] = first.split
         if first.corpora:
@@ -225,7 +239,7 @@ class DataStages:
         return [*self.named().values(), *feeding, self.choices]
 
 
-def _patterns(files: NamedFiles) -> str:
+def _patterns(files: NamedFiles | DomainText) -> str:
     return f"{files.path} {files.source} {files.target}"
 
 

@@ -12,9 +12,11 @@ from raytm.core.stages import Stage
 from raytm.core.storage import copy_file, write_bytes
 from raytm.corpus.clean import clean_corpora
 from raytm.corpus.coverage import COVERAGE_FILE, Coverage, coverage_task
+from raytm.corpus.default_valid import DEFAULT_VALID, hold_out_selected
 from raytm.corpus.files.shards import check_frame, read_frame
 from raytm.corpus.folder import CorpusCounts, DataManifest, Encoding
 from raytm.corpus.hold_out import SetNames
+from raytm.corpus.like import select_like
 from raytm.corpus.match import matching_step
 from raytm.corpus.measure import measuring_step
 from raytm.corpus.mine import mining_task
@@ -38,6 +40,9 @@ def prepare(settings: DataSettings, stages: DataStages, glossary: bytes, cluster
         synthesize(settings, stages, key, shards[key], cluster)
     preparation = Preparation(settings, stages, shards)
     clean_corpora(preparation, cluster)
+    for name, like in stages.like.items():
+        if name not in stages.synthetic:
+            select_like(settings, like, shards[name], cluster)
     sets, total = split_corpora(preparation, cluster)
     if settings.corpora:
         if not (stages.vocabulary.done and stages.mine.done):
@@ -54,6 +59,9 @@ def prepare(settings: DataSettings, stages: DataStages, glossary: bytes, cluster
     limits = {
         corpus.name: select_pairs(preparation, corpus, cluster) for corpus in settings.corpora
     }
+    if stages.mirrors_selection:
+        hold_out_selected(preparation, limits, sets["test"], cluster)
+        sets["valid"] = [DEFAULT_VALID]
     counts = tag_corpora(preparation, limits, sets, cluster)
     if counts and not any(shard["rows"] for shard in counts.values()):
         raise InputError(
@@ -104,7 +112,7 @@ def _manifest(
 
 
 def check_data(data: Stage) -> DataManifest:
-    """The manifest of a data folder. Raises `Damaged` for a file that is missing or cut short."""
+    """The manifest of a data folder. Raises `Damaged` for a file that is missing or changed."""
     manifest = DataManifest.of(data)
     frames = [*manifest.train, *manifest.cache, *manifest.rejected, manifest.terms]
     frames += [*manifest.valid.values(), *manifest.test.values()]

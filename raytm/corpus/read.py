@@ -12,12 +12,13 @@ from raytm.core.digests import HashedFile, changed_meanwhile, unchanged
 from raytm.core.errors import InputError
 from raytm.core.stages import Stage
 from raytm.core.storage import write_json
-from raytm.corpus.files.readers import Pair, read_pairs
+from raytm.corpus.documents import document_starts, with_documents
+from raytm.corpus.files.readers import CorpusFiles, Pair, read_pairs
 from raytm.corpus.files.shards import SHARDS_PER_PART, shard_path, write_frame
 from raytm.corpus.files.windows import Part, find_parts
 from raytm.corpus.folder import PAIRS
 from raytm.corpus.plan import DataSettings, DataStages
-from raytm.corpus.settings import NamedFiles
+from raytm.corpus.settings import Corpus, NamedFiles
 
 
 def _batches(name: str, pairs: Iterator[Pair], size: int) -> Iterator[pl.DataFrame]:
@@ -28,7 +29,7 @@ def _batches(name: str, pairs: Iterator[Pair], size: int) -> Iterator[pl.DataFra
 
 
 @contextmanager
-def as_hashed(corpus: NamedFiles, hashed: Sequence[HashedFile]) -> Iterator[None]:
+def as_hashed(corpus: CorpusFiles, hashed: Sequence[HashedFile]) -> Iterator[None]:
     """Raise unless the corpus is these files, with this content, throughout the block."""
 
     def check_globs() -> None:
@@ -75,6 +76,9 @@ def _read_whole(
 ) -> list[str]:
     with as_hashed(corpus, hashed):
         batches = read_batches(settings, corpus)
+        if isinstance(corpus, Corpus) and corpus.holdout.by:
+            starts = document_starts(corpus, corpus.written_in(settings.source, settings.target))
+            batches = (with_documents(batch, starts) for batch in batches)
         return _write_shards(corpus.name, batches, stage, 0)
 
 
@@ -99,7 +103,7 @@ def read_corpora(
     for corpus, stage in corpora.values():
         hashed = stages.hashed(corpus)
         wholes.append(whole := Task(stage, "shards", _read_whole, settings, corpus, hashed, stage))
-        if not whole.done:
+        if not whole.done and not (isinstance(corpus, Corpus) and corpus.holdout.by):
             with as_hashed(corpus, hashed):
                 parts = find_parts(corpus, hashed, settings.shard_pairs * SHARDS_PER_PART)
             tasks = [

@@ -18,7 +18,7 @@ from raytm.corpus.plan import Preparation
 from raytm.corpus.rows import ranking
 from raytm.corpus.rows.draws import EVERY, draw
 from raytm.corpus.rows.ranking import Draws
-from raytm.corpus.settings import Corpus, Selection
+from raytm.corpus.settings import Corpus, TermSelection
 
 FLAGS = {"grounded": pl.col("terms").list.len() > 0, "minable": pl.col("mined").list.len() > 0}
 """What the functions here need of a row, beside its `pair_hash`."""
@@ -78,7 +78,7 @@ def find_selection(
     stage: Stage,
     name: str,
     parts: Sequence[PartReader],
-    wanted: Selection,
+    wanted: TermSelection,
     seed: int,
 ) -> Limits:
     caps: dict[str, int] = {}
@@ -118,4 +118,4 @@ def select_pairs(preparation: Preparation, corpus: Corpus, cluster: Cluster) -> 
         return Limits()  # It was selected before it was translated.
     parts = [partial(read_flags, preparation, part) for _, part in preparation.parts([corpus])]
     stage, seed = preparation.stages.choices, preparation.settings.seed
-    return find_selection(cluster, stage, corpus.name, parts, corpus.select, seed)
+    return find_selection(cluster, stage, corpus.name, parts, corpus.select.by_terms, seed)

@@ -16,13 +16,15 @@ from raytm.cluster.translating import engine_workers
 from raytm.core.digests import HashedFile, check_unchanged
 from raytm.core.errors import Damaged
 from raytm.core.stages import Stage, fingerprint_of
-from raytm.corpus.clean import hash_texts
 from raytm.corpus.files import translations
 from raytm.corpus.files.shards import in_parts, read_frame, shard_path, write_frame
 from raytm.corpus.files.snapshot import read_snapshot
-from raytm.corpus.plan import DataSettings, DataStages, Synthesis
+from raytm.corpus.groups import Synthesis
+from raytm.corpus.like import select_like
+from raytm.corpus.plan import DataSettings, DataStages
+from raytm.corpus.rows.draws import hash_texts
 from raytm.corpus.select import find_selection
-from raytm.corpus.settings import Selection
+from raytm.corpus.settings import TermSelection
 from raytm.corpus.stream import Actors, Step, Work, matcher_pool, stream_shards
 from raytm.corpus.synthetic_shards import VERSION_MARK, SynthesisTasks
 from raytm.engines.spec import languages_of, wants_gpu
@@ -57,13 +59,15 @@ def _make_pairs(
     tasks: SynthesisTasks, shards: list[str], model_files: Sequence[HashedFile], cluster: Cluster
 ) -> None:
     stages, seed = tasks.stages, tasks.settings.seed
-    matches = stages.files.is_distilled or stages.select != Selection()
+    matches = stages.files.is_distilled or stages.select != TermSelection()
     stream_shards(
         cluster,
         lambda shard: read_frame(shard_path(stages.read, shard)),
         Step.of("sift", dict.fromkeys(shards, stages.sift), tasks.sift),
         actors=lambda count: matcher_pool(cluster, count) if matches else None,
     )
+    if stages.like:
+        select_like(tasks.settings, stages.like, shards, cluster)
     parts = [partial(tasks.flags, part) for part in in_parts(shards)]
     limits = find_selection(cluster, stages.pairs, stages.files.name, parts, stages.select, seed)
     new, translated = 0, set[str]()

@@ -3,27 +3,25 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import polars as pl
 from pydantic_core import to_jsonable_python
 
 from raytm.core.stages import fingerprint_of
-from raytm.corpus.clean import hash_texts, is_too_long
+from raytm.corpus.clean import is_too_long
 from raytm.corpus.files.shards import read_frame, read_frames, shard_path, write_frame
 from raytm.corpus.files.snapshot import read_snapshot, target_matcher
 from raytm.corpus.folder import PAIRS
-from raytm.corpus.plan import DataSettings, Synthesis
+from raytm.corpus.groups import Synthesis
+from raytm.corpus.plan import DataSettings
+from raytm.corpus.rows.draws import hash_texts
 from raytm.corpus.select import Limits, is_selected
-from raytm.corpus.settings import Selection
+from raytm.corpus.settings import TermSelection
 from raytm.glossary.entries import Entry
 from raytm.glossary.glossary import Glossary
 from raytm.languages.columns import tidy_column
 from raytm.languages.language import Language
 from raytm.segments.markup import read_markup
-
-if TYPE_CHECKING:
-    pass
 
 VERSION_MARK = "\t"
 """In the cache, it parts a distilled sentence from its terms' fingerprint. Tidy text has none."""
@@ -72,7 +70,7 @@ class SynthesisTasks:
             bans = fingerprint_of(glossary.blacklist)
             versions = pl.Series([_version(bans, each) for each in entries])
             pairs = pairs.with_columns(text=kept + VERSION_MARK + versions)
-        elif self.stages.select != Selection():
+        elif self.stages.select != TermSelection():
             match = target_matcher(self.glossary).match
             names = [sorted({n for m in match(text) for n in m.entry.targets}) for text in kept]
         pairs = pairs.with_columns(names=pl.Series(names, dtype=pl.List(pl.String)))
@@ -84,14 +82,14 @@ class SynthesisTasks:
         write_frame(pairs, shard_path(self.stages.sift, shard))
 
     def flags(self, shards: Sequence[str]) -> pl.DataFrame:
-        paths = (shard_path(self.stages.sift, shard) for shard in shards)
+        paths = (shard_path(self.stages.sifted, shard) for shard in shards)
         return read_frames(paths, _FLAGS, pl.col("reason").is_null()).unique("pair_hash")
 
     def selected(
         self, limits: Limits, shard: str, columns: Sequence[str] | None = None
     ) -> pl.DataFrame:
         """A shard's rows. Those that are not to be translated have a `reason`."""
-        rows = read_frame(shard_path(self.stages.sift, shard), columns)
+        rows = read_frame(shard_path(self.stages.sifted, shard), columns)
         left_out = ~pl.Series(is_selected(rows, limits, self.settings.seed))
         reason = pl.coalesce("reason", pl.when(left_out).then(pl.lit("not_selected")))
         return rows.with_columns(reason)
@@ -113,7 +111,7 @@ class SynthesisTasks:
             rows = rows.with_columns(pl.coalesce("reason", flagged), target=made)
         else:
             rows = rows.with_columns(source=made)
-        rows = rows.select(*PAIRS, "reason")
+        rows = rows.select(*PAIRS, "^document$", "reason")
         write_frame(rows, shard_path(self.stages.pairs, shard))
 
 

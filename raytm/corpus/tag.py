@@ -10,14 +10,18 @@ import polars as pl
 
 from raytm.cluster.cluster import Cluster
 from raytm.cluster.tasks import Task, run_tasks
+from raytm.core.errors import InputError
+from raytm.corpus.clean import normalise
 from raytm.corpus.coverage import write_shard_coverage
+from raytm.corpus.default_valid import DEFAULT_VALID
 from raytm.corpus.files.shards import read_frame, shard_path, write_frame
-from raytm.corpus.folder import PAIRS, ROWS
+from raytm.corpus.folder import PAIRS, REJECTED, ROWS
 from raytm.corpus.hold_out import SetNames
 from raytm.corpus.match import match_all
 from raytm.corpus.measure import measure
 from raytm.corpus.plan import Preparation
 from raytm.corpus.rows.draws import draw, limit_for
+from raytm.corpus.rows.held import overlaps
 from raytm.corpus.rows.ranking import Draws, find_limits
 from raytm.corpus.rows.spans import flatten, nest
 from raytm.corpus.select import FLAGS, Limits, is_selected, read_annotated, read_flags
@@ -129,7 +133,17 @@ def _part_draws(
 ) -> Draws:
     pairs, seed = read_flags(preparation, shards), preparation.settings.seed
     pairs = pairs.filter(is_selected(pairs, select, seed))
-    return tagging_draws(repeat(pairs, corpus.repeat, seed))
+    return tagging_draws(repeat(pairs, corpus.copies, seed))
+
+
+def _reasons(preparation: Preparation, pairs: pl.DataFrame, select: Limits) -> pl.Expr:
+    """Why each of a shard's kept pairs becomes no row after all. It is null for those that do."""
+    settings, stages = preparation.settings, preparation.stages
+    tests = {"not_selected": pl.Series(~is_selected(pairs, select, settings.seed))}
+    if stages.mirrors_selection:
+        hashed = normalise(pairs.select(*PAIRS), settings.source, settings.target)
+        tests["in_valid"] = overlaps(hashed, read_frame(stages.set_path("valid", DEFAULT_VALID)))
+    return pl.coalesce(pl.when(test).then(pl.lit(reason)) for reason, test in tests.items())
 
 
 def _tag_shard(
@@ -142,12 +156,11 @@ def _tag_shard(
     """Write a shard's rows and its rejected pairs, and count them."""
     settings, stages, data = preparation.settings, preparation.stages, preparation.stages.data
     corpus = preparation.corpus_of(shard)
-    selected = is_selected(pairs, select[corpus.name], settings.seed)
-    unselected = pairs.filter(~selected).select(*PAIRS, reason=pl.lit("not_selected"))
-    earlier = shard_path(stages.group_of(corpus.name).split, f"rejected/{shard}")
-    rejected = pl.concat([read_frame(earlier), unselected]).sort("line")
-    pairs = pairs.filter(selected)
-    repeated = repeat(pairs, corpus.repeat, settings.seed)
+    pairs = pairs.with_columns(reason=_reasons(preparation, pairs, select[corpus.name]))
+    earlier = read_frame(shard_path(stages.group_of(corpus.name).split, f"rejected/{shard}"))
+    rejected = pl.concat([earlier, pairs.drop_nulls("reason").select(*REJECTED)]).sort("line")
+    pairs = pairs.filter(pl.col("reason").is_null())
+    repeated = repeat(pairs, corpus.copies, settings.seed)
     rows = tag_rows(repeated, tag, settings.tagging.style, settings.source)
     # A shard that release 4015f59 measured has no ids, and training then makes them.
     cached = rows.drop("corpus", "line", "tagged_source").hstack(repeated.select("^.*_ids$"))
@@ -167,7 +180,12 @@ def _tag_shard(
 def _tag_set(preparation: Preparation, kind: str, name: str) -> None:
     """Write a test set as it is, and a validation set tagged like the training rows."""
     settings, stages = preparation.settings, preparation.stages
-    pairs = read_frame(shard_path(stages.split, f"{kind}/{name}"))
+    pairs = read_frame(stages.set_path(kind, name)).select(*PAIRS, "pair_hash")
+    if pairs.is_empty():
+        raise InputError(
+            "no pair is left to train and to validate on.\n"
+            "Raise select.other, check that the corpora have the terms, or add `valid` files."
+        )
     if kind == "valid" and settings.corpora:
         pairs = pairs.hstack([*measure(preparation, pairs), match_all(pairs, stages.glossary)])
         rows = repeat(pairs.with_columns(**FLAGS), 1, settings.seed)

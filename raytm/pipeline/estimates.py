@@ -31,6 +31,7 @@ def estimate_tokens(plan: Plan) -> Iterator[tuple[str, TokenUsage]]:
             lines = lines_of(files, files.back_translates(settings.target))
             if select.grounded != "all" and select.other != "all":
                 lines = islice(lines, select.grounded + select.other)
+            lines = islice(lines, each.like.pairs) if each.like else lines
             yield f"synthesize {key}", _estimate(engine, glossary, "guarantee", lines)
     on = "test" if recipe.test or any(each.holdout.test for each in recipe.corpora) else "valid"
     for stage, system in plan.scoring.parts:

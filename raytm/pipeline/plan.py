@@ -25,6 +25,7 @@ from raytm.pipeline.recipe import Recipe
 from raytm.release.registry import Registry
 from raytm.report.page import ReportInputs
 from raytm.training.job import Job
+from raytm.training.mixture import Use
 from raytm.translation.modes import Mode
 
 _KEPT_BEST = 5
@@ -58,6 +59,8 @@ class Plan:
         start = [loading.fingerprint(recipe.model.init, digests)] if recipe.model.init else []
         network = recipe.model.model_dump(exclude_defaults=True, exclude={"init"})
         self._network, self._start = network, start
+        uses = {c.name: Use(c.weight / c.copies, *c.during) for c in recipe.corpora}
+        self._uses = {name: use for name, use in uses.items() if use != Use()}
         made = [each.provenance for each in Versions.read(output).by_number.values()]
         # raytm 0.2 stored only a glossary's wording, and its models stay until an input changes.
         early = {m.inputs for m in made if m.libraries.get("raytm", "0.2.").startswith("0.2.")}
@@ -88,7 +91,8 @@ class Plan:
     def _training(self, average_best: int, *more: object) -> Stage:
         settings = self.recipe.training.model_copy(update={"average_best": average_best})
         inputs = self.preparation.data, self._network, settings.without_resources(), *self._start
-        return Stage.of(self.recipe.output / "stages" / "train", *inputs, *more)
+        uses = [self._uses] if self._uses else []
+        return Stage.of(self.recipe.output / "stages" / "train", *inputs, *uses, *more)
 
     def _model(self, average_best: int) -> Stage:
         training = self._training(average_best)
@@ -229,6 +233,7 @@ class Plan:
             settings=recipe.training,
             seed=recipe.seed,
             kept_best=kept_best,
+            uses=self._uses,
         )
 
 

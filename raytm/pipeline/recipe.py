@@ -78,6 +78,17 @@ class Recipe(Section):
             self.model.shape(rows, self.subwords.joint)
         return self
 
+    @model_validator(mode="after")
+    def _corpora_agree(self) -> Self:
+        covered = 0.0
+        for corpus in sorted(self.corpora, key=lambda corpus: corpus.during):
+            corpus.domain_among([*self.corpora, *self.valid])
+            if corpus.during[0] <= covered:
+                covered = max(covered, corpus.during[1])
+        if self.corpora and covered < 1:
+            raise ValueError(f"no corpus is in use after {covered:g} of training; widen a `during`")
+        return self
+
     def pinned(self) -> Self:
         """The recipe with each model that it names as that model is now."""
         source, target = self.languages.source, self.languages.target

@@ -22,7 +22,8 @@ from raytm.pipeline.recipe import Recipe
 # In YAML, the braces of a variable would end a mapping that is written on one line.
 _BARE_VARIABLE = re.compile(r"(?<=: )\$\{\w+\}(?= *[,}])")
 _PATH_KEY = re.compile(
-    r"output|glossary(\.\d+)?(\.path)?|(corpora|valid|test)\.\d+\.(path|source|target)"
+    r"output|glossary(\.\d+)?(\.path)?|(corpora|valid|test)\.\d+"
+    r"(\.select\.like)?\.(path|source|target)"
 )
 _ENGINE = r"(model\.init|(corpora|valid|test|systems)\.\d+\.engine(\.\d+)?)"
 _ENGINE_KEY, _ENGINE_PATH_KEY = re.compile(_ENGINE), re.compile(rf"{_ENGINE}\.(path|folder|cache)")
@@ -86,7 +87,7 @@ class RecipeDraft:
             else:
                 raise InputError(
                     f"{origin.place}: {_dotted(key)} has no item {part}.\n"
-                    "Name a list's item by its number, from 0, as in corpora.0.repeat=2."
+                    "Name a list's item by its number, from 0, as in corpora.0.weight=2."
                 )
             key += (index,)
             self.origins.setdefault(key, origin)

@@ -10,9 +10,9 @@ from raytm.core.digests import changed_meanwhile
 from raytm.core.errors import Damaged, InputError
 from raytm.core.stages import Stage, remaking
 from raytm.core.storage import locate, relative
+from raytm.corpus.default_valid import DEFAULT_VALID
 from raytm.corpus.files.shards import read_frame
 from raytm.corpus.folder import DataManifest
-from raytm.corpus.hold_out import DEFAULT_VALID
 from raytm.evaluation.folder import Scored, read_scores, with_sentences
 from raytm.glossary.glossary import Glossary
 from raytm.languages.language import Language

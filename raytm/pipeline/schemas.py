@@ -24,8 +24,10 @@ def _recipe() -> dict[str, Any]:
     schema = Recipe.model_json_schema()
     keys = schema["properties"]
     keys["extends"] = {"type": "string", "description": "A base recipe, whose lists are replaced."}
-    for name in "GlossaryFile", "ModelSpec", "EngineSpec":
+    for name in "GlossaryFile", "ModelSpec", "EngineSpec", "DomainText":
         schema["$defs"][name] = {"anyOf": [{"type": "string"}, schema["$defs"][name]]}
+    corpus = schema["$defs"]["Corpus"]["properties"]
+    corpus["repeat"] = corpus["weight"] | {"description": "Another name for weight."}
     languages = schema["$defs"]["Languages"]["properties"]
     several = {"type": "array", "items": languages["target"], "minItems": 1, "uniqueItems": True}
     languages["target"] = {"anyOf": [languages["target"], several]}

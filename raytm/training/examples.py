@@ -14,6 +14,8 @@ from raytm.corpus.tag import Row, as_tags, choose_spans
 from raytm.model.settings import TaggingSettings
 from raytm.model.vocabulary import Vocabulary
 from raytm.nn.network import Batch
+from raytm.training.settings import Variation
+from raytm.training.variation import vary
 
 SWAPPED = 0.2
 """The share of tags whose target is replaced at random, so that only copying gets it right."""
@@ -30,8 +32,9 @@ class Examples:
         tagging: TaggingSettings,
         seed: int,
         swapped: float = SWAPPED,
+        variation: Variation | None = None,
     ) -> None:
-        self._swapped = swapped
+        self._swapped, self._variation = swapped, None if variation == Variation() else variation
         self._keeps_endings = tagging.style == "lemma" and not vocabulary.target.pretrained
         self._shards, self._vocabulary, self._tagging, self._seed = (
             shards,
@@ -60,6 +63,9 @@ class Examples:
                     tagged = chance.random() < self._tagging.ceiling
                     spans = choose_spans(row, chance) if tagged else []
                 spans = [self._swap(span, reference, chance) for span in spans]
+            if epoch is not None and self._variation:
+                chance = random.Random(f"{self._seed} {epoch} {index} vary")
+                row, spans = vary(row, spans, self._variation, self._vocabulary, chance)
             source, target, copies = self._encode(row, spans)
             if teaching:
                 first = tokens + len(start) - 1

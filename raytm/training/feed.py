@@ -1,6 +1,6 @@
 """One rank's share of each batch, made ahead by other processes where a GPU would wait for it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import count, tee
@@ -19,6 +19,7 @@ from raytm.nn.ranks import Ranks
 from raytm.training.examples import SWAPPED, Examples
 from raytm.training.history import History
 from raytm.training.job import Job
+from raytm.training.mixture import Mixture
 
 _PASS, _PRETRAINED_PASS = (2000, 16_000), (600, 4000)
 """The most target tokens in a pass, on a CPU and on a GPU. 1,000 fit in two passes of 600."""
@@ -60,7 +61,12 @@ class Feed(Dataset[list[Batch]]):
         if job.tagging.style == "lemma":
             # A model that sees the source's own word needs cases where only the tag is right.
             swapped = swapped or SWAPPED / 2
-        return Examples(shards, self.vocabulary, job.tagging, job.seed, swapped)
+        return Examples(shards, self.vocabulary, job.tagging, job.seed, swapped, job.settings.vary)
+
+    @cached_property
+    def mixture(self) -> Mixture:
+        rows = {name: counts.rows for name, counts in self._manifest.corpora.items()}
+        return Mixture(rows, self._job.uses, self._job.seed)
 
     @cached_property
     def valid(self) -> dict[str, list[Batch]]:
@@ -88,25 +94,42 @@ class Feed(Dataset[list[Batch]]):
         batch = self.train.batch(np.array([0]), None)
         return replace(batch, weights=0 * batch.weights)
 
-    def _updates(self, first_epoch: int, done: int, window: int | None) -> Iterator[Update]:
-        job, lengths, windowed = self._job, self.train.lengths, None
+    def _epoch(
+        self, history: History, epoch: int
+    ) -> tuple[int, Callable[[int], Iterator[np.ndarray]]]:
+        """How many batches an epoch has in the present phase, and those from a given one on."""
+        job, rows, window = self._job, self.mixture.rows(history.phase, epoch), history.window_rows
+        lengths, seed = self.train.lengths[rows], (job.seed, epoch)
         tokens = job.settings.tokens_per_update(job.description.shape.width)
         if window and len(lengths) > window:
             windowed = WindowedEpochs(lengths, tokens, self._pads, window)
-        for epoch in count(first_epoch):
-            seed, skipped = (job.seed, epoch), done if epoch == first_epoch else 0
-            if windowed:
-                for rows in windowed.epoch(seed, skipped):
-                    yield Update(rows, epoch, windowed.batches)
-            else:
-                batches = batch_by_tokens(lengths, tokens, seed, self._pads)
-                for rows in batches[skipped:]:
-                    yield Update(rows, epoch, len(batches))
+            return windowed.batches, lambda done: map(rows.take, windowed.epoch(seed, done))
+        batches = batch_by_tokens(lengths, tokens, seed, self._pads)
+        return len(batches), lambda done: map(rows.take, batches[done:])
+
+    def _updates(self, start: History) -> Iterator[Update]:
+        for epoch in count(start.epoch):
+            batches, after = self._epoch(start, epoch)
+            for rows in after(start.batch if epoch == start.epoch else 0):
+                yield Update(rows, epoch, batches)
+
+    def change_phase(self, history: History, progress: float, epochs: float, stalled: bool) -> bool:
+        """Move `history` on to a later phase, if one is due or this one has stalled.
+
+        The epoch goes on with the new corpora from the same fraction, so no bound of the run moves.
+        """
+        last = len(self.mixture.starts) - 1
+        phase = min(last, max(self.mixture.phase_at(progress), history.phase + stalled))
+        if phase == history.phase:
+            return False
+        history.phase_steps += [history.step] * (phase - history.phase)
+        history.batch = int(epochs % 1 * self._epoch(history, history.epoch)[0])
+        return True
 
     def resume(self, history: History) -> Iterator[tuple[Update, list[Batch]]]:
-        """Each update after those of `history`, without end, and this rank's passes of it."""
+        """Each update of this phase after those of `history`, and this rank's passes of it."""
         loaders = self._job.settings.loader_count(self._on_gpu)
-        updates, ahead = tee(self._updates(history.epoch, history.batch, history.window_rows))
+        updates, ahead = tee(self._updates(history.model_copy(deep=True)))
         loader: DataLoader[Any] = DataLoader(
             self,
             batch_size=None,

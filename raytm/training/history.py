@@ -37,6 +37,8 @@ class History(BaseModel):
     epoch: int = 0
     batch: int = 0
     """The batches of this epoch that are done."""
+    phase_steps: list[int] = []
+    """The steps after which the corpora in use changed."""
     window_rows: int | None = None
     """The most rows that are sorted together. A run that version 0.2 began sorts all of them."""
     seconds: float = 0
@@ -50,6 +52,10 @@ class History(BaseModel):
     @classmethod
     def of(cls, model: Path) -> Self:
         return read_record(cls, model / HISTORY_FILE)
+
+    @property
+    def phase(self) -> int:
+        return len(self.phase_steps)
 
     def status(self, progress: float) -> dict[str, float | str]:
         """What the progress bar shows."""
@@ -78,5 +84,6 @@ class History(BaseModel):
     def has_stalled(self, settings: TrainingSettings) -> bool:
         if not self.validations or self.validations[-1].epoch < settings.min_epochs:
             return False
-        (best,) = self.best_steps(1)
-        return sum(each.step > best for each in self.validations) >= settings.patience
+        # Each phase has the whole patience.
+        since = max(self.best_steps(1) + self.phase_steps)
+        return sum(each.step > since for each in self.validations) >= settings.patience

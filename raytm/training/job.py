@@ -1,11 +1,13 @@
 """Everything that a training worker is told."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from raytm.core.stages import Stage
 from raytm.model.description import Description
 from raytm.model.settings import ModelSettings, TaggingSettings
+from raytm.training.mixture import Use
 from raytm.training.settings import TrainingSettings
 
 
@@ -26,3 +28,5 @@ class Job:
     seed: int
     kept_best: int = 1
     """How many of the best validations' weights are kept, if `average_best` needs fewer."""
+    uses: Mapping[str, Use] = field(default_factory=dict)
+    """By name, the corpora of which not every epoch has all the rows."""

@@ -79,7 +79,11 @@ def train(job: Job, ranks: Ranks, reporter: Reporter | None = None) -> None:
                     parts=parts,
                 )
             )
-            history.finished = progress >= 1 or history.has_stalled(settings)
+        stalled = validating and history.has_stalled(settings)
+        if progress < 1 and learner.feed.change_phase(history, progress, epochs, stalled):
+            updates = learner.feed.resume(history)
+        else:
+            history.finished = progress >= 1 or stalled
         if saving:
             if ranks.leads:
                 write_events(job.logs, history, logged)

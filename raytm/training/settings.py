@@ -7,6 +7,17 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_va
 from raytm.core.settings import Section
 
 
+class Variation(Section):
+    """The shares of the rows that each epoch changes, so that the model copes with such text."""
+
+    upper_case: float = Field(0, ge=0, le=0.5)
+    """Both sides in capitals."""
+    title_case: float = Field(0, ge=0, le=0.5)
+    """The source in Title Case."""
+    typos: float = Field(0, ge=0, le=1)
+    """A slip of the keyboard in the source."""
+
+
 class TrainingSettings(Section):
     workers: PositiveInt | None = None
     """By default one for each GPU, or one for each four cores up to eight."""
@@ -43,6 +54,7 @@ class TrainingSettings(Section):
     warmup_steps: NonNegativeInt | None = None
     """By default 100 for linear, or a tenth of a shorter run, and 4,000 for the others."""
     label_smoothing: float = Field(0.1, ge=0, lt=1)
+    vary: Variation = Variation()
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     """auto is bfloat16 where the hardware has it."""
 

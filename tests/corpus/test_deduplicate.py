@@ -23,7 +23,11 @@ def test_each_pair_after_its_first_is_a_duplicate(
     for part, values in enumerate(hashes):
         frame = pl.DataFrame({"pair_hash": values}, {"pair_hash": pl.UInt64})
         write_frame(frame.with_row_index("line", 1), deduplicate.hashes_path(stage, part))
-    assert {
-        part: read_frame(deduplicate.duplicates_path(stage, part))["line"].to_list()
-        for part in deduplicate.find_duplicates(stage, len(hashes), cluster)
-    } == repeats
+    assert replaced(stage, "duplicates", [0] * len(hashes), cluster) == repeats
+
+
+def replaced(stage, kind, ranks, cluster):
+    return {
+        part: read_frame(deduplicate.replaced_path(stage, kind, part))["line"].to_list()
+        for part in deduplicate.find_replaced(stage, kind, ranks, cluster)
+    }

@@ -27,7 +27,7 @@ def test_variables_and_overrides_are_filled_in(tmp_path, monkeypatch):
     monkeypatch.setenv("PLACE", "/data")
     text = MINIMAL.replace("a.tsv", '"${PLACE}/a.tsv"')
     recipe = load(tmp_path, text, "corpora.0.repeat=3", "tagging.mine=false", "languages.target=no")
-    assert (recipe.corpora[0].path, recipe.corpora[0].repeat) == (Path("/data/a.tsv"), 3)
+    assert (recipe.corpora[0].path, recipe.corpora[0].weight) == (Path("/data/a.tsv"), 3)
     assert (recipe.tagging.mine, recipe.languages.target) == (False, "no")
 
 

@@ -47,6 +47,11 @@ class CorpusFiles(Section):
         """The source and target of a line, in a corpus that has only one of them."""
         return (text, "") if self.source else ("", text)
 
+    @property
+    def sides(self) -> list[str]:
+        """Those of `source` and `target` that its files have."""
+        return [side for side in ("source", "target") if self.path or getattr(self, side)]
+
     def files(self) -> list[Path]:
         """Every file of the corpus, with globs expanded."""
         if documents := self.documents():
@@ -76,6 +81,18 @@ def _matched(source: Path, target: Path) -> list[tuple[Path, Path]]:
 
 def read_pairs(corpus: CorpusFiles, source_language: str, target_language: str) -> Iterator[Pair]:
     """Each pair as (line, source, target). Line numbers run on from one file to the next."""
+    offset = 0
+    for part in pairs_by_file(corpus, source_language, target_language):
+        line = 0
+        for line, source, target in part:
+            yield offset + line, source, target
+        offset += line
+
+
+def pairs_by_file(
+    corpus: CorpusFiles, source_language: str, target_language: str
+) -> Iterator[Iterator[Pair]]:
+    """The pairs of each file or two aligned files. Two folders count as one."""
     if documents := corpus.documents():
         languages = source_language, target_language
         parts = (_documents(*pair, languages, corpus.encoding) for pair in documents)
@@ -93,12 +110,7 @@ def read_pairs(corpus: CorpusFiles, source_language: str, target_language: str) 
             )
             for path in corpus.files()
         )
-    offset = 0
-    for part in parts:
-        line = 0
-        for line, source, target in part:
-            yield offset + line, source, target
-        offset += line
+    return parts
 
 
 def expand(pattern: Path) -> list[Path]:

@@ -8,6 +8,12 @@ EVERY = 2**63
 """A limit above every draw."""
 
 
+def hash_texts(texts: pl.Series) -> pl.Series:
+    return pl.Series(
+        [*map(xxhash.xxh3_64_intdigest, texts.cast(pl.Binary).to_list())], dtype=pl.UInt64
+    )
+
+
 def draw(hashes: pl.Series, seed: int, purpose: str) -> np.ndarray:
     """A number for each row's hash. A row is chosen if its number is below a limit."""
     # SplitMix64's finaliser. Polars' own hash may change from one version to the next.

@@ -1,0 +1,58 @@
+"""Stages that belong together, each with what it needs to know. `plan` names them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from raytm.core.digests import HashedFile
+from raytm.core.stages import Stage
+from raytm.corpus.files.shards import shard_path
+from raytm.corpus.settings import Corpus, DomainText, NamedFiles, TermSelection
+from raytm.corpus.weights import Precedence
+from raytm.languages.language import Language
+
+
+@dataclass(frozen=True)
+class LikeSelection:
+    """The stage that takes those `pairs` of the stage `before` it that are most like a domain."""
+
+    domain: NamedFiles | DomainText
+    hashed: Sequence[HashedFile]
+    sides: dict[str, Language]
+    pairs: int
+    before: Stage
+    stage: Stage
+
+
+@dataclass(frozen=True)
+class Synthesis:
+    """The stages of a corpus or a set of which an engine makes one side."""
+
+    files: NamedFiles
+    select: TermSelection
+    read: Stage
+    sift: Stage
+    like: LikeSelection | None
+    pairs: Stage
+    cache: Path
+    """All that this version of the engine has translated."""
+
+    @property
+    def sifted(self) -> Stage:
+        """The rows among which terms select."""
+        return self.like.stage if self.like else self.sift
+
+
+@dataclass(frozen=True)
+class Group:
+    """Corpora that are deduplicated, measured and matched together."""
+
+    corpora: Sequence[Corpus]
+    precedence: Precedence
+    split: Stage
+    measure: Stage
+    match: Stage
+
+    def kept(self, shard: str) -> Path:
+        """The pairs of a shard that are left to train on."""
+        return shard_path(self.split, f"kept/{shard}")
