@@ -35,9 +35,9 @@ def pack(body, kind="text", looks=LOOKS, **others):
     return packed.getvalue()
 
 
-def content_of(packed):
+def content_of(packed, part="content.xml"):
     with zipfile.ZipFile(io.BytesIO(packed)) as archive:
-        return archive.read("content.xml").decode()
+        return archive.read(part).decode()
 
 
 def body_of(packed):
@@ -109,6 +109,23 @@ def test_cells_that_a_formula_reads_stay(translated, read_units, tmp_path, caplo
     assert '"late bill" is not translated' in caplog.text
     units = read_units(tmp_path / "a.ods", ("en", "fr"))
     assert [unit.id for unit in units] == ["My bills!A1", "My bills!B1"]
+
+
+def test_a_formula_that_shows_a_text_shows_its_translation(translated):
+    written = translated("a.ods", pack(sheet(["last result", "of:=[.A1]"]), "spreadsheet"))
+    assert body_of(written).count("<text:p>LAST RESULT</text:p>") == 2
+
+
+def test_arabic_is_laid_out_from_the_right(translated):
+    styles = (
+        f'<office:styles {SPACES}><style:default-style style:family="paragraph">'
+        "<style:paragraph-properties{}/></style:default-style>"
+        '<style:paragraph-properties fo:text-align="{}"/></office:styles>'
+    )
+    source = pack("<text:p>hi</text:p>", **{"styles.xml": styles.format("", "end")})
+    written = content_of(translated("a.odt", source, target="ar"), "styles.xml")
+    assert written.count(turned := ' style:writing-mode="rl-tb"') == 2
+    assert written.replace(turned, "") == styles.format(' fo:text-align="end"', "start")
 
 
 def test_a_slide_names_its_units(read_units, tmp_path):

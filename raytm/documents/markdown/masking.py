@@ -33,8 +33,9 @@ _EXPRESSION = nested("{", "}", r""""[^"\n]*+"|'[^'\n]*+'|`[^`]*+`|/\*(?:(?!\*/)[
 _PROPERTIES = rf"""(?: \s (?: "[^"]*+" | '[^']*+' | {_EXPRESSION} | /(?!>) | [^<>{{}}"'/] )*+ )?"""
 _IN_MARKDOWN = re.compile(
     rf"""{_FORMULA} | {_CODE} | (?P<template>{TEMPLATE})
-    # With this attribute, what an element holds is Markdown.
-    | (?P<statement> (?<![^\s]) <\w++ (?=[^<>\n]*\smarkdown\b) [^<>\n]*+ > (?=[ \t\r]*$) )""",
+    # With this attribute, an element may hold Markdown's blocks.
+    | (?P<statement> (?<![^\s]) <\w++ (?=[^<>\n]*\smarkdown\b) [^<>\n]*+ >
+        (?=[ \t\r]*\n [ \t]*+ (?: (?:[-*+>]|\#++|\d++[.)]|!!!|===)[ ] | \| | ``` )) )""",
     re.VERBOSE | re.MULTILINE,
 )
 _IN_MDX = re.compile(

@@ -60,6 +60,7 @@ def _translate_parts(archive: ZipFile, parts: dict[str, str], job: Job) -> dict[
         job.warn("its macros are not read; check that none looks for a text")
     if not job.changes:
         return {}
+    _show_translations(editors[_BODY], job)
     texts = {name: _with_new_links(str(xml), headings) for name, xml in editors.items()}
     if job.knows_target:
         return {name: in_target_language(text, job) for name, text in texts.items()}
@@ -102,6 +103,16 @@ def _is_free(cell: Element, kept: KeptTexts) -> bool:
         kept.note(attribute(cell, "string-value") or text)
         return False
     return True
+
+
+def _show_translations(xml: XmlEditor, job: Job) -> None:
+    """LibreOffice does not calculate its own files anew, so a formula would show its last text."""
+    translations = {text: result.text for text, result in job.results.values()}
+    for cell, _, _ in cells_of(xml.root):
+        if attribute(cell, "formula") and (new := translations.get(text_of(cell))):
+            xml.set_attribute(cell, "office:string-value", new)
+            for paragraph in cell.iterfind("{*}p"):
+                xml.set_content(paragraph, escape_text(new))
 
 
 def _with_new_links(part: str, headings: dict[str, str]) -> str:

@@ -11,6 +11,15 @@ from raytm.formats.elements import Element, name_of
 # What an editor notes about a text, and no reader sees.
 _UNSEEN = re.compile("(?:paragraph-)?rsid|(?:language|country|script|rfc-language-tag)(?:-.*)?")
 _SLOTS = {"western": "fo:{}", "asian": "style:{}-asian", "complex": "style:{}-complex"}
+_OPPOSITES = {"start": "end", "end": "start", "left": "right", "right": "left"}
+_ALIGNMENT = re.compile(
+    r'(<style:paragraph-properties\b[^<>]*fo:text-align=")(start|end|left|right)'
+)
+_UNALIGNED_DEFAULT = re.compile(
+    r'<style:default-style style:family="(?:paragraph|graphic)">'
+    r"(?:(?!</style:default-style>).)*?<style:paragraph-properties\b(?![^<>]*fo:text-align=)",
+    re.DOTALL,
+)
 _MOST_PARENTS = 20
 
 
@@ -52,11 +61,15 @@ def _properties(style: Element) -> dict[str, str]:
 
 def in_target_language(part: str, job: Job) -> str:
     source, target = script_of(job.source), script_of(job.target)
-    part = re.sub(r"<style:text-properties\b[^<>]*>", lambda tag: _with_language(tag[0], job), part)
+    part = re.sub(r"<style:text-properties\b[^<>]*>", lambda tag: _in_new_slot(tag[0], job), part)
     if source.is_right_to_left == target.is_right_to_left:
         return part
     old, new = ("lr", "rl") if target.is_right_to_left else ("rl", "lr")
     part = re.sub(rf'(?<=style:writing-mode="){old}(?:-tb)?(?=")', f"{new}-tb", part)
+    # LibreOffice takes the start for the left, whatever the direction.
+    part = _ALIGNMENT.sub(lambda found: found[1] + _OPPOSITES[found[2]], part)
+    if target.is_right_to_left:
+        part = _UNALIGNED_DEFAULT.sub(r'\g<0> fo:text-align="end"', part)
     return re.sub(
         r"<style:(?:page-layout|paragraph|table)-properties\b(?![^<>]*style:writing-mode=)[^<>]*>",
         lambda tag: with_attribute(tag[0], "style:writing-mode", f"{new}-tb"),
@@ -64,9 +77,13 @@ def in_target_language(part: str, job: Job) -> str:
     )
 
 
-def _with_language(tag: str, job: Job) -> str:
+def _in_new_slot(tag: str, job: Job) -> str:
     slots, script = dict(re.findall(r'([\w:-]+)="([^"]*)"', tag)), script_of(job.target)
     ours, theirs = _SLOTS[script_of(job.source).slot], _SLOTS[script.slot]
+    # Each script has its own weight, style and size.
+    for name in "font-weight", "font-style", "font-size":
+        if ours.format(name) in slots and theirs.format(name) not in slots:
+            tag = with_attribute(tag, theirs.format(name), slots[ours.format(name)])
     language = slots.get(ours.format("language"))
     if not (is_language(language, job.source) if language else theirs.format("language") in slots):
         return tag
