@@ -22,7 +22,9 @@ def is_unfinished(line: str, language: Language) -> bool:
 def starts_sentence(line: str, last: str, language: Language) -> bool:
     """Whether its first word has a capital that only the start of a sentence explains."""
     first, before = _WORD.search(line), _WORD.findall(last)
-    if not first or not first[0].istitle() or first[0] == _ALWAYS_CAPITAL or line[0].isdigit():
+    if not first or line.isupper() or line[0].isdigit():
+        return False
+    if not first[0].istitle() or first[0] == _ALWAYS_CAPITAL:
         return False
     # A name of several words may be broken.
     in_name = len(before) > 1 and before[-1].istitle() and before[-2].islower()

@@ -75,12 +75,12 @@ class Paragraph(ABC):
 
     def translate(self, job: Job, details: Details, style: str) -> str | None:
         """Its new content, or None if nothing changes. `style` is the look of the whole."""
-        changes, answered = job.changes, len(job.results)
+        changes = job.changes
         written = self._translate(self._with_asides(job, details), job, details, style)
-        if self._has_unsafe_change() and len(job.results) > answered:
+        if job.changes > changes and self._has_unsafe_change():
             text, result = job.results[id := next(reversed(job.results))]
             job.results[id] = text, replace(result, flags=[*result.flags, _TRACKED])
-        elif self.has_deletion:
+        elif self.has_deletion and not any(map(_has_words, _stretches(self.items))):
             job.warn(f"{details['id']} has deleted text, which is not translated")
         return written if job.changes > changes else None
 

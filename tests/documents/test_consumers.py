@@ -12,6 +12,8 @@ import pytest
 import xlsxwriter
 from lxml import etree, html
 
+from raytm import Translator
+
 pytestmark = pytest.mark.slow
 
 MDX = """\
@@ -234,3 +236,32 @@ def test_a_text_in_arabic_is_shown_from_the_right(convert, translated, suffix):
     for paragraph in body.iter("p", "h1"):
         assert paragraph.xpath("ancestor-or-self::*/@dir")[-1] == "rtl"
         assert paragraph.get("align", "right") == "right"
+
+
+@pytest.mark.parametrize(
+    ("name", "suffix"),
+    [
+        ("docx/okapi-text-reference.docx", "odt"),
+        ("pptx/docling-features.pptx", "odp"),
+        ("xlsx/poi-budget-tables.xlsx", "ods"),
+    ],
+)
+def test_libreoffices_own_files_are_copied_translated_and_sent_out(
+    convert, shared_data, translated, translator_with, read_units, tmp_path, name, suffix
+):
+    def words(path):
+        return [unit.source.text for unit in read_units(path, ("en", "fr"))]
+
+    path, source = shared_data / "documents" / name, tmp_path / f"a.{suffix}"
+    content = convert(path.name, path.read_bytes(), suffix)
+    assert translated(source.name, content, Translator("copy", source="en", target="fr")) == content
+    translator = translator_with(lambda text: re.sub(r"\b[A-Za-z]{5}\b", "zzz", text))
+    written = translated(source.name, content, translator)
+    (saved := tmp_path / f"saved.{suffix}").write_bytes(convert("b.document", written, suffix))
+    direct = words(tmp_path / f"new-a.{suffix}")
+    assert words(saved) == direct != words(source)
+
+    translator.translate_document(source, sent := tmp_path / "a.xlf")
+    sent.write_bytes(sent.read_bytes().replace(b"zzz", b"qqq"))
+    translator_with(str, memory=sent).translate_document(source, back := tmp_path / f"c.{suffix}")
+    assert words(back) == [text.replace("zzz", "qqq") for text in direct]

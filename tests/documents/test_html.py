@@ -100,6 +100,7 @@ def test_endless_nesting_is_refused(translated):
         '<a href="<?= url("a") ?>" title="«go» <%= a > b %>">«go»</a>',
         "<img alt='«see» {{ name(\"a b\") }}'>",
         "{# a note #}«go» {{ f({a: 'b c'}) }} ${user.first} {{!-- <b>note</b> --}}",
+        "«write» &#123;&#123; a }}",
         "{{#if user}}«go»{{else}}«stop»{{/if}}",
         "{% comment %}a <b>note</b>{% endcomment %}«go»",
         "@if (a > b) {\n<b>«go»</b>\n} @else {\n«stop» @Model.user\n}",
@@ -169,3 +170,20 @@ def test_a_huge_block_is_translated_and_updated(tmp_path, translator_with, page)
     translator._engine.asked.clear()
     translator.translate_document(source, output)
     assert not translator._engine.asked
+
+
+def test_a_number_keeps_its_no_break_space(translated):
+    page = "<p>See table&nbsp;3 for 0.5&nbsp;mg.</p>"
+    written = translated("a.html", page, change=lambda _: "Voir le tableau 3 pour 0,5 mg.")
+    assert written == "<p>Voir le tableau&nbsp;3 pour 0,5&nbsp;mg.</p>"
+
+
+@pytest.mark.parametrize(
+    ("page", "translation", "expected"),
+    [
+        ("The Acme<sup>®</sup> pump runs.", "La pompe Acme tourne.", "pompe Acme<sup>®</sup> "),
+        ("Now read<sup>1</sup> it", "Puis d'abord ça", "d'abord<sup>1</sup> "),
+    ],
+)
+def test_a_raised_mark_follows_its_whole_word(translated, page, translation, expected):
+    assert expected in translated("a.html", page, change=lambda _: translation)

@@ -6,6 +6,7 @@ import pytest
 from lxml import etree
 
 from raytm import Translator
+from raytm.documents.document import Document
 from raytm.documents.formats import is_document
 
 pytestmark = pytest.mark.slow
@@ -34,14 +35,14 @@ def test_copy_gives_back_every_byte(shared_data, translated, folder):
 def test_a_translated_file_has_the_same_words_when_it_is_read_again(
     shared_data, translated, folder
 ):
-    def letters():
-        sources = (source for source, each in translated.segments if not each.flags)
-        return {"".join(filter(str.isalpha, source.upper())) for source in sources}
+    def letters(texts):
+        return {"".join(filter(str.isalpha, text.upper())) for text in texts}
 
     for path in files(shared_data, folder):
-        written, before = translated(path.name, path.read_bytes()), letters()
-        translated(path.name, written)
-        assert letters() >= before, path
+        written = translated(path.name, path.read_bytes())
+        before = letters(source for source, each in translated.segments if not each.flags)
+        read = Document(path, ("en", "fr")).translation(path, written).found
+        assert letters(each.neutral().shown for each in read) >= before, path
 
 
 def test_an_office_file_keeps_its_parts_and_all_that_is_not_a_run(shared_data, translated):

@@ -68,7 +68,7 @@ def test_a_file_with_no_cue_is_refused(translated):
         (["Thank you", "Take the street", "on the left"], 2),
         (["we go", "they stay"], 2),
         (["We went to", "Paris.", "Thank you", "Where is it?"], 3),
-        (["WE GO ON", "AND ON."], 1),
+        (["WE GO ON", "A LITTLE."], 1),
         (["Wait for it", "ANN: me too."], 2),
     ],
 )

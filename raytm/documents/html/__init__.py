@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from raytm.documents.editing import Editor
 from raytm.documents.html.attributes import (
@@ -24,6 +25,7 @@ _CONTROLS = {"button", "label", "output", "select", "svg"}
 """Each has a text of its own, and may stand in a sentence."""
 _STRUCK = {"del", "s", "strike"}
 _UNSEEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through")
+_BRACE = re.compile("&(?:#123|#x7[bB]|lbrace|lcub);")
 _Group = list[Token]
 """One token, or those that make one code."""
 
@@ -126,8 +128,10 @@ class _Page:
         return not token.kept and any(map(str.isalpha, self._label([token])))
 
     def _label(self, tokens: list[Token]) -> str:
-        texts = (self.editor.original[t.start : t.end] for t in tokens if t.kind == "text")
-        return html.unescape("".join(texts))
+        return html.unescape(self._text(tokens))
+
+    def _text(self, tokens: list[Token]) -> str:
+        return "".join(self.editor.original[t.start : t.end] for t in tokens if t.kind == "text")
 
     def _segment(self, block: list[_Group]) -> Segment:
         builder = SegmentBuilder()
@@ -176,13 +180,19 @@ class _Page:
         new = translate_block(self.job, source, **details | {"structure": holder})
         if new is source:
             return
-        space = "&nbsp;" if "&nbsp;" in old else "\xa0"
-        written = write(new, lambda text: html.escape(text, quote=False).replace("\xa0", space))
-        self.editor.replace(*span, written.strip(SPACES))
+        self.editor.replace(*span, write(new, partial(_escape, like=old)).strip(SPACES))
         if option and "value" not in option.attributes:
-            add_text(value := SegmentBuilder(), old.strip(SPACES), self.job.text)
+            texts = self._text([token for group in block for token in group])
+            add_text(value := SegmentBuilder(), texts.strip(SPACES), self.job.text)
             tag = self.editor.read(option.start, option.end)
             self.editor.replace(option.start, option.end, with_value(tag, "value", value.segment()))
+
+
+def _escape(text: str, like: str) -> str:
+    """A page shows a template's braces by writing them as references."""
+    text = html.escape(text, quote=False)
+    text = text.replace("\xa0", "&nbsp;") if "&nbsp;" in like else text
+    return text.replace("{", "&#123;") if _BRACE.search(like) else text
 
 
 def _is_aside(token: Token) -> bool:

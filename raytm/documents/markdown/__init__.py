@@ -65,7 +65,7 @@ class _Body:
         job, text, changes = self._job, self._editor.original, self._job.changes
         places = self._places(token, before.type in _CELLS, line)
         if min(places)[0] < 0:
-            job.warn(f"a paragraph is not translated, since it has a NUL: {token.content[:40]!r}")
+            job.warn(f"{token.content[:40]!r} is not translated, since its lines cannot be read")
             return
         span = places[0][0], places[-1][1]
         gaps = (text[one[1] : other[0]] for one, other in pairwise(places))

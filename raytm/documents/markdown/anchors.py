@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from functools import cached_property
 from urllib.parse import unquote
 
 from raytm.documents.job import Job
@@ -40,10 +41,11 @@ class Anchors:
         """The heading as it is `written`, with the ids that its `new` words do not give it."""
         if not ids or _slugs(old) == _slugs(new):
             return written
-        if self._reads_braces():
+        if self._reads_braces:
             return f"{written} {{#{ids[0]}}}"
         return "".join(f'<a id="{id}"></a>' for id in ids) + written
 
+    @cached_property
     def _reads_braces(self) -> bool:
         """GitHub shows `{#id}` as text. Hugo drops HTML, and Docusaurus checks no link to it."""
         folders = self._job.path.absolute().parents

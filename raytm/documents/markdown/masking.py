@@ -31,6 +31,7 @@ _FORMULA = r"""(?P<formula> (?<![^\s])
 )"""
 _EXPRESSION = nested("{", "}", r""""[^"\n]*+"|'[^'\n]*+'|`[^`]*+`|/\*(?:(?!\*/)[\s\S])*+\*/""")
 _PROPERTIES = rf"""(?: \s (?: "[^"]*+" | '[^']*+' | {_EXPRESSION} | /(?!>) | [^<>{{}}"'/] )*+ )?"""
+_STATEMENT = r"""import\s[^\n]*['"];?[ \t\r]*$ | export\s+(?:const|default|function)\b"""
 _IN_MARKDOWN = re.compile(
     rf"""{_FORMULA} | {_CODE} | (?P<template>{TEMPLATE})
     # With this attribute, an element may hold Markdown's blocks.
@@ -41,7 +42,8 @@ _IN_MARKDOWN = re.compile(
 _IN_MDX = re.compile(
     rf"""{_FORMULA} | {_CODE}
     | (?P<statement>
-        (?: \A | (?<=\A\n) | (?<=\n\n) | (?<=\n\r\n) ) (?:import|export)[ ]
+        (?: \A | (?<=\n\n) | (?<=\n\r\n) | ^(?={_STATEMENT}) | (?<=\A\n) | (?<=\A\r\n) )
+          (?:import|export)[ ]
           (?: {_EXPRESSION} | [^\n] | \n(?![ \t\r]*\n) )*+
         | \{{\#[\w-]++\}}
     )
@@ -56,9 +58,7 @@ _IN_MDX = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _SIGN_OF_MDX = re.compile(
-    r"""^(?: import\s[^\n]*['"];?[ \t\r]*$ | export\s+(?:const|default|function)\b | \{/\* )
-    | ^</[A-Z][a-z]""",
-    re.VERBOSE | re.MULTILINE,
+    rf"^(?: {_STATEMENT} | \{{/\* | </[A-Z][a-z] )", re.VERBOSE | re.MULTILINE
 )
 _SILENT = re.compile(r"""<!--|\{\s*/\*|\{(["']) \1\}""")
 

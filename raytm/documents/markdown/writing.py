@@ -8,6 +8,7 @@ from raytm.segments.segment import Segment
 _SIGNS = r"""
     (?P<address> https?://[^\s<>*|{}]+ )
     | [*`\[\]] | \\(?![\w\s]) | (?<![^\W_])_ | _(?![^\W_]) | ~(?=~) | <(?=[\w/!?%]) | &(?=\#?\w+;)
+    | (?<=\{)[{%]
 """
 _IN_MARKDOWN, _IN_MDX = re.compile(_SIGNS, re.VERBOSE), re.compile(_SIGNS + "|[{}<]", re.VERBOSE)
 # Python-Markdown shows a backslash before any other sign.

@@ -11,7 +11,7 @@ from raytm.formats.elements import Element, name_of
 _SLOTS = {"western": "w:val", "asian": "w:eastAsia", "complex": "w:bidi"}
 _WORD_LANGUAGE = re.compile(r"<w:(?:lang|themeFontLang)\s[^<>]*>")
 _DRAWING_LANGUAGE = re.compile(r'(<a:\w+Pr\b[^<>]*?\slang=")([\w-]+)')
-_WORD_DIRECTION = re.compile(r'<w:(?:bidi|bidiVisual|rtl)(?: w:val="\w+")?/>')
+_WORD_DIRECTION = re.compile(r'<w:(?:bidi|bidiVisual|rtl)(?: w:val="\w+")?\s*/>')
 _DRAWING_PARAGRAPH = re.compile(r"<a:(?:pPr|lvl\dpPr)\b[^<>]*>")
 _SHEET_VIEW = re.compile(r"<(?:\w+:)?sheetView\b[^<>]*>")
 # Word refuses properties that are out of the schema's order, so each has those that follow it.
