@@ -137,7 +137,9 @@ def _sentences(
     turns: list[_Turn], like: Sequence[tuple[float, ...]], language: Language
 ) -> Iterator[list[_Turn]]:
     """Where a translation has the times of its source, it has its sentences too."""
-    starts = {time: False for times in like for time in times} | {times[0]: True for times in like}
+    starts = {times[0]: True for times in like}
+    # A cue may end one sentence before its second speaker starts another.
+    starts |= {time: False for times in like for time in times[1:]}
     texts = [re.sub(_TAG, "", turn.text) for turn in turns]
     has_stops = sum(bool(_STOP.search(text)) for text in texts) * _MOST_CUES >= len(texts)
     has_capitals = sum(text[:1].isupper() for text in texts) * _MOST_CUES >= len(texts)
