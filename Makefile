@@ -58,6 +58,7 @@ bench: install $(SEAWEEDFS)/bin/weed $(FAIRSEQ)/bin/fairseq-train $(EOLE)/bin/eo
 	$(BIN)/pip install --quiet --constraint constraints.txt accelerate
 	$(BIN)/python benchmarks/preparing.py --rounds $(ROUNDS)
 	$(BIN)/python benchmarks/scale.py
+	$(BIN)/python benchmarks/learning.py
 	$(BIN)/python benchmarks/training.py --rounds $(ROUNDS)
 	$(BIN)/raytm run jobs/medical-fr.yaml --until model --set training.max_minutes=30
 	$(BIN)/python benchmarks/translating.py --rounds $(ROUNDS)
@@ -72,6 +73,7 @@ bench-gpu: install
 	$(BIN)/python -c 'import sys, torch; torch.cuda.is_available() or sys.exit("there is no GPU")'
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[cuda]'
 	$(BIN)/raytm doctor
+	$(BIN)/pytest tests/cuda
 	$(BIN)/pytest -k 'a_gpu'
 	$(BIN)/python benchmarks/gpu.py
 

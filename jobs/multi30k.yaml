@@ -16,4 +16,4 @@ test:
     source: ${RAYTM_DATA}/general/multi30k/test_2016_flickr.en.gz
     target: ${RAYTM_DATA}/general/multi30k/test_2016_flickr.fr.gz
 model: {size: small}
-training: {workers: 2, max_minutes: 10}
+training: {max_minutes: 10}

@@ -8,6 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from raytm.nn.kernels.attention import Pattern, attend_packed
+from raytm.nn.kernels.library import can_take
 from raytm.nn.packing import Packed
 from raytm.nn.shape import Shape
 
@@ -56,6 +58,19 @@ def attend(
     return mixed.transpose(1, 2).flatten(2)
 
 
+def _attend_in_sentences(pattern: Pattern, *projected: Tensor) -> Tensor:
+    """Packed rows in and out. The queries have a tensor of their own, or lie before the rest."""
+    if projected[0].requires_grad and can_take(projected[0]):
+        return attend_packed(pattern, *projected)
+    asking, asked, heads, causal = pattern
+    if len(projected) == 1:
+        query, key, value = _split_heads(asking.pad(projected[0]), 3, heads)
+    else:
+        (query,) = _split_heads(asking.pad(projected[0]), 1, heads)
+        key, value = _split_heads(asked.pad(projected[1]), 2, heads)
+    return asking.pack(attend(query, key, value, None if causal else asked.mask))
+
+
 class Block(nn.Module):
     """A residual block, whose norm comes before it or after the sum."""
 
@@ -79,10 +94,9 @@ class SelfAttention(Block):
         self.output = Linear(shape.width, shape.width)
 
     def forward(self, states: Tensor, batch: Packed, causal: bool, dropout: float) -> Tensor:
-        projected = batch.pad(self.query_key_value(self.enter(states)))
-        query, key, value = _split_heads(projected, 3, self.heads)
-        mixed = attend(query, key, value, None if causal else batch.mask)
-        return self.add(states, self.output(batch.pack(mixed)), dropout)
+        projected = self.query_key_value(self.enter(states))
+        mixed = _attend_in_sentences(Pattern(batch, batch, self.heads, causal), projected)
+        return self.add(states, self.output(mixed), dropout)
 
     def step(self, states: Tensor, past: list[Tensor], seen: Tensor) -> Tensor:
         """Attend from one new token a row. Its key and value are appended to its sentence's."""
@@ -105,13 +119,12 @@ class CrossAttention(Block):
         return _split_heads(source.pad(self.key_value(encoded)), 2, self.heads)
 
     def forward(
-        self, states: Tensor, target: Packed, memory: Sequence[Tensor], mask: Tensor, dropout: float
-    ) -> tuple[Tensor, Tensor]:
-        """The layer's output, and the queries, which training may guide."""
-        queries = self.query(self.enter(states))
-        (padded,) = _split_heads(target.pad(queries), 1, self.heads)
-        mixed = target.pack(attend(padded, memory[0], memory[1], mask))
-        return self.add(states, self.output(mixed), dropout), queries
+        self, states: Tensor, target: Packed, encoded: Tensor, source: Packed, dropout: float
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """The layer's output, and the queries and keys, which training may guide."""
+        queries, memory = self.query(self.enter(states)), self.key_value(encoded)
+        mixed = _attend_in_sentences(Pattern(target, source, self.heads), queries, memory)
+        return self.add(states, self.output(mixed), dropout), queries, memory[:, : queries.size(1)]
 
     def step(self, states: Tensor, memory: Sequence[Tensor], mask: Tensor) -> Tensor:
         # A sentence's hypotheses attend as its places would, so its keys are not copied for each.

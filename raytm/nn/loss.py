@@ -4,12 +4,25 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn.functional import linear
 
-_LOGITS = {"cpu": (1 << 20, 1 << 17), "cuda": (1 << 27, 1 << 27)}
-"""How many are made at a time, and how many of those are normalised at a time, within a cache.
+from raytm.nn.kernels.cross_entropy import cross_entropy_
+from raytm.nn.kernels.library import can_take
 
-On a CPU these are for each thread, which has a cache of its own.
-"""
+_CPU_LOGITS, _GPU_LOGITS = 1 << 20, 1 << 27
+"""How many are made at a time. On a CPU that is for each thread, which has a cache of its own."""
+
+
+def _cross_entropy_(logits: Tensor, labels: Tensor, smoothing: float) -> Tensor:
+    """Each row's loss. Its logits are replaced by their gradient."""
+    if can_take(logits):
+        return cross_entropy_(logits, labels, smoothing)
+    scores = logits.log_softmax(-1, dtype=torch.float32)
+    right = scores.gather(1, labels[:, None])
+    losses = -torch.lerp(right[:, 0], scores.mean(-1), smoothing)
+    torch.sub(scores.exp_(), spread := smoothing / logits.size(1), out=logits)
+    logits.scatter_(1, labels[:, None], (right.exp() - spread + smoothing - 1).to(logits.dtype))
+    return losses
 
 
 class _OutputLoss(torch.autograd.Function):
@@ -29,26 +42,17 @@ class _OutputLoss(torch.autograd.Function):
         embedding_gradient = torch.zeros_like(embedding) if context.needs_input_grad[1] else None
         if torch.is_autocast_enabled(states.device.type):
             embedding = embedding.bfloat16()
-        held, at_once = (size // len(embedding) for size in _LOGITS[states.device.type])
-        threads = torch.get_num_threads() if states.is_cpu else 1
-        held, at_once = threads * max(256, held), threads * max(8, at_once)
+        held = _GPU_LOGITS // len(embedding)
+        if states.is_cpu:
+            held = torch.get_num_threads() * max(256, _CPU_LOGITS // len(embedding))
         for start in range(0, len(states), held):
             rows = slice(start, start + held)
-            logits, weight = states[rows] @ embedding.T, weights[rows, None]
-            parts = (each.split(at_once) for each in (logits, labels[rows, None], weight))
-            for chunk, label, counts in zip(*parts, strict=True):
-                scores = chunk.float().log_softmax(-1)
-                right, mean = scores.gather(1, label), scores.mean(-1, keepdim=True)
-                total -= (counts * torch.lerp(right, mean, smoothing)).sum()
-                if learning:
-                    scores.exp_().sub_(smoothing / len(embedding))
-                    chunk.copy_(
-                        scores.scatter_add_(1, label, torch.full_like(right, smoothing - 1))
-                    )
+            logits, weight = linear(states[rows], embedding), weights[rows, None]
+            total += (weights[rows] * _cross_entropy_(logits, labels[rows], smoothing)).sum()
             if learning:
-                state_gradient[rows] = weight * (logits @ embedding)
+                state_gradient[rows] = weight * linear(logits, embedding.T)
             if embedding_gradient is not None:
-                embedding_gradient += logits.T @ (weight * states[rows])
+                embedding_gradient += linear(logits.T, (weight * states[rows]).T)
         context.save_for_backward(state_gradient, embedding_gradient)
         return total
 

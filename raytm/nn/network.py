@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
 
+from raytm.nn.controls import EOS
 from raytm.nn.layers import FeedForward
 from raytm.nn.packing import Packed
 
@@ -43,6 +44,12 @@ class Batch:
         weights.index_fill_(0, copied[:, 1], TERM_WEIGHT)
         source = Packed.of(sources, multiple)
         return cls(source, inputs, torch.tensor(labels + [0] * fillers), weights, copied)
+
+    @classmethod
+    def weightless(cls) -> Self:
+        """A batch whose gradient is zero."""
+        batch = cls.of([[EOS]], [[EOS, EOS]])
+        return replace(batch, weights=0 * batch.weights)
 
     def to(self, device: torch.device) -> Self:
         return type(self)(*(part.to(device, non_blocking=True) for part in vars(self).values()))

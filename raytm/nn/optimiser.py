@@ -8,6 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.optim.adam import adam
 
+from raytm.nn.orthogonalise import orthogonalise
+from raytm.nn.precision import Precision
 from raytm.nn.ranks import Ranks
 
 _MOMENTUM, _WEIGHT_DECAY, _MAX_NORM = 0.95, 0.05, 1.0
@@ -21,34 +23,6 @@ _ADAM: dict[str, Any] = {
 }
 
 
-def orthogonalise(matrices: Tensor) -> Tensor:
-    """Bring the singular values of each matrix near 1, by Muon's Newton-Schulz iteration."""
-    a, b, c = 3.4445, -4.7750, 2.0315
-    short, long = sorted(matrices.shape[1:])
-    wide = matrices.size(1) == short
-
-    def gram_of(x: Tensor) -> Tensor:
-        return x @ x.mT if wide else x.mT @ x
-
-    def apply(symmetric: Tensor, x: Tensor) -> Tensor:
-        return symmetric @ x if wide else x @ symmetric
-
-    matrices = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-12)
-    # Iterating on the small Gram matrix halves the work for a long one, but diverges in bfloat16.
-    on_gram = long >= 2 * short and matrices.dtype == torch.float32
-    gram, factor = gram_of(matrices), None
-    for remaining in reversed(range(5)):
-        step = (gram @ gram).mul_(c).add_(gram, alpha=b)
-        step.diagonal(dim1=1, dim2=2).add_(a)
-        if on_gram:
-            factor = step if factor is None else step @ factor
-            gram = step @ gram @ step if remaining else gram
-        else:
-            matrices = apply(step, matrices)
-            gram = gram_of(matrices) if remaining else gram
-    return matrices if factor is None else apply(factor, matrices)
-
-
 class _Stack(NamedTuple):
     """The matrices of one shape."""
 
@@ -60,9 +34,9 @@ class _Stack(NamedTuple):
 class Optimiser:
     """PyTorch's Muon works in bfloat16, which some CPUs lack, and repeats its work on each rank."""
 
-    def __init__(self, network: nn.Module, muon: bool, ranks: Ranks, half: bool = False) -> None:
-        """With `half`, Muon's matrix products are in bfloat16."""
-        self._ranks, self._kind = ranks, torch.bfloat16 if half else torch.float32
+    def __init__(self, network: nn.Module, ranks: Ranks, muon: Precision | None) -> None:
+        """`muon` is the precision of its matrix products. Without one, Adam has every weight."""
+        self._ranks, self._muon = ranks, muon
         layers = [each for each in network.modules() if muon and isinstance(each, nn.Linear)]
         matrices = [layer.weight for layer in layers if layer.weight.requires_grad]
         by_shape: dict[torch.Size, list[Tensor]] = defaultdict(list)
@@ -98,22 +72,28 @@ class Optimiser:
     @torch.no_grad()
     def step(self, rate: float) -> None:
         """Apply `gradient`, which is already summed over the ranks, and clear it."""
-        self.gradient *= (_MAX_NORM / self.gradient.dot(self.gradient).sqrt()).clamp(max=1)
-        share = self._ranks.share
-        for weights, gradients, momenta in self._stacks:
-            momenta.lerp_(gradients, 1 - _MOMENTUM)
-            updates = torch.empty_like(gradients, dtype=self._kind)
-            directions = share(gradients).lerp_(share(momenta), _MOMENTUM).to(self._kind)
-            share(updates).copy_(orthogonalise(directions))
-            self._ranks.gather(updates)
+        # CUDA's `dot` refuses more than 2³¹ numbers.
+        squares = torch.stack([part.dot(part) for part in self.gradient.split(2**30)]).sum()
+        self.gradient *= (_MAX_NORM / squares.sqrt()).clamp(max=1)
+        for stack in self._stacks:
+            updates = self._orthogonal_updates(stack)
             # This scale gives an update the size of AdamW's, so that one rate serves both.
             scale = 0.2 * max(updates.shape[1:]) ** 0.5
-            torch._foreach_mul_(weights, 1 - rate * _WEIGHT_DECAY)
-            torch._foreach_sub_(weights, gradients.copy_(updates).unbind(), alpha=rate * scale)
-        means, squares, steps = self._moments.values()
+            torch._foreach_mul_(stack.weights, 1 - rate * _WEIGHT_DECAY)
+            torch._foreach_sub_(stack.weights, updates.float().unbind(), alpha=rate * scale)
+        means, variances, steps = self._moments.values()
         slopes = [cast(Tensor, each.grad) for each in self._rest]
-        adam(self._rest, slopes, means, squares, [], steps, fused=True, lr=rate, **_ADAM)
+        adam(self._rest, slopes, means, variances, [], steps, fused=True, lr=rate, **_ADAM)
         self.gradient.zero_()
+
+    def _orthogonal_updates(self, stack: _Stack) -> Tensor:
+        """Each rank makes its share of them."""
+        _, gradients, momenta = stack
+        share = self._ranks.share
+        momenta.lerp_(gradients, 1 - _MOMENTUM)
+        directions = share(gradients).lerp_(share(momenta), _MOMENTUM)
+        own = orthogonalise(directions, cast(Precision, self._muon))
+        return self._ranks.gather(own, len(gradients))
 
     def state(self) -> dict[str, Tensor]:
         state = {f"muon.{shape}": torch.stack(each) for shape, each in self._stored.items()}

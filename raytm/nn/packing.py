@@ -35,6 +35,8 @@ class Packed:
     """The token at each place of the padded batch."""
     mask: Tensor
     """Sentences by places: true where there is a token."""
+    starts: Tensor
+    """Each sentence's first token, and then the first filler."""
 
     @classmethod
     def of(cls, sentences: Sequence[Sequence[int]], multiple: int = 1) -> Self:
@@ -45,7 +47,8 @@ class Packed:
         real, padding = mask.flatten().nonzero()[:, 0], int(lengths.argmin()) * places + places - 1
         slots = torch.cat([real, torch.full((fillers,), padding)])
         tokens = torch.full((mask.numel(),), len(ids)).index_copy_(0, real, torch.arange(len(ids)))
-        return cls(torch.tensor(ids + [0] * fillers), slots % places, slots, tokens, mask)
+        starts = torch.cat([lengths.new_zeros(1), lengths.cumsum(0)])
+        return cls(torch.tensor(ids + [0] * fillers), slots % places, slots, tokens, mask, starts)
 
     def to(self, device: torch.device, non_blocking: bool = False) -> Self:
         parts = vars(self).values()

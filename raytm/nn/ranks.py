@@ -30,9 +30,13 @@ class Ranks:
         """This rank's rows of `tensor`, as a view."""
         return tensor.tensor_split(self.count)[self.rank]
 
-    def gather(self, tensor: Tensor) -> None:
-        """Fill the rest of `tensor` with the other ranks' shares."""
-        if self.count > 1:
-            for rank, share in enumerate(tensor.tensor_split(self.count)):
-                if len(share):
-                    distributed.broadcast(share, rank)
+    def gather(self, own: Tensor, rows: int) -> Tensor:
+        """The whole tensor of `rows` rows, of which each rank has made its share."""
+        if self.count == 1:
+            return own
+        whole = own.new_empty(rows, *own.shape[1:])
+        self.share(whole).copy_(own)
+        for rank, share in enumerate(whole.tensor_split(self.count)):
+            if len(share):
+                distributed.broadcast(share, rank)
+        return whole

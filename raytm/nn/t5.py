@@ -55,9 +55,9 @@ def _run_stack(
     allowed = (
         sentences.mask.new_ones(places, places).tril() if encoded else sentences.mask[:, None, None]
     )
-    bias = (
-        stack.block[0].layer[0].SelfAttention.compute_bias(places, places).where(allowed, -math.inf)
-    )
+    bias = stack.block[0].layer[0].SelfAttention.compute_bias(places, places)
+    # CUDA's fused attention takes only a bias whose last stride is 1.
+    bias = bias.where(allowed, -math.inf).contiguous()
     states = drop(stack.embed_tokens(sentences.ids), dropout)
     for block in stack.block:
         first, last = block.layer[0], block.layer[-1]

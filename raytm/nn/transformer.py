@@ -99,12 +99,15 @@ class Transformer(Network):
         # A CPU is slow to convert, which it would do on the way into and out of each block.
         return states.bfloat16() if torch.is_autocast_enabled("cpu") else states.type_as(words)
 
-    def encode(self, source: Packed, dropout: float = 0.0) -> Decoding:
+    def _encode(self, source: Packed, dropout: float = 0.0) -> Tensor:
         states = drop(self._embed(self.input_embedding, source.ids, source.positions), dropout)
         for layer in self.encoder_layers:
             states = layer.self_attention(states, source, False, dropout)
             states = layer.feed_forward(states, dropout)
-        encoded = self.encoder_norm(states)
+        return self.encoder_norm(states)
+
+    def encode(self, source: Packed) -> Decoding:
+        encoded = self._encode(source)
         memory = [layer.cross_attention.remember(encoded, source) for layer in self.decoder_layers]
         return Decoding(source.mask, memory, [[] for _ in memory], source.mask[:, None, :0])
 
@@ -122,25 +125,27 @@ class Transformer(Network):
         return self.decoder_norm(states) @ self.output_weights.T
 
     def loss(self, batch: Batch, smoothing: float = 0.0, dropout: float = 0.0) -> Tensor:
-        source, target = self.encode(batch.source, dropout), batch.target
+        source, target, encoded = batch.source, batch.target, self._encode(batch.source, dropout)
         states = drop(self._embed(self.target_embedding, target.ids, target.positions), dropout)
-        for layer, memory in zip(self.decoder_layers, source.memory, strict=True):
+        for layer in self.decoder_layers:
             states = layer.self_attention(states, target, True, dropout)
-            states, queries = layer.cross_attention(states, target, memory, source.mask, dropout)
+            states, queries, keys = layer.cross_attention(states, target, encoded, source, dropout)
             states = layer.feed_forward(states, dropout)
         states, embedding = self.decoder_norm(states), self.output_weights
         loss = output_loss(states, embedding, batch.labels, batch.weights, smoothing)
         if len(batch.guides):
-            loss = loss + GUIDANCE_WEIGHT * self._guidance(batch, queries, source.memory[-1][0])
+            loss = loss + GUIDANCE_WEIGHT * self._guidance(batch, queries, keys)
         return loss
 
     def _guidance(self, batch: Batch, queries: Tensor, keys: Tensor) -> Tensor:
         """Cross-entropy that points half of the last layer's heads at the piece being copied."""
         sentence, token, place = batch.guides.T
         guided = (self.shape.heads + 1) // 2
-        queries = queries[token].unflatten(1, (self.shape.heads, -1))[:, :guided]
-        keys = keys[:, :guided].index_select(0, sentence)
-        scores = (keys * queries[:, :, None]).sum(-1).float() / keys.size(-1) ** 0.5
+        width = queries.size(1) // self.shape.heads
+        queries = queries[token, : guided * width].unflatten(1, (guided, 1, width))
+        keys = batch.source.pad(keys[:, : guided * width]).index_select(0, sentence)
+        scores = (keys.unflatten(2, (guided, width)).transpose(1, 2) * queries).sum(-1)
+        scores = scores.float() / width**0.5
         scores = scores.masked_fill(~batch.source.mask[sentence, None], -math.inf)
         return (
             -scores.log_softmax(-1).gather(2, place[:, None, None].expand(-1, guided, 1)).sum()

@@ -1,11 +1,10 @@
 """Checkpoints: the whole training state for resuming, and the best weights for averaging."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
+import xxhash
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor
@@ -14,8 +13,7 @@ from raytm.core.errors import Damaged, InputError
 from raytm.core.records import reading
 from raytm.core.storage import children, copy_file, on_disk, remove_tree
 from raytm.nn.batches import WINDOW_ROWS
-from raytm.nn.network import Network
-from raytm.nn.optimiser import Optimiser
+from raytm.nn.learner import Learner
 from raytm.training.history import History
 
 _STATE_FILE = "state.safetensors"
@@ -23,17 +21,31 @@ _RELEASED_STATE = "latest.safetensors"
 """Where version 0.2 kept its one state, beside the best weights."""
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[Any]:
-    # Opening compares the file's length with its header.
+def _digest(tensors: Mapping[str, Tensor], history: str) -> str:
+    hasher = xxhash.xxh3_128(history.encode())
+    for name in sorted(tensors):
+        hasher.update(name.encode())
+        hasher.update(tensors[name].contiguous().numpy().data)
+    return hasher.hexdigest()
+
+
+def _read(path: Path) -> tuple[dict[str, Tensor], str]:
+    """The tensors and the history. Those that version 0.2 wrote have no digest."""
     with reading(path, SafetensorError), on_disk(path) as local, safe_open(local, "pt") as file:
-        yield file
+        tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        metadata = file.metadata() or {}
+    digest = _digest(tensors, history := metadata.get("history", ""))
+    if metadata.get("digest", digest) != digest:
+        raise Damaged(path, "it is not what was saved")
+    return tensors, history
 
 
-def _write(path: Path, tensors: dict[str, Tensor], metadata: dict[str, str] | None = None) -> None:
+def _write(path: Path, tensors: Mapping[str, Tensor], history: str = "") -> None:
     """By way of a file, since saving to memory makes two more copies of the tensors."""
+    on_cpu = {name: each.cpu() for name, each in tensors.items()}
     with TemporaryDirectory(prefix="raytm-") as folder:
-        save_file(tensors, scratch := Path(folder, path.name), metadata)
+        metadata = {"history": history, "digest": _digest(on_cpu, history)}
+        save_file(on_cpu, scratch := Path(folder, path.name), metadata)
         copy_file(scratch, path)
 
 
@@ -44,8 +56,8 @@ class Checkpoints:
     and it keeps either the latest checkpoints or the best.
     """
 
-    def __init__(self, folder: Path, network: Network, optimiser: Optimiser, keep: int) -> None:
-        self._folder, self._network, self._optimiser, self._keep = folder, network, optimiser, keep
+    def __init__(self, folder: Path, learner: Learner, keep: int) -> None:
+        self._folder, self._learner, self._keep = folder, learner, keep
         self._last_whole: Path | None = None
         self._last_best: list[int] = []
 
@@ -78,26 +90,21 @@ class Checkpoints:
         return history
 
     def _load(self, path: Path) -> History:
-        with _opened(path) as file, reading(path, ValueError, KeyError, TypeError):
-            history = History.model_validate_json(file.metadata()["history"])
-            state = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        state, stored = _read(path)
+        with reading(path, ValueError):
+            history = History.model_validate_json(stored)
         for step in (best := history.best_steps(self._keep)):
-            with _opened(self._weights(step)):
-                pass
-        for name, weights in self._network.trainable_weights().items():
-            weights.copy_(state.pop(name))
-        self._optimiser.load(state)
+            _read(self._weights(step))
+        self._learner.load(state)
         self._last_whole, self._last_best = path, best
         return history
 
     def save(self, history: History) -> Path:
         """Returns the new checkpoint's folder."""
-        best, weights = history.best_steps(self._keep), self._network.trainable_weights()
-        if history.step in best:
-            _write(self._weights(history.step), weights)
+        if history.step in (best := history.best_steps(self._keep)):
+            _write(self._weights(history.step), self._learner.network.trainable_weights())
         path = self._folder / f"checkpoint-{history.step:09}" / _STATE_FILE
-        state = weights | self._optimiser.state()
-        _write(path, state, {"history": history.model_dump_json()})
+        _write(path, self._learner.state(), history.model_dump_json())
         self._delete_except([path, self._last_whole], [*best, *self._last_best])
         self._last_whole, self._last_best = path, best
         return path.parent
@@ -118,10 +125,9 @@ class Checkpoints:
 
     def average_best(self, count: int) -> None:
         """Give the network the mean of the best validations' weights."""
-        total = {
-            name: weights.zero_() for name, weights in self._network.trainable_weights().items()
-        }
+        total = self._learner.network.trainable_weights()
+        for weights in total.values():
+            weights.zero_()
         for step in (best := self._last_best[:count]):
-            with _opened(self._weights(step)) as file:
-                for name, weights in total.items():
-                    weights += file.get_tensor(name).to(weights.device) / len(best)
+            for name, weights in _read(self._weights(step))[0].items():
+                total[name] += weights.to(total[name].device) / len(best)

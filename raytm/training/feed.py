@@ -1,7 +1,6 @@
 """One rank's share of each batch, made ahead by other processes where a GPU would wait for it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cached_property
 from itertools import count, tee
 from typing import Any, NamedTuple
@@ -86,13 +85,7 @@ class Feed(Dataset[list[Batch]]):
         return [examples.batch(part, epoch) for part in parts]
 
     def __getitem__(self, update: Update) -> list[Batch]:
-        # A rank with no rows makes a pass too, or the all-reduce hangs.
-        return self._passes(self.train, update.rows, update.epoch) or [self.weightless()]
-
-    def weightless(self) -> Batch:
-        """A batch whose gradient is zero."""
-        batch = self.train.batch(np.array([0]), None)
-        return replace(batch, weights=0 * batch.weights)
+        return self._passes(self.train, update.rows, update.epoch)
 
     def _epoch(
         self, history: History, epoch: int

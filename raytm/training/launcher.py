@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 # glibc would return every large tensor to the kernel, and fault it in again at the next step.
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**30), "MALLOC_TRIM_THRESHOLD_": str(2**31)}
+# Beside other work, a thread that spins while it waits keeps its partner off the core.
+_SPIN_BRIEFLY = {"GOMP_SPINCOUNT": "3000"}
 _LOG = logging.getLogger(__name__)
 
 
@@ -46,7 +48,7 @@ def make_trainer(
             name=folder.name,
             storage_path=path,
             storage_filesystem=system,
-            worker_runtime_env={"env_vars": KEEP_MEMORY},
+            worker_runtime_env={"env_vars": KEEP_MEMORY | _SPIN_BRIEFLY},
             **run_config,
         ),
     )

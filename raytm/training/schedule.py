@@ -1,8 +1,7 @@
 """The learning rate at each step."""
 
+from raytm.nn.schedule import inverse_sqrt_rate, linear_rate
 from raytm.training.settings import TrainingSettings
-
-_DECAYING = 0.6
 
 
 def learning_rate(settings: TrainingSettings, width: int, step: int, progress: float) -> float:
@@ -15,9 +14,8 @@ def learning_rate(settings: TrainingSettings, width: int, step: int, progress: f
         peak = 3e-3 * (256 / width) ** 0.5 if settings.optimizer == "muon" else 5e-4
     warmup = settings.warmup_steps
     if settings.schedule == "linear":
-        warmed = max(step / 100, progress * 10) if warmup is None else step / max(warmup, 1)
-        return peak * min(1.0, warmed, max(0.0, 1 - progress) / _DECAYING)
+        return linear_rate(peak, step, progress, warmup)
     warmup = 4000 if warmup is None else max(warmup, 1)
     if settings.schedule == "noam":
         peak *= (width * warmup) ** -0.5
-    return peak * min(step / warmup, (warmup / step) ** 0.5)
+    return inverse_sqrt_rate(peak, step, warmup)

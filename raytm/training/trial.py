@@ -10,9 +10,8 @@ from raytm.model.description import Description
 from raytm.model.folder import save_model
 from raytm.model.settings import ModelSettings, SubwordSettings
 from raytm.model.vocabulary import learn_vocabulary
-from raytm.nn.devices import has_bfloat16
+from raytm.nn.learner import Learner
 from raytm.nn.network import Batch
-from raytm.nn.optimiser import Optimiser
 from raytm.nn.ranks import Ranks
 from raytm.nn.transformer import Transformer
 from raytm.training.worker import this_rank
@@ -33,22 +32,16 @@ def train_one_step(folder: Path, device_name: str) -> None:
         choose="first",
     )
     torch.manual_seed(0)
-    network = Transformer(description.shape, *vocabulary.sizes).place(device)
-    optimiser = Optimiser(network, True, Ranks(device=device), half := has_bfloat16(device))
+    learner = Learner(Transformer(description.shape, *vocabulary.sizes), Ranks(device=device))
     controls = vocabulary.controls
     target = [*controls.start, *vocabulary.target.encode(_TARGET), controls.end]
-    batch = Batch.of([vocabulary.encode_source(_SOURCE, [], "none")[0]], [target]).to(device)
-
-    def loss() -> torch.Tensor:
-        with torch.autocast(device.type, torch.bfloat16, half):
-            return network.loss(batch)
-
-    (before := loss()).backward()
-    optimiser.step(1e-3)
-    if not (after := loss()) < before:
+    passes = [Batch.of([vocabulary.encode_source(_SOURCE, [], "none")[0]], [target])]
+    before = learner.measure(passes)[0]
+    learner.step(passes, len(target), rate=1e-3, dropout=0.0, seed=0)
+    if not (after := learner.measure(passes)[0]) < before:
         raise ArithmeticError(f"an update took the loss from {before:.2f} to {after:.2f}")
     glossary = Glossary({}, "en", "fr").to_json().encode()
-    save_model(folder, description, network.cpu(), vocabulary, glossary)
+    save_model(folder, description, learner.network.cpu(), vocabulary, glossary)
 
 
 def all_reduce_once() -> None:

@@ -8,7 +8,6 @@ import pytest
 import torch
 
 from raytm.model.settings import ModelSettings
-from raytm.nn import loss
 from raytm.nn.network import Batch
 from raytm.nn.optimiser import Optimiser
 from raytm.nn.ranks import Ranks
@@ -22,11 +21,10 @@ def network():
     return Transformer(ModelSettings(size="tiny", width=16).shape(1, True), 50, 50)
 
 
-@pytest.mark.parametrize("muon", [True, False])
+@pytest.mark.parametrize("muon", ["bfloat16", None])
 def test_a_step_keeps_to_its_device_and_reads_no_value(network, muon, monkeypatch):
-    monkeypatch.setitem(loss._LOGITS, "meta", loss._LOGITS["cuda"])
     monkeypatch.setattr(torch, "is_autocast_enabled", lambda device: False)
-    optimiser = Optimiser(network.place(META), muon, Ranks(device=META), half=True)
+    optimiser = Optimiser(network.place(META), Ranks(device=META), muon)
     batch = Batch.of([[8, 9, 2], [10, 2]], [[2, 11, 12, 2], [2, 13, 2]], [(0, 1, 1)])
     network(batch.to(META), 0.1, 0.1).backward()
     optimiser.step(1e-3)

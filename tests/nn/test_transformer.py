@@ -53,14 +53,15 @@ def test_cached_steps_give_the_training_loss(network):
     torch.testing.assert_close(total, network.loss(batch_of(SOURCES[1:], TARGETS[1:])))
 
 
-def test_the_chunked_loss_has_pytorchs_value_and_gradients():
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64], ids=["kernel", "operators"])
+def test_the_chunked_loss_has_pytorchs_value_and_gradients(dtype):
     torch.manual_seed(0)
-    inputs = torch.randn(700, 8, requires_grad=True), torch.randn(5000, 8, requires_grad=True)
-    labels, weights = torch.randint(5000, (700,)), torch.rand(700)
+    inputs = [torch.randn(rows, 8, dtype=dtype, requires_grad=True) for rows in (700, 5000)]
+    labels, weights = torch.randint(5000, (700,)), torch.rand(700, dtype=dtype)
     each = functional.cross_entropy(
         inputs[0] @ inputs[1].T, labels, reduction="none", label_smoothing=0.1
     )
-    ours, theirs = output_loss(*inputs, labels, weights, 0.1), each @ weights
+    ours, theirs = output_loss(*inputs, labels, weights, 0.1), (each @ weights).float()
     torch.testing.assert_close(ours, theirs)
     gradients = [torch.autograd.grad(loss, inputs) for loss in (ours, theirs)]
     torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-4)

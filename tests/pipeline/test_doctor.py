@@ -8,7 +8,6 @@ from raytm.core.errors import InputError
 from raytm.core.libraries import library_versions
 from raytm.nn.devices import cuda_problem
 from raytm.pipeline import doctor
-from raytm.training import trial
 
 
 @pytest.mark.slow
@@ -24,7 +23,7 @@ def test_a_sound_machine_passes_every_check(cluster, command_in_process, tmp_pat
 
 def test_a_node_trains_and_translates_or_says_why_not(monkeypatch):
     assert [problem for _, problem in doctor.try_a_model()] == [None, None]
-    monkeypatch.setattr(trial.Optimiser, "step", lambda self, rate: None)
+    monkeypatch.setattr("raytm.nn.optimiser.Optimiser.step", lambda self, rate: None)
     ((check, problem),) = doctor.try_a_model()
     assert check.startswith("training step")
     assert problem.startswith("ArithmeticError: an update took the loss from")

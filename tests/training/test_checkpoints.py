@@ -5,6 +5,7 @@ import os
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -72,3 +73,35 @@ def test_best_weights_that_every_checkpoint_needs_are_named(job):
     ):
         train(job, Ranks())
     assert (job.checkpoints / "latest.safetensors").read_bytes() == latest
+
+
+@pytest.mark.parametrize("damaged", ["checkpoint-000000023/state", "step-23"])
+def test_one_changed_bit_of_a_checkpoint_is_noticed(job, caplog, damaged):
+    with pytest.raises(InterruptedError):
+        train(job, Ranks(), StopAfter(23))
+    path = job.checkpoints / f"{damaged}.safetensors"
+    content = bytearray(path.read_bytes())
+    content[-40] ^= 1
+    path.write_bytes(content)
+    with pytest.raises(InterruptedError):
+        train(job, Ranks(), StopAfter(18))
+    (warning,) = caplog.messages
+    assert f"{damaged}.safetensors is damaged" in warning
+    assert warning.endswith("from step 17.")
+
+
+def test_the_interval_between_checkpoints_starts_after_a_slow_save(job, monkeypatch):
+    clock, saves = [0.0], []
+
+    class SlowDisk(Reporter):
+        def after_step(self, history, progress):
+            clock[0] += 25
+
+        def after_checkpoint(self, history, folder):
+            saves.append(history.step)
+            clock[0] += 1000
+
+    monkeypatch.setattr("raytm.training.loop.time", Mock(monotonic=lambda: clock[0]))
+    settings = job.settings.model_copy(update={"checkpoint_minutes": 1, "max_steps": 17})
+    train(replace(job, settings=settings), Ranks(), SlowDisk())
+    assert saves == [16, 17]

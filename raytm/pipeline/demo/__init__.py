@@ -18,7 +18,7 @@ corpora: [{name: synthetic, path: corpus.tsv}]
 test: [{name: synthetic, path: test.tsv}]
 subwords: {size: 600}
 model: {size: tiny}
-training: {workers: 2, gpu: false, max_epochs: 8, max_minutes: 2}
+training: {gpu: false, max_epochs: 8, max_minutes: 2}
 """
 
 
