@@ -152,3 +152,25 @@ def test_an_encrypted_file_is_refused(translated):
     source = pack("", **{"META-INF/manifest.xml": "<manifest:encryption-data/>"})
     with pytest.raises(InputError, match="is encrypted"):
         translated("a.odt", source)
+
+
+@pytest.mark.parametrize("frame", ["", "<text:section/>"], ids=["in place", "written anew"])
+def test_an_update_keeps_each_paragraphs_look_under_any_name(tmp_path, translator_with, frame):
+    def save(path, body, *names):
+        path.write_bytes(pack(body, looks=dict(zip(names, looks, strict=True))))
+
+    looks = 'fo:font-weight="bold"', 'fo:font-style="italic"'
+    source, output, translator = tmp_path / "en.odt", tmp_path / "fr.odt", translator_with()
+    first = f"<text:p>take {span('T1', 'two')} tablets</text:p>"
+    save(source, first, "T1", "T2")
+    translator.translate_document(source, output)
+    # LibreOffice numbers the styles anew.
+    save(output, f"<text:p>TAKE {span('T2', 'TWO')} pills</text:p>", "T2", "T1")
+    save(
+        source, f"{first}<text:p>keep them {span('T2', 'dry')} at home</text:p>{frame}", "T1", "T2"
+    )
+    translator.translate_document(source, output)
+    content = content_of(output.read_bytes())
+    for word, look in zip(("TWO", "DRY"), looks, strict=True):
+        assert style(re.search(f'"(\\w+)">{word}<', content)[1], look) in content
+    assert "pills" in content

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pytest
 
 W = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+BODIES = {".docx": "word/document.xml", ".odt": "content.xml"}
 ROUNDS = 12
 
 
@@ -43,6 +44,13 @@ SHAPES = {
         "<w:sectPr/></w:body></w:document>",
         "<w:p>.*?</w:p>",
     ),
+    "odt": Shape(
+        '<office:text xmlns:office="urn:office" xmlns:text="urn:text">',
+        "<text:p>{text}</text:p>",
+        "",
+        "</office:text>",
+        "<text:p>.*?</text:p>",
+    ),
     "po": Shape(
         'msgid ""\nmsgstr ""\n\n',
         'msgctxt "k{n}"\nmsgid "{text}"\nmsgstr ""',
@@ -63,18 +71,18 @@ SHAPES = {
 
 
 def read(path):
-    if path.suffix != ".docx":
+    if path.suffix not in BODIES:
         return path.read_text("utf-8")
     with zipfile.ZipFile(path) as archive:
-        return archive.read("word/document.xml").decode()
+        return archive.read(BODIES[path.suffix]).decode()
 
 
 def write(path, text):
-    if path.suffix != ".docx":
+    if path.suffix not in BODIES:
         path.write_text(text, "utf-8")
         return
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        archive.writestr("word/document.xml", text)
+        archive.writestr(BODIES[path.suffix], text)
     path.write_bytes(content.getvalue())
 
 

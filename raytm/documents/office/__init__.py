@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from zipfile import ZipFile
 
 from raytm.core.errors import InputError
-from raytm.documents.archives import repack as repack
 from raytm.documents.archives import translate_archive
 from raytm.documents.job import Details, Job
 from raytm.documents.office.language import in_target_language

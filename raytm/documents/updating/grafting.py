@@ -1,4 +1,4 @@
-"""Moving paragraphs between two versions of an Office file.
+"""Moving paragraphs between two versions of an Office or OpenDocument file.
 
 The file that people have worked on is edited in place where that is safe, since it has their
 layout, images and comments. Otherwise their paragraphs go into the one that was written anew.
@@ -10,21 +10,32 @@ from collections.abc import Collection, Mapping, Sequence
 from io import BytesIO
 from zipfile import ZipFile
 
+from raytm.documents.archives import repack
 from raytm.documents.editing import Editor
 from raytm.documents.job import Found
 from raytm.documents.members import with_namespaces
-from raytm.documents.office import repack
+from raytm.documents.opendocument.moved_styles import MovedStyles
 from raytm.documents.record import hash_of
+from raytm.documents.tags import tag_name
 from raytm.documents.updating.splicing import Layout
 from raytm.formats.encodings import decode
 
 # What points into another part, whose numbers each file has for itself.
-_REFERENCE = re.compile(r'\br:\w+="[^"]*"|<w:(?:\w+Reference|commentRange\w+)\b[^<>]*>|<w:sectPr')
+_REFERENCE = re.compile(
+    r'\br:\w+="[^"]*"|<w:(?:\w+Reference|commentRange\w+)\b[^<>]*>|<w:sectPr'
+    r'|xlink:href="(?!\w+:|#)[^"]*"|text:change-id="[^"]*"'
+)
 _BOOKKEEPING = re.compile(r'\s(?:w:rsid\w*|w14:(?:para|text)Id|xmlns:\w+|mc:Ignorable)="[^"]*"')
-_NOT_SHOWN = re.compile(r"docProps/|.*[sS]ettings\.xml|.*(?:view|pres)Props\.xml|.*calcChain")
-_PARAGRAPH = re.compile(r"<[wa]:p[\s>]")
-_PARAGRAPH_END, _NEXT_PARAGRAPH = ("</w:p>", "</a:p>"), ("<w:p>", "<w:p ", "<a:p>")
-_PROPERTIES = re.compile(r"<w:p\b[^<>]*>(?:<w:pPr>.*?</w:pPr>(?!</w:pPrChange>))?", re.DOTALL)
+_NOT_SHOWN = re.compile(
+    r"docProps/|.*[sS]ettings\.xml|.*(?:view|pres)Props\.xml|.*calcChain"
+    r"|meta\.xml|Thumbnails/"
+)
+_PARAGRAPH = re.compile(r"<(?:[wa]:p|text:[ph])[\s>]")
+_PARAGRAPH_END = "</w:p>", "</a:p>", "</text:p>", "</text:h>"
+_BODY_END = "<w:sectPr", "</office:text>"
+_PROPERTIES = re.compile(
+    r"<w:p\b[^<>]*>(?:<w:pPr>.*?</w:pPr>(?!</w:pPrChange>))?|<text:[ph]\b[^<>]*>", re.DOTALL
+)
 
 
 class Package:
@@ -73,6 +84,10 @@ def graft(
     """
     editors = {name: Editor(part.text) for name, part in base.parts.items()}
     donors, added = dict[str, str](), defaultdict[tuple[str, int], str](str)
+    styles = {
+        name: MovedStyles(part.text, donor.parts[name].text if name in donor.parts else "")
+        for name, part in base.parts.items()
+    }
     is_whole = not any(id in wanted for id in donor.placeless) and not any(
         id in dropped for id in base.placeless
     )
@@ -97,8 +112,10 @@ def graft(
                 ):
                     is_whole = False
                     continue
+                new = styles[place[0]].renamed(new)
                 if (
                     keeps_layout
+                    and tag_name(new) == tag_name(old)
                     and (ours := _PROPERTIES.match(new))
                     and (theirs := _PROPERTIES.match(old))
                 ):
@@ -106,7 +123,9 @@ def graft(
                 editors[place[0]].replace(*base.parts[place[0]].blocks[place[1]][:2], new)
                 donors[place[0]] = part.text
             elif last and _can_follow(new, part, at, base.written(*last), keeps_layout):
-                added[last[0], base.parts[last[0]].blocks[last[1]].end] += new
+                added[last[0], base.parts[last[0]].blocks[last[1]].end] += styles[last[0]].renamed(
+                    new
+                )
                 donors[last[0]] = part.text
             else:
                 is_whole = False
@@ -115,9 +134,9 @@ def graft(
             if any(id in dropped for id in block.ids):
                 # A cell or a text box must keep a paragraph.
                 text = editors[name].original
-                has_neighbour = text.startswith(_NEXT_PARAGRAPH, block.end) or (
+                has_neighbour = _PARAGRAPH.match(text, block.end) or (
                     text.endswith(_PARAGRAPH_END, 0, block.start)
-                    and text.startswith("<w:sectPr", block.end)
+                    and text.startswith(_BODY_END, block.end)
                 )
                 is_plain = (
                     _PARAGRAPH.match(old := base.written(name, at)) and "<w:sectPr" not in old
@@ -129,7 +148,10 @@ def graft(
                     is_whole = False
     for (name, at), new in added.items():
         editors[name].replace(at, at, new)
-    changed = {name: with_namespaces(str(editors[name]), text) for name, text in donors.items()}
+    changed = {
+        name: with_namespaces(styles[name].added_to(str(editors[name])), text)
+        for name, text in donors.items()
+    }
     with ZipFile(BytesIO(base.content)) as archive:
         return repack(archive, changed) if changed else base.content, is_whole
 
@@ -137,5 +159,8 @@ def graft(
 def _can_follow(new: str, part: Layout, at: int, before: str, is_exact: bool) -> bool:
     """Whether a paragraph may be put after another. In its exact place, nothing is between."""
     if _REFERENCE.search(new) or not (_PARAGRAPH.match(new) and before[:4] == new[:4]):
+        return False
+    if "<office:spreadsheet" in part.text:
+        # It would join the text of another cell.
         return False
     return not (is_exact and part.frame(at).strip())
