@@ -128,6 +128,13 @@ def test_arabic_is_laid_out_from_the_right(translated):
     assert written.replace(turned, "") == styles.format(' fo:text-align="end"', "start")
 
 
+def test_a_chart_keeps_the_address_of_its_data(translated):
+    cell = "<text:p>sales</text:p><draw:g><svg:desc>bills.A1:bills.A3</svg:desc></draw:g>"
+    chart = content_of(pack(f"<table:table-cell>{cell}</table:table-cell>", "chart"))
+    translated("a.ods", pack("", "spreadsheet", **{"Object 1/content.xml": chart}))
+    assert translated.sources == ["sales"]
+
+
 def test_a_slide_names_its_units(read_units, tmp_path):
     page = (
         "<draw:page><draw:frame><text:p>one</text:p><text:p>two</text:p></draw:frame></draw:page>"

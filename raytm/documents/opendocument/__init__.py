@@ -81,6 +81,9 @@ def _texts_of(part: str, xml: XmlEditor, kept: KeptTexts) -> Iterator[tuple[Elem
         names = [*map(name_of, ancestors)]
         if "tracked-changes" in names or (noun == "image" and element.prefix != "svg"):
             continue
+        if names[:2] == ["g", "table-cell"] and part != _BODY:
+            # A chart writes the address of its data as a description.
+            continue
         if names[:1] == ["table-cell"] and not _is_free(ancestors[0], kept):
             continue
         place = next((places[each] for each in ancestors if each in places), default)
