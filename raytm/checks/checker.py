@@ -65,10 +65,11 @@ class Checker:
 
     def _check_branches(self, markup: str, text: str) -> Translation:
         branches = []
-        for options, theirs in paired_wordings(markup, text):
+        for options, theirs in paired_wordings(markup, text, self._languages[1]):
             best, branch = _closest(self._check_wording(each.text, theirs.text) for each in options)
             branches.append(branch.moved(options[best].line_span, theirs.line_span))
-        return with_branches(Translation(text, flags=[*branch_flags(markup, text)]), branches)
+        flags = [*branch_flags(markup, text, self._languages[1])]
+        return with_branches(Translation(text, flags=flags), branches)
 
 
 def _closest(results: Iterable[Translation]) -> tuple[int, Translation]:

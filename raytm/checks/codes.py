@@ -6,13 +6,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from raytm.checks.source import Constraint, Source
+from raytm.formats.inline import TAG
 from raytm.glossary.entries import Found
+from raytm.languages.cldr import CATEGORIES
 from raytm.languages.words import is_word_character
+from raytm.segments.icu import quoting_apostrophe
 from raytm.segments.markup import is_identifier, read_markup
 from raytm.segments.printf import BARE_PERCENT, bare_percents, has_printf_fields
 from raytm.segments.results import Flag
 from raytm.segments.segment import Segment, blanked
 
+QUOTED_TAG = Flag("character", "has an apostrophe before a tag, which ICU reads as a quote")
+_ICU_FIELD = re.compile(r"\{[A-Za-z_]\w*\}")
+_NESTED_FORM = re.compile(rf"(\$t\(.+)_(?:{'|'.join(CATEGORIES)})\)")
 _LAST_LATIN = "\u024f"
 
 
@@ -35,6 +41,18 @@ def compare_codes(source: Segment, translation: Segment) -> Iterator[Flag]:
             yield Flag("placeholder", f"has a stray {original}")
     if has_printf_fields(source) and bare_percents(translation) and not bare_percents(source):
         yield BARE_PERCENT
+    # A string with tags and such fields is likely to be ICU's, but only its file can say.
+    has_fields = any(_ICU_FIELD.fullmatch(code.original) for code in source.codes)
+    if has_fields and "'" in translation.text and not TAG.search(line := source.markup()):
+        written = quoting_apostrophe(translation.markup(), line) or ""
+        yield from [QUOTED_TAG] * written.endswith("<")
+
+
+def with_fault(flags: Sequence[Flag], fault: str | None) -> list[Flag]:
+    """The flags, and what a message's own syntax finds wrong with it if they show nothing yet."""
+    if not fault or any(flag.kind == "placeholder" for flag in flags):
+        return [*flags]
+    return [*(flag for flag in flags if flag.message != fault), Flag("placeholder", fault)]
 
 
 def codes_in(text: str) -> list[Found]:
@@ -63,8 +81,8 @@ def claim_placeholders(text: str, source: Source, codes: Sequence[Found]) -> dic
         written = numbered.get(index, waiting[index].targets[0])
         joins = is_word_character(source.text[waiting[index].end : waiting[index].end + 1])
         series = None if index in in_order else f"{joins:d}{written}"
-        for found in re.compile(re.escape(written)).finditer(text, reached.get(series, 0)):
-            start, end = found.span()
+        for found in _spellings(written).finditer(text, reached.get(series, 0)):
+            written, (start, end) = found[0], found.span()
             code = code_at.get(start)
             runs_on = is_word_character(written[-1]) and is_word_character(text[end : end + 1])
             # Korean joins a particle to a placeholder: %1의.
@@ -78,6 +96,13 @@ def claim_placeholders(text: str, source: Source, codes: Sequence[Found]) -> dic
                 claims[index], reached[series] = Found(written, start, end, inflected=False), end
                 break
     return claims
+
+
+def _spellings(placeholder: str) -> re.Pattern[str]:
+    """An i18next message may nest another plural form than its source does, as its case needs."""
+    if nested := _NESTED_FORM.fullmatch(placeholder):
+        return re.compile(rf"{re.escape(nested[1])}_(?:{'|'.join(CATEGORIES)})\)")
+    return re.compile(re.escape(placeholder))
 
 
 def _numbered_fields(waiting: dict[int, Constraint], codes: Sequence[Found]) -> dict[int, str]:

@@ -43,7 +43,8 @@ def document(
         typer.Option(
             "--format",
             metavar="NAME",
-            help="text, html, markdown, docx, pptx, xlsx, xliff, po, json, android, srt or vtt. "
+            help="text, html, markdown, docx, pptx, xlsx, odt, odp, ods, srt, vtt, xliff, po, "
+            "json, android, arb, strings, stringsdict, xcstrings, yaml, properties, resx or qt. "
             "By default, a file's suffix says. In a folder, only such files are translated.",
         ),
     ] = None,
@@ -84,30 +85,20 @@ def document(
 ) -> None:
     """Translate a file or a folder, or update its translation."""
     from raytm.cli.updating import DocumentRun
+    from raytm.documents.catalogues.names import translated_path, with_target
     from raytm.documents.generated import check_replaceable
     from raytm.documents.updating.folders import Mirror
     from raytm.documents.updating.sending import is_sent_out
+    from raytm.engines.spec import UNKNOWN_LANGUAGE
 
-    targets = _targets(target_language, output, review)
-    outputs = [Path(_for(str(output), target)) for target in targets]
+    targets = _targets(target_language, review, None if _can_share(source, output) else output)
+    outputs = [with_target(output, target) if target else output for target in targets]
 
     def run_for(target: str | None, output: Path) -> int:
         glossaries = [_for(each, target) for each in glossary or []]
         memories = [_for(each, target) for each in memory or []]
         page = Path(_for(str(review), target)) if review else None
         resources = paths_of(glossaries, memories)
-        if not source.is_dir() and output.is_dir():
-            output /= source.name
-        check_not_input(output, [source, *resources])
-        is_sent = is_sent_out(source, output, kind)
-        is_mirrored = source.is_dir() and not is_sent
-        mirror = Mirror(source, output, outputs, dry_run) if is_mirrored else None
-        if page:
-            check_not_input(page, [source, *resources, *(mirror.files if mirror else ())])
-            written = map(mirror.output_of, mirror.files) if mirror else ()
-            if page.resolve() in map(Path.resolve, (output, *written)):
-                raise InputError(f"{page} is both an output and the review page.\nName two files.")
-            check_replaceable(page)
         setup = shared.TranslatorSetup.of(
             _for(engine, target),
             glossary=glossaries,
@@ -125,11 +116,27 @@ def document(
             encoding=encoding,
             needs_model=not dry_run,
         )
+        languages, is_first = setup.languages, output not in outputs[: targets.index(target)]
+        if not source.is_dir() and output.is_dir():
+            is_known = UNKNOWN_LANGUAGE not in languages
+            output /= translated_path(Path(source.name), languages) if is_known else source.name
+        is_in_place = _is_multilingual(source) and not overwrite
+        check_not_input(output, resources if is_in_place else [source, *resources])
+        is_sent = is_sent_out(source, output, kind)
+        is_mirrored = source.is_dir() and not is_sent
+        mirror = Mirror(source, output, outputs, languages, kind, dry_run) if is_mirrored else None
+        if page:
+            check_not_input(page, [source, *resources, *(mirror.files if mirror else ())])
+            written = map(mirror.output_of, mirror.files) if mirror else ()
+            if page.resolve() in map(Path.resolve, (output, *written)):
+                raise InputError(f"{page} is both an output and the review page.\nName two files.")
+            check_replaceable(page)
         run = DocumentRun(
             setup,
             kind,
             input_encoding,
-            overwrite,
+            # A file that holds every language keeps those that this run has just written.
+            overwrite and (is_first or not _is_multilingual(source)),
             is_dry=dry_run,
             is_strict=strict,
             is_reviewed=bool(page) and not dry_run,
@@ -156,7 +163,23 @@ def document(
     raise typer.Exit(min(statuses - {0}, default=0))
 
 
-def _targets(given: str | None, output: Path, review: Path | None) -> list[str | None]:
+def _is_multilingual(path: Path) -> bool:
+    """Such a file may be its own output, since translating it only adds to it."""
+    return path.suffix.lower() == ".xcstrings"
+
+
+def _can_share(source: Path, output: Path) -> bool:
+    """Whether several languages can go to one output, and not take each other's places."""
+    from raytm.documents.catalogues.names import is_named_for_its_language
+
+    if source.is_dir():
+        return source.resolve() == output.resolve()
+    if output.is_dir():
+        return _is_multilingual(source) or is_named_for_its_language(source)
+    return _is_multilingual(source) and _is_multilingual(output)
+
+
+def _targets(given: str | None, review: Path | None, output: Path | None) -> list[str | None]:
     targets: list[str | None] = [
         *dict.fromkeys(filter(None, map(str.strip, (given or "").split(","))))
     ]

@@ -1,9 +1,10 @@
 """One language's run of `raytm document`: its files, what it prints, and its exit status."""
 
 import gc
-import logging
+import re
 import sys
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,7 +15,8 @@ from raytm.cli.translating import TranslatorSetup
 from raytm.core.errors import InputError, storage_message
 from raytm.core.progress import progress_bar
 from raytm.documents.document import Document
-from raytm.documents.formats import is_document
+from raytm.documents.folder_layout import FolderLayout, lay_out
+from raytm.documents.printable import printable, printable_logger
 from raytm.documents.reviewing.outgoing import Outgoing
 from raytm.documents.updating.basis import Basis, engine_hash
 from raytm.documents.updating.folders import Mirror, walk
@@ -27,7 +29,7 @@ from raytm.glossary.glossary import collector_paused
 from raytm.segments.results import Translation
 from raytm.segments.units import Unit
 
-_LOG = logging.getLogger(__name__)
+_LOG = printable_logger(__name__)
 _COUNTED = {
     "added": "added",
     "changed": "changed",
@@ -42,7 +44,10 @@ _DUE = {
     "removed": "has no source any more",
     "kept": "changed along with its translation, which is due to be recorded",
 }
-_LISTED_DUE = 20
+_LISTED_DUE, _LISTED_FILES = 20, 5
+_WORDLESS = re.compile(
+    r"\.(?:png|jpe?g|gif|webp|avif|ico|bmp|tiff?|mp[34]|ogg|wav|webm|mov|[ot]tf|woff2?|eot|s?css)"
+)
 
 
 @dataclass
@@ -97,14 +102,18 @@ class DocumentRun:
         """Write a document, or those of a folder, as one XLIFF file."""
         outgoing = Outgoing(output, self.setup.languages, self.overwrite)
         folder = source if source.is_dir() else None
-        files = walk(folder, set()) if folder else [source]
-        paths = [path for path in files if path.resolve() != output.resolve()]
+        paths = [source]
+        if folder:
+            files = (path for path in walk(folder, set()) if path.resolve() != output.resolve())
+            layout = lay_out(files, folder, output, self.setup.languages, self.format)
+            paths = [*layout.documents]
+            _report_left_out(layout)
+            _report_untranslated(layout.copies, "are left out")
 
         def sendings() -> Iterator[Update]:
             for path in paths:
                 with self._going_on() if folder else nullcontext():
-                    if not folder or is_document(path, self.format):
-                        yield Sending(self._read(path), outgoing, self._basis, folder)
+                    yield Sending(self._read(path), outgoing, self._basis, folder)
 
         self._work(sendings(), len(paths))
         self._report_unused(is_folder=bool(folder))
@@ -123,13 +132,13 @@ class DocumentRun:
                 "is kept as a person's, even where a source has changed since that run",
                 mirror.output,
             )
-        documents = []
-        for path in mirror.files:
+        documents, copied = [*mirror.layout.documents], []
+        for path in mirror.layout.copies:
             with self._going_on():
-                if is_document(path, self.format):
-                    documents.append(path)
-                else:
-                    self._copy(path, mirror)
+                copied += [path] * self._copy(path, mirror)
+        _report_untranslated(copied, "are copied untranslated")
+        if not mirror.is_beside:
+            _report_left_out(mirror.layout)
         moved = set[Path]()
         with self._going_on():
             moved = self._follow_renames(mirror, documents)
@@ -164,7 +173,7 @@ class DocumentRun:
     def _read(self, path: Path) -> Document:
         return Document(path, self.setup.languages, self.format, self.encoding)
 
-    def _copy(self, path: Path, mirror: Mirror) -> None:
+    def _copy(self, path: Path, mirror: Mirror) -> bool:
         done = mirror.copy(path)
         self.is_stale |= done == "copied"
         if done == "copied" and self.is_dry:
@@ -173,6 +182,7 @@ class DocumentRun:
             _LOG.warning(
                 "%s is a person's and stays, though %s has changed", mirror.output_of(path), path
             )
+        return done == "copied"
 
     def _remove_orphans(self, mirror: Mirror, moved: set[Path]) -> None:
         for output, is_own in mirror.remove_orphans(self.setup.languages, self.encoding):
@@ -198,7 +208,8 @@ class DocumentRun:
             yield
         except (InputError, OSError) as error:
             self.has_errors = True
-            complain(str(error) if isinstance(error, InputError) else storage_message(error))
+            message = str(error) if isinstance(error, InputError) else storage_message(error)
+            complain(printable(message))
 
     def _work(self, updates: Iterator[Update], count: int) -> None:
         if self.is_dry:
@@ -237,9 +248,31 @@ class DocumentRun:
         for notice in done.notices:
             _LOG.warning("%s", notice)
         for id, action in done.due[:_LISTED_DUE]:
-            print(f"{name}, {id}: {_DUE[action]}")
+            print(printable(f"{name}, {id}: {_DUE[action]}"))
         self.is_stale |= done.is_stale
         print(f"{name}: {_summary(done, self.is_dry)}", flush=True)
+
+
+def _report_left_out(layout: FolderLayout) -> None:
+    if layout.translations:
+        _LOG.warning("catalogues of other languages are left out: %s", _listed(layout.translations))
+    for path, larger in layout.rivals.items():
+        _LOG.warning("%s is left out, since %s has the same output", path, larger)
+
+
+def _report_untranslated(paths: Sequence[Path], fate: str) -> None:
+    """Name those that may hold text, by their kinds."""
+    kinds = defaultdict[str, list[Path]](list)
+    for path in paths:
+        if not _WORDLESS.fullmatch(suffix := path.suffix.lower()):
+            kinds[suffix].append(path)
+    for suffix in kinds:
+        _LOG.warning("%s %s: %s", f"{suffix} files".strip(), fate, _listed(kinds[suffix]))
+
+
+def _listed(paths: Sequence[Path]) -> str:
+    more = f", and {len(paths) - _LISTED_FILES:,} more" * (len(paths) > _LISTED_FILES)
+    return ", ".join(map(str, paths[:_LISTED_FILES])) + more
 
 
 def _summary(done: Outcome, is_dry: bool) -> str:

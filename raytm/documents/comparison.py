@@ -1,9 +1,9 @@
 """A translated document against its source: a row for each unit, and what only one of them has."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -12,7 +12,7 @@ from raytm.core.errors import InputError
 from raytm.core.storage import is_remote
 from raytm.documents.document import Document, read_content
 from raytm.documents.formats import format_of
-from raytm.documents.job import CATEGORIES, Found
+from raytm.documents.job import Found, PluralForm
 from raytm.documents.lineage import Trace, Unaligned, trace
 from raytm.documents.pairing import with_target
 from raytm.documents.parallel import BILINGUAL_FORMATS
@@ -20,15 +20,11 @@ from raytm.documents.record import Entry, Record
 from raytm.formats.bilingual import read_rows
 from raytm.formats.inline import TAG
 from raytm.formats.rows import BilingualFile, Row
-from raytm.languages.cldr import plural_category
-from raytm.languages.language import Language
-from raytm.languages.plurals import Numbers
 from raytm.segments.markup import read_markup
 from raytm.segments.units import Unit
 
-Standing = Literal["paired", "doubtful", "stale", "missing", "extra"]
+Standing = Literal["paired", "doubtful", "stale", "missing", "extra", "mislabelled"]
 """The record shows that a `stale` unit was translated from an earlier source."""
-_PLURAL_ID = re.compile(rf"(.*[_.\[])({'|'.join(CATEGORIES)})(\]?)", re.DOTALL)
 _FORM_NUMBER = re.compile(r"\[\d+\]\Z")
 
 
@@ -40,6 +36,8 @@ class Compared(NamedTuple):
     """The source's unit with its target, in any format but PO and XLIFF."""
     is_own: bool = False
     """Whether the record shows that raytm wrote the translation, and nobody has changed it."""
+    fault: str | None = None
+    """Why a program could not use the translation, by the syntax of its catalogue."""
 
 
 class UnlikeSource(InputError):
@@ -69,19 +67,22 @@ def compare_documents(
     entries = [] if is_remote(target) else Record.of(target).entries
     known = {entry.target_words for entry in entries if entry.target_words}
     translation = original.translation(target, read_content(target, original.format), known)
-    ours, theirs, language = _Side.of(original), _Side.of(translation), Language.of(languages[1])
-    units = [*_with_plural_forms(ours, theirs, language)]
+    ours, theirs = _Side.of(original), _Side.of(translation)
+    units = [*_with_further_forms(ours, theirs)]
     try:
-        links = _links(units, original, translation, entries)
+        links = _links(original, translation, entries)
     except Unaligned:
         raise UnlikeSource(
             f"{target} differs too much from {source} for their units to be paired.\n"
             "Check that it is the translation of this version of the source."
         ) from None
     compared = []
-    for number, unit in enumerate(units, 1):
-        row = _with_form(Row(number, "", "", id=unit.id, context=unit.context), ours, language)
-        row = row._replace(source=ours.shown[unit.id if unit.id in ours.units else _other(unit.id)])
+    for number, (unit, own) in enumerate(units, 1):
+        row = Row(number, ours.shown[own], "", id=unit.id, context=unit.context, limit=unit.limit)
+        if (
+            form := ours.forms.get(unit.id) or theirs.forms.get(unit.id)
+        ) and form.other in ours.units:
+            row = _as_form(row, unit, form, ours.units[form.other])
         line = unit.source.markup()
         if (link := links.get(unit.id)) is None:
             compared += [Compared(row, "missing", unit)] * bool(line.strip())
@@ -90,10 +91,12 @@ def compare_documents(
         text = paired.target.markup() if paired.target else ""
         tagged = (line, text) if TAG.search(line + text) else None
         row = row._replace(target=theirs.shown[link.id], tagged=tagged)
-        compared.append(Compared(row, link.standing, paired, link.is_own))
-    taken = {link.id for link in links.values()}
+        compared.append(Compared(row, link.standing, paired, link.is_own, link.fault))
+    taken = {links[unit.id].id for unit, _ in units if unit.id in links}
     for number, id in enumerate((id for id in theirs.units if id not in taken), len(units) + 1):
         compared.append(Compared(Row(number, "", theirs.shown[id], id=id), "extra"))
+    if translation.is_mislabelled:
+        compared.append(Compared(Row(0, "", "", id="its locale"), "mislabelled"))
     return compared
 
 
@@ -101,12 +104,11 @@ class _Link(NamedTuple):
     id: str
     """That of the translation's unit."""
     standing: Standing
-    is_own: bool = False
+    is_own: bool
+    fault: str | None
 
 
-def _links(
-    units: list[Unit], source: Document, target: Document, entries: list[Entry]
-) -> dict[str, _Link]:
+def _links(source: Document, target: Document, entries: list[Entry]) -> dict[str, _Link]:
     """By the id of each source that has a translation. They are paired as an update pairs them."""
     links = dict[str, _Link]()
     written = {entry.target for entry in entries if not entry.is_persons and entry.structure}
@@ -122,13 +124,15 @@ def _links(
         is_stale = each.source and entry and entry.source not in ("", each.source.words)
         is_doubtful = each.is_doubtful or is_guess or each.target.id in partial
         standing: Standing = "stale" if is_stale else "doubtful" if is_doubtful else "paired"
-        link = _Link(each.target.id, standing, is_own or whole in written)
+        link = _Link(each.target.id, standing, is_own or whole in written, each.target.fault)
         links[(each.source or each.target).id] = link
     # A form that only the target's language has was written for the same source as the others.
-    for id in links.keys() - {each.id for each in source.found}:
-        if (other := links.get(_other(id))) and other.standing == "stale":
-            links[id] = links[id]._replace(standing="stale")
-    return {unit.id: links[unit.id] for unit in units if unit.id in links}
+    for each in traces:
+        form = each.target.details.get("form") if each.target and not each.entry else None
+        if each.target and form and (other := links.get(form.other)) and other.standing == "stale":
+            id = (each.source or each.target).id
+            links |= {id: links[id]._replace(standing="stale")} if id in links else {}
+    return links
 
 
 def _partial(traces: list[Trace], sources: list[Found], targets: list[Found]) -> Iterator[str]:
@@ -156,60 +160,41 @@ class _Side:
     units: dict[str, Unit]
     shown: dict[str, str]
     """Each unit's text as a reader sees it, with no tags."""
+    forms: dict[str, PluralForm]
+    undivided: set[str]
+    """The ids of the texts that each serve for a whole plural."""
 
     @classmethod
     def of(cls, document: Document) -> "_Side":
         found = document.found
         shown = (f.neutral().shown if f.segment.codes else f.segment.text.strip() for f in found)
         units = {each.id: each.unit() for each in found}
-        return cls(units, dict(zip(units, shown, strict=True)))
+        forms = {each.id: each.details["form"] for each in found if "form" in each.details}
+        undivided = {each.id for each in found if "is_every_form" in each.details}
+        return cls(units, dict(zip(units, shown, strict=True)), forms, undivided)
 
 
-def _other(id: str) -> str:
-    """The id of the form `other`, if this one is named as a plural form is."""
-    form = _PLURAL_ID.fullmatch(id)
-    return f"{form[1]}other{form[3]}" if form else ""
-
-
-def _with_plural_forms(ours: _Side, theirs: _Side, language: Language) -> Iterator[Unit]:
-    """The source's units, with the forms of the target's language in place of its own."""
-    counts = _counts(language)
+def _with_further_forms(ours: _Side, theirs: _Side) -> Iterator[tuple[Unit, str]]:
+    """The source's units, each with the id of its text. The form `other` stands for any more."""
+    further = defaultdict[str, list[str]](list)
+    for id, form in theirs.forms.items():
+        further[form.other] += [id] * (id not in ours.units)
     for id, unit in ours.units.items():
-        form = _PLURAL_ID.fullmatch(id)
-        if not form or _other(id) not in ours.units:
-            yield unit
-            continue
-        names = {name: f"{form[1]}{name}{form[3]}" for name in CATEGORIES}
-        # A category that is only called `other` is no plural, unless another form stands by it.
-        is_plural = form[1].endswith(("_", "[")) or names["one"] in ours.units
-        if form[2] == "other" and is_plural:
-            for name, new in names.items():
-                is_wanted = name in counts or new in theirs.units
-                if is_wanted and new not in ours.units:
-                    yield replace(unit, id=new)
-        if form[2] in (*counts, "zero", "other") or id in theirs.units or not is_plural:
-            yield unit
+        yield from ((replace(unit, id=each), id) for each in further.get(id, ()))
+        own = ours.forms.get(id)
+        if id in theirs.units or not (own and (own.is_optional or own.other in theirs.undivided)):
+            yield unit, id
 
 
-def _with_form(row: Row, ours: _Side, language: Language) -> Row:
-    form = _PLURAL_ID.fullmatch(row.id)
-    if not form or (other := ours.units.get(_other(row.id))) is None:
-        return row
-    numbers, plural = _counts(language).get(form[2], ()), other.source.markup()
-    sources = [plural] * (form[2] != "other")
-    fields = [code.original for code in read_markup(plural).codes if code.is_placeholder]
-    if form[2] in CATEGORIES[:3] and fields and max(numbers, default=0) <= 2:
+def _as_form(row: Row, unit: Unit, form: PluralForm, other: Unit) -> Row:
+    own, plural = unit.source.markup(), other.source.markup()
+    sources = [plural] * (own != plural)
+    if form.counts and max(form.counts) <= 2:
         # The form for one number may spell it.
-        own = ours.units.get(row.id, other).source.markup()
-        sources += [own.replace(field, str(CATEGORIES.index(form[2])), 1) for field in fields]
-    return row._replace(numbers=numbers, other_sources=tuple(dict.fromkeys(sources)))
-
-
-@cache
-def _counts(language: Language) -> dict[str, Numbers]:
-    """The counts below 200 of each plural category that has any."""
-    categories = [plural_category(number, language, False) for number in range(200)]
-    return {c: tuple(n for n, own in enumerate(categories) if own == c) for c in set(categories)}
+        fields = [code.original for code in read_markup(plural).codes if code.is_placeholder]
+        spellings = [str(form.counts[-1])] + [""] * (form.counts == (0,))
+        sources += [own.replace(field, each, 1) for field in fields for each in spellings]
+    return row._replace(numbers=form.counts, other_sources=tuple(dict.fromkeys(sources)))
 
 
 def _bilingual(source: BilingualFile, target: BilingualFile) -> Iterator[Compared]:
@@ -221,11 +206,12 @@ def _bilingual(source: BilingualFile, target: BilingualFile) -> Iterator[Compare
     ours, theirs = (
         [row for row in read_rows(file) if row.source.strip()] for file in (source, target)
     )
-    known = set(map(key, ours))
+    known = {key(row): row.limit for row in ours}
     found = {key(row) for row in theirs}
     plurals = {key(row)[0] for row in theirs if row.numbers and key(row) in known}
     for row in theirs:
         if row.status != "do-not-translate":
+            row = row._replace(limit=known.get(key(row)) or row.limit)
             yield Compared(row, "paired" if key(row) in known else "extra")
     for row in ours:
         is_there = key(row) in found or (row.numbers and key(row)[0] in plurals)

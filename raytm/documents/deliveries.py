@@ -10,13 +10,11 @@ from typing import NamedTuple
 
 from raytm.checks.assess import limit_flags
 from raytm.checks.checker import Checker
+from raytm.checks.codes import with_fault
 from raytm.core.errors import InputError
 from raytm.core.storage import locate
 from raytm.documents.comparison import Compared, compare_documents
-from raytm.documents.formats import format_of
-from raytm.documents.limits import Limits
 from raytm.documents.parallel import (
-    BILINGUAL_FORMATS,
     FilePair,
     Text,
     are_documents,
@@ -68,6 +66,7 @@ class _Unit(NamedTuple):
     is_paired: bool = True
     """If not, there are no two texts to compare."""
     error: str | None = None
+    fault: str | None = None
 
     @property
     def name(self) -> str:
@@ -76,6 +75,7 @@ class _Unit(NamedTuple):
 
 _FLAGS = {
     "missing": Flag("missing", "the translation does not have this unit"),
+    "mislabelled": Flag("untranslated", "the file names its source's language as its own"),
     "extra": Flag("extra", "the source does not have this unit"),
     "stale": Flag("update", "its source has changed since it was translated"),
     "doubtful": Flag("pairing", "this may be the translation of another source"),
@@ -126,7 +126,7 @@ def check(
             CheckedSegment(
                 unit.pair.text,
                 [*found.terms],
-                [*unit.flags, *found.flags, *differences.get(at, [])],
+                [*unit.flags, *with_fault(found.flags, unit.fault), *differences.get(at, [])],
                 unit.error,
                 unapplied=[*found.unapplied],
                 line=unit.line,
@@ -168,11 +168,7 @@ def _documents(
             continue
         try:
             compared = compare_documents(pair.source, pair.target, languages, format, encoding)
-            paths = (pair.target, pair.source) * (
-                format_of(pair.source, format) in BILINGUAL_FORMATS
-            )
-            limits = Limits(*(BilingualFile(path, *languages, encoding=encoding) for path in paths))
-            yield from [_of_compared(each, pair.target, limits) for each in compared]
+            yield from [_of_compared(each, pair.target) for each in compared]
         except InputError as error:
             if not is_folder:
                 raise
@@ -190,34 +186,34 @@ def _lone_file(pair: FilePair, source: Path, target: Path) -> _Unit:
     return _whole_file(pair.target or target, Flag("extra", f"{source} has no such file"))
 
 
-def _of_compared(compared: Compared, file: Path, limits: Limits) -> _Unit:
-    row, standing, unit, _ = compared
-    made = _of_row(row, file, unit.limit if unit else limits.of(row))
+def _of_compared(compared: Compared, file: Path) -> _Unit:
+    row, standing, unit, _, fault = compared
+    made = _of_row(row, file)._replace(fault=fault)
     if unit and unit.target and not isinstance(unit.source, Message):
         lines = (unit.source.markup(),), unit.target.markup()
         made = made._replace(pair=_Pair(*lines, (unit.source, unit.target)))
     # A string with no words, such as a lone field, is rightly a copy.
     is_copy = unit and unit.state == "locked" and row.source == row.target
-    is_paired = standing not in ("missing", "extra") and not is_copy
+    is_paired = standing in ("paired", "doubtful", "stale") and not is_copy
     flags = *filter(None, [_FLAGS.get(standing)]), *made.flags
     return made._replace(flags=flags, is_paired=is_paired)
 
 
-def _of_row(row: Row, file: Path, limit: int | None) -> _Unit:
+def _of_row(row: Row, file: Path) -> _Unit:
     source, text = row.tagged or (row.source, row.target)
     if len(longer := max(source, text, key=len)) > MAX_SEGMENT_CHARACTERS:
         _refuse_long(longer, f"{file}, {row.id[:80] or f'{counted_in(file)} {row.line}'}")
     pair = _Pair((source, *row.other_sources), text)
-    flags = tuple(limit_flags(row.target, limit))
+    flags = tuple(limit_flags(row.target, row.limit))
     return _Unit(row.line, pair, (row.context, row.numbers), row.id, str(file), flags)
 
 
 def _bilingual(file: BilingualFile) -> Iterator[_Unit]:
-    rows, limits, found = [*read_rows(file)], Limits(file), False
-    for row in rows:
+    found = False
+    for row in read_rows(file):
         if row.source.strip() and row.status != "do-not-translate":
             found = True
-            yield _of_row(row, file.path, limits.of(row))
+            yield _of_row(row, file.path)
     if not found:
         raise InputError(
             f"{file.path} has no segments from {file.source} to {file.target}.\n"

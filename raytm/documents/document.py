@@ -8,18 +8,19 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from raytm.core.errors import InputError
+from raytm.documents.editing import Editor
 from raytm.documents.formats import FORMATS, Format, format_of
 from raytm.documents.job import Found, Job
 from raytm.documents.record import hash_of
 from raytm.engines.spec import UNKNOWN_LANGUAGE
 from raytm.formats.compression import open_bytes
-from raytm.formats.encodings import Encoding, decode
+from raytm.formats.encodings import Encoding, decode, with_unicode_escapes
 from raytm.segments.results import Translation
 from raytm.segments.segment import Segment
 from raytm.segments.units import Unit
 
 MAX_TEXT_BYTES, MAX_OFFICE_BYTES = 100_000_000, 1_000_000_000
-_COMMENT = re.compile(r"<!--.*?-->|^#[ ~][^\r\n]*", re.DOTALL | re.MULTILINE)
+_NAMED = 5
 _CHARSET = re.compile(r"(?<=charset=)[\w.:-]+")
 
 
@@ -53,7 +54,7 @@ class Document:
         if self.format.reader:
             outline = self.outline(self.text)
             self.members, holders = outline.members, {u.id: u.member for u in outline.found}
-            for each in self.found:
+            for each in (each for each in self.found if "member" not in each.details):
                 # A template need not have as many plural forms as its translation will.
                 first = re.sub(r"\[\d+\]\Z", "[0]", each.id)
                 each.details["member"] = holders.get(each.id) or holders[first]
@@ -61,12 +62,23 @@ class Document:
     def _read(self, path: Path, content: bytes, function: str, job: Job) -> None:
         self.path, self.content, self.text = path, content, ""
         if not self.format.is_archive:
-            text, self._encoding = decode(content, path, self._given, self.format.declaration)
+            text, self._encoding = self._decode(content, path)
             # A format need not know that a lone CR may end lines too.
             self._has_lone_cr = "\r" in text and "\n" not in text
             self.text = text.replace("\r", "\n") if self._has_lone_cr else text
         self._run(function, job)
         self.found, self.members, self._parsed = job.found, job.members, job.parsed
+        # A catalogue is read with the keys that its translation needs.
+        self.text, self._relabelling = job.text, job.relabelling
+
+    def _decode(self, content: bytes, path: Path) -> tuple[str, Encoding]:
+        try:
+            return decode(content, path, self._given, self.format.declaration)
+        except InputError:
+            if self._given or self.format is not FORMATS["properties"]:
+                raise
+            # So Java reads a bundle that is not UTF-8.
+            return decode(content, path, "latin-1")
 
     def translation(self, path: Path, content: bytes, known: Collection[str] = ()) -> "Document":
         """A translation of it, whose units are the translated texts even in a bilingual file.
@@ -79,6 +91,7 @@ class Document:
         # A bilingual file with nothing to translate is only copied, whatever its language.
         target = self._languages[1] if self.found else UNKNOWN_LANGUAGE
         job = Job(path, self._languages[0], target, known=known, times=self._starts)
+        job.original = self._parsed
         try:
             other._read(path, content, self.format.reader or self.format.function, job)
         except InputError:
@@ -102,20 +115,33 @@ class Document:
             if not member.is_parent and member.id not in ids:
                 text = self.text[member.start : member.end]
                 hash = hash_of(" ".join(text.split()))
+                text = "" if member.is_blank else text
                 values.append(Found(member.id, Segment(text), {}, hash, hash, is_value=True))
         return values
 
     @property
     def comments(self) -> str:
         """Those of a catalogue, in one line."""
-        if self.format.separator:
+        if not self.format.comment:
             return ""
         return " ".join(
             word
-            for each in _COMMENT.findall(self.text)
+            for each in re.findall(self.format.comment, self.text, re.MULTILINE)
             if not each.startswith("# raytm")
             for word in each.split()
         )
+
+    @property
+    def is_mislabelled(self) -> bool:
+        """Whether a translation names its source's language as its own, as a copy of it does."""
+        return self._relabelling is not None
+
+    def editor(self) -> Editor:
+        """For the text of a translation, which names the target language from now on."""
+        editor = Editor(self.text)
+        if self._relabelling:
+            editor.replace(*self._relabelling)
+        return editor
 
     def outline(self, text: str) -> Job:
         """A run that finds the members of a bilingual text."""
@@ -130,6 +156,9 @@ class Document:
         """
         job = Job(self.path, *self._languages, answers, parsed=self._parsed)
         new = self._run(self.format.function, job)
+        if data := job.data:
+            names = ", ".join(data[:_NAMED]) + ", …" * (len(data) > _NAMED)
+            job.warn(f"settings, patterns and shortcuts stay as they are: {len(data):,} ({names})")
         if isinstance(new, bytes):
             return new, job
         job.output = new
@@ -143,6 +172,10 @@ class Document:
         if self.format is FORMATS["po"]:
             # gettext refuses a byte-order mark.
             encoding, text = Encoding("utf-8"), _CHARSET.sub("UTF-8", text, count=1)
+        elif self.format is FORMATS["properties"]:
+            # Before version 9, Java reads only Latin-1.
+            codec = "ascii" if self.content.isascii() and not self._given else encoding.codec
+            text = with_unicode_escapes(text, codec) if codec in ("ascii", "iso8859-1") else text
         text = text.replace("\n", "\r") if self._has_lone_cr else text
         return encoding.encode(text, self.format.has_references)
 

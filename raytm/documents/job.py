@@ -5,7 +5,6 @@ first time, the job notes each segment and gives it back as it is. The second ti
 translations. So no format needs to keep places, and one segment may stand in another's code.
 """
 
-import logging
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -21,19 +20,30 @@ from raytm.documents.editing import Editor
 from raytm.documents.members import Member
 from raytm.documents.neutral import NeutralSegment
 from raytm.documents.pieces import write
+from raytm.documents.printable import printable_logger
 from raytm.documents.record import hash_of
 from raytm.engines.spec import UNKNOWN_LANGUAGE
+from raytm.languages.cldr import CATEGORIES
 from raytm.languages.language import Language
-from raytm.languages.plurals import Numbers, numbers_for
+from raytm.languages.plurals import Numbers
 from raytm.languages.tags import distance, parse_code
+from raytm.segments.plural_forms import numbers_of_form
 from raytm.segments.results import Flag, Translation
 from raytm.segments.segment import Segment, Span
 from raytm.segments.units import State, Unit
 
-CATEGORIES = "zero", "one", "two", "few", "many", "other"
-"""The names that CLDR gives to plural forms."""
+_LOG = printable_logger(__name__)
 _MOST_LINES = 40
 _Line = TypeVar("_Line")
+
+
+class PluralForm(NamedTuple):
+    other: str
+    """The id of its plural's form `other`."""
+    counts: Numbers
+    """All below 200 for which the target language shows it."""
+    is_optional: bool
+    """Whether a translation may do without it, as French does without its form for millions."""
 
 
 class Details(TypedDict, total=False):
@@ -53,6 +63,13 @@ class Details(TypedDict, total=False):
     """In a message of software, tags, entities and ICU syntax in the text are markup."""
     numbers: Numbers
     """The counts for which a plural form is shown."""
+    form: PluralForm
+    is_every_form: bool
+    """Whether a translation has one text where its source has a plural."""
+    is_data: bool
+    """Whether a catalogue's string is a setting or a pattern, and no text."""
+    fault: Callable[[], str | None]
+    """Finds why a program could not use a catalogue's translation in place of its source."""
     printf: bool | None
     """Whether its file says that it goes to printf."""
     member: str
@@ -110,6 +127,10 @@ class Found(NamedTuple):
     def has_letters(self) -> bool:
         return not self.is_value and any(map(str.isalpha, self.segment.text))
 
+    @property
+    def fault(self) -> str | None:
+        return self.details["fault"]() if "fault" in self.details else None
+
     def neutral(self) -> NeutralSegment:
         details = self.details
         return NeutralSegment(
@@ -157,7 +178,7 @@ class Job:
     answers: Mapping[str, Translation] | None = None
     """By id, with neutral tags. None in the first run. A unit that has none stays as it is."""
     text: str = ""
-    """The text that spans are in."""
+    """The text that spans are in. A catalogue's first run may give it the target's keys."""
     found: list[Found] = field(default_factory=list)
     """The segments of the first run. Those with neither a key nor words are left out."""
     results: dict[str, tuple[str, Translation]] = field(default_factory=dict)
@@ -174,6 +195,12 @@ class Job:
     """A catalogue's, from which an update takes the members that it needs."""
     parsed: Any = None
     """What a format keeps from its first run for its second."""
+    original: Any = None
+    """In a catalogue's translation, what was `parsed` of its source."""
+    data: list[str] = field(default_factory=list)
+    """The ids of a catalogue's strings that are no text."""
+    relabelling: tuple[int, int, str] | None = None
+    """The edit by which a catalogue would name the target language, if it does not yet."""
     known: Collection[str] = ()
     """In a translation, the hashes of the words that its units had when it was last seen."""
     times: Sequence[tuple[float, ...]] = ()
@@ -261,11 +288,12 @@ class Job:
     def _line_starts(self) -> list[int]:
         return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
 
-    def numbers_of(self, category: str | None) -> Numbers:
+    def numbers_of(self, category: str, is_ordinal: bool = False) -> Numbers:
         """The numbers of a plural form that a file names as CLDR does. Any other name has none."""
         if category not in CATEGORIES:
             return ()
-        return numbers_for(category, Language.of(self.source), Language.of(self.target))
+        languages = Language.of(self.source), Language.of(self.target)
+        return numbers_of_form(category, languages, is_ordinal)
 
     @property
     def knows_target(self) -> bool:
@@ -286,7 +314,7 @@ class Job:
 
     def warn(self, message: str) -> None:
         if self.answers is not None:
-            logging.getLogger(__name__).warning("%s: %s", self.path, message)
+            _LOG.warning("%s: %s", self.path, message)
 
 
 def is_language(code: str, wanted: str) -> bool:

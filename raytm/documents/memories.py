@@ -82,7 +82,9 @@ def memory_source(given: _Given) -> MemorySource:
 
 
 def _is_monolingual(path: Path) -> bool:
-    return path.suffix.lower() in (".docx", ".pptx", ".html", ".md", ".srt", ".vtt")
+    documents = ".docx", ".pptx", ".html", ".md", ".srt", ".vtt"
+    catalogues = ".arb", ".strings", ".stringsdict", ".yml", ".yaml", ".properties", ".resx"
+    return path.suffix.lower() in documents + catalogues
 
 
 def memory_rows(given: MemorySource, source: str, target: str) -> Iterator[Row]:
@@ -148,9 +150,9 @@ def document_rows(
                 raise
             warn(f"{str(error).splitlines()[0]} The file is left out.")
             continue
-        for row, standing, unit, is_own in compared:
+        for row, standing, unit, is_own, _ in compared:
             doubtful += standing == "doubtful"
-            if standing != "extra" and not (unit and unit.state == "locked"):
+            if standing not in ("extra", "mislabelled") and not (unit and unit.state == "locked"):
                 is_kept = standing == "paired" and not (is_own or _is_left_untranslated(row, both))
                 yield row if is_kept else row._replace(target="", tagged=None)
     if doubtful:

@@ -54,6 +54,8 @@ class NeutralSegment:
         self._before, self._slots, self._after = _trim(slots)
         _name_slots(self._slots, segment.text)
         self._line = "".join(slot.tag or slot.text for slot in self._slots)
+        # A program's message may colour a terminal, and its file can escape any character.
+        self._controls = self._line if message else ""
         self.shown = "".join(slot.text for slot in self._slots)
         """The source as a reviewer reads it."""
         self.input: str | Segment | None = None
@@ -83,7 +85,8 @@ class NeutralSegment:
 
     def restore(self, translation: Translation) -> tuple[Segment, Translation]:
         """The translation with all the document's codes, and as a reviewer reads it."""
-        line, flags = _CONTROLS.sub("", translation.text), list(translation.flags)
+        line = _CONTROLS.sub(lambda sign: sign[0] * (sign[0] in self._controls), translation.text)
+        flags = list(translation.flags)
         if translation.error:
             flags.append(Flag("untranslated", translation.error.partition(".\n")[0]))
         if line == self._line or not TAG.sub("", line).strip():

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from raytm.core.errors import InputError
 from raytm.core.storage import is_remote, locate
-from raytm.documents.formats import format_of, is_document
+from raytm.documents.folder_layout import lay_out
+from raytm.documents.formats import format_of, is_document, is_for_people
 from raytm.documents.record import FOLDER, SUFFIX
 from raytm.formats.bilingual import counted_in
 from raytm.formats.cells import row_lines
@@ -18,7 +19,7 @@ from raytm.formats.rows import BilingualFile
 
 Text = str | PathLike[str] | Iterable[str]
 """A path, or the lines themselves."""
-BILINGUAL_FORMATS = "po", "xliff"
+BILINGUAL_FORMATS = "po", "xliff", "qt", "xcstrings"
 _LINES = ".txt", ".text"
 
 
@@ -64,13 +65,20 @@ def file_pairs(
             raise InputError(f"{path} is a folder, and {other} is not.\nGive two of one kind.")
     if not source.is_dir():
         return [FilePair(source, target)]
-    if source.samefile(target):
-        raise InputError(f"{source} is both the source and the translation.\nName two folders.")
     ours, theirs = _documents_in(source, target, format), _documents_in(target, source, format)
-    if not ours:
+    outputs = lay_out(ours, source, target, languages, format).documents
+    if source.samefile(target):
+        if not outputs:
+            raise InputError(f"{source} is both the source and the translation.\nName two folders.")
+        return [FilePair(path, new if new.exists() else None) for path, new in outputs.items()]
+    if not (ours := [*outputs]):
         raise InputError(f"{source} has no document.\nName the folder of the source files.")
     by_path = {path.relative_to(target): path for path in theirs}
-    partners = {path: by_path.pop(path.relative_to(source), None) for path in ours}
+    partners = {
+        path: by_path.pop(new.relative_to(target), None)
+        or by_path.pop(path.relative_to(source), None)
+        for path, new in outputs.items()
+    }
     by_name = {_without_language(name, languages[1]): path for name, path in by_path.items()}
     for path in (path for path in ours if not partners[path]):
         name = _without_language(path.relative_to(source), languages[0])
@@ -87,7 +95,7 @@ def _documents_in(folder: Path, other: Path, format: str | None) -> list[Path]:
         visible = (name for name in sorted(folders) if not name.startswith("."))
         folders[:] = [name for name in visible if Path(parent, name).resolve() != inside]
         paths = (Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$")))
-        found += [path for path in paths if path.is_file() and is_document(path, format)]
+        found += [path for path in paths if path.is_file() and is_for_people(path, format)]
     return found
 
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from raytm.documents.catalogues.messages import translate_unit
+from raytm.documents.catalogues.syntaxes import DOTNET, JAVA, PLAIN, PRINTF, QT, RUBY
 from raytm.documents.editing import Editor, line_end
 from raytm.documents.job import Job, Translated, is_language
 from raytm.formats.po import (
@@ -19,6 +21,7 @@ from raytm.languages.tags import parse_code
 from raytm.segments.results import Flag
 
 _EARLIER = f"{OWN_COMMENT}earlier translation"
+_SYNTAXES = {"java-format": JAVA, "csharp-format": DOTNET, "qt-format": QT, "ruby-format": RUBY}
 
 
 def translate_po(text: str, job: Job) -> str:
@@ -87,14 +90,15 @@ def _fill(
 ) -> tuple[str, list[str]]:
     """The entry's new translations, and its new comments."""
     results = list[Translated]()
+    syntax = next(filter(None, map(_SYNTAXES.get, entry.flags)), PRINTF if entry.printf else PLAIN)
     for unit, numbers in catalogue.units(entry, forms):
-        numbers = in_order(numbers, unit.source.text == entry.key.singular)
-        results.append(job.translate_message(unit, numbers=numbers, printf=entry.printf))
+        numbers = in_order(numbers, unit.source.text != entry.key.plural)
+        results.append(translate_unit(job, unit, syntax, numbers=numbers, printf=entry.printf))
     texts = [result.segment.text for result in results]
     flags = [flag for result in results for flag in result.flags]
     is_final = all(result.is_final for result in results)
     # A memory that knows only the source's two forms gives several forms the same words.
-    if len(texts) > 2 and not (is_final and len(set(texts)) > 2):
+    if len(texts) > 2 and len(set(texts)) <= 2:
         flags.append(Flag("grammar", f"its {len(forms)} plural forms come from the source's two"))
         is_final = False
     keywords = (f"msgstr[{at}]" if entry.key.plural else "msgstr" for at in range(len(texts)))

@@ -96,9 +96,11 @@ class Record:
         self.entries = self._read()
 
     @classmethod
-    def of(cls, output: Path) -> "Record":
+    def of(cls, output: Path, language: str = "") -> "Record":
+        """An output that holds several languages has a record for each."""
         output = output.resolve()
-        return cls(output.parent / FOLDER / f"{output.name}{SUFFIX}", output)
+        name = f"{output.name}.{language}" if language else output.name
+        return cls(output.parent / FOLDER / f"{name}{SUFFIX}", output)
 
     def _read_text(self) -> str:
         # The staged output is there from before the next record until it replaces the output.

@@ -8,7 +8,7 @@ from raytm.documents.pieces import SegmentBuilder, write
 from raytm.documents.tags import with_attribute
 from raytm.documents.xml import XmlEditor, escape_text
 from raytm.formats.elements import Element, language_of, name_of, text_of
-from raytm.formats.inline import InlineCode, parts_of, plain_text
+from raytm.formats.inline import InlineCode, follow_marker, open_markers, parts_of, plain_text
 from raytm.formats.xliff import (
     AUTHOR,
     EARLIER,
@@ -189,9 +189,17 @@ def _notes(filled: _Filled, attribute: str, prefix: str) -> str:
 def read_segment(xml: XmlEditor, source: Element) -> Segment:
     """The source with each code as the file writes it."""
     builder, parts = SegmentBuilder(), parts_of(source)
+    markers = open_markers(source)
     for part in parts:
         if isinstance(part, str):
-            builder.text(part)
+            # Of markers that overlap, the latest decides.
+            if next(reversed(markers.values()), "yes") == "no":
+                builder.placeholder(escape_text(part), part)
+            else:
+                builder.text(part)
+        elif name_of(part.node) in ("sm", "em"):
+            follow_marker(markers, part.node)
+            _add_code(builder, part, xml.whole(part.node))
         elif part.is_protected:
             builder.placeholder(xml.whole(part.node), text_of(part.node))
             if part.is_span:

@@ -9,7 +9,7 @@ from lxml import etree
 
 from raytm.documents.editing import Editor
 from raytm.documents.tags import tag_name, with_attribute
-from raytm.formats.elements import Element, not_well_formed
+from raytm.formats.elements import Element, parse_xml
 
 # This only has to find the tags of a text that lxml has accepted.
 _MARKUP = re.compile(
@@ -53,6 +53,11 @@ class XmlEditor(Editor):
     def content(self, element: Element) -> str:
         return self.read(*self.places[element][1:3])
 
+    def value(self, element: Element) -> tuple[int, int] | None:
+        """The span of its content, unless it is written as one tag."""
+        _, start, end, after = self.places[element]
+        return (start, end) if end < after else None
+
     def tags(self, element: Element) -> tuple[str, str]:
         """The start tag and the end tag, even of an element that is written as one tag."""
         start = self.read(*self.places[element][:2])
@@ -78,14 +83,6 @@ class XmlEditor(Editor):
         indent = re.search(r"(?:\r?\n[ \t]*)?\Z", self.original[max(0, start - 200) : start])
         space = indent[0] if indent else ""
         self.replace(at, at, new + space if at == start else space + new)
-
-
-def parse_xml(text: str, name: object) -> Element:
-    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
-    try:
-        return etree.fromstring(text.encode(), parser)
-    except etree.XMLSyntaxError as error:
-        raise not_well_formed(name, error) from None
 
 
 def nodes_of(element: Element) -> Iterator[str | Element]:

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, model_validator
 
 from raytm.core.errors import InputError
 from raytm.core.settings import Location, Section
-from raytm.formats.compression import format_suffix
+from raytm.formats.compression import format_suffix, open_bytes
 from raytm.formats.rows import BilingualFile, Columns, Row
 
 MAX_COLUMNS = 16_384
@@ -26,6 +26,8 @@ _UNITS = {
     ".tmx": "tmx:tmx_rows",
     **dict.fromkeys([".po", ".pot"], "po:po_rows"),
     **dict.fromkeys([".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"], "xliff:xliff_rows"),
+    ".ts": "qt:qt_rows",
+    ".xcstrings": "xcstrings:xcstrings_rows",
 }
 _XML_ROOTS = {"martif": ".tbx", "tbx": ".tbx", "mtf": ".tbx", "tmx": ".tmx", "xliff": ".xlf"}
 
@@ -42,7 +44,7 @@ def read_rows(file: BilingualFile) -> Iterator[Row]:
 
 def format_of(path: Path) -> str:
     """The suffix of the file's format. For .xml, which says too little, it goes by the root."""
-    if (suffix := format_suffix(path)) != ".xml":
+    if (suffix := _suffix(path)) != ".xml":
         return suffix
     from raytm.formats.elements import root_name
 
@@ -55,8 +57,16 @@ def format_of(path: Path) -> str:
     return _XML_ROOTS[root]
 
 
+def _suffix(path: Path) -> str:
+    """Lines of text in Tsonga end in .ts too."""
+    if (suffix := format_suffix(path)) != ".ts" or not path.is_file():
+        return suffix
+    with open_bytes(path) as file:
+        return suffix if b"<TS" in file.read(1000).replace(b"\0", b"") else ".txt"
+
+
 def is_tsv(path: Path) -> bool:
-    return format_suffix(path) not in {*_TABLES, *_UNITS, ".xml"}
+    return _suffix(path) not in {*_TABLES, *_UNITS, ".xml"}
 
 
 def is_xliff(path: Path) -> bool:
@@ -65,7 +75,7 @@ def is_xliff(path: Path) -> bool:
 
 def counted_in(path: Path) -> str:
     """What the numbers of a file's rows count, for messages."""
-    return "unit" if format_suffix(path) in {*_UNITS, ".xml"} else "line"
+    return "unit" if _suffix(path) in {*_UNITS, ".xml"} else "line"
 
 
 def check_columns(columns: Columns) -> Columns:

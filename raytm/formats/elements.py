@@ -50,6 +50,14 @@ def read_elements(file: BilingualFile, *names: str) -> Iterator[Element]:
             raise not_well_formed(file.path, error) from None
 
 
+def parse_xml(text: str, name: object) -> Element:
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
+    try:
+        return etree.fromstring(text.encode(), parser)
+    except etree.XMLSyntaxError as error:
+        raise not_well_formed(name, error) from None
+
+
 def not_well_formed(name: object, error: etree.XMLSyntaxError) -> InputError:
     reason = re.sub(r",? \(?line \d+(, column|\)).*", "", str(error), flags=re.S).strip()
     return InputError(

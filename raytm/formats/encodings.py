@@ -80,6 +80,20 @@ def decode(
     return text, encoding
 
 
+def with_unicode_escapes(text: str, codec: str) -> str:
+    """The text with Java's \\uXXXX for each character that the encoding lacks."""
+
+    def escaped(found: re.Match[str]) -> str:
+        return "\\u" + found[0].encode("utf-16-be").hex(" ", 2).replace(" ", "\\u")
+
+    return re.sub(r"[^\x00-\x7f]" if codec == "ascii" else r"[^\x00-\xff]", escaped, text)
+
+
+def with_surrogates_joined(text: str) -> str:
+    """Java and Apple escape a character beyond U+FFFF as two."""
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
 def _codec_name(encoding: str, file: object) -> str:
     try:
         "a".encode(encoding)  # Unlike lookup, this refuses codecs such as base64.

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from raytm.formats.elements import Element, name_of
@@ -132,6 +133,23 @@ def parts_of(element: Element, opened: _Opened | None = None) -> Iterator[str | 
             yield InlineCode(child, "close", name, is_remark=tag not in _SPANS)
         if child.tail:
             yield child.tail
+
+
+def open_markers(segment: Element) -> dict[str, str]:
+    """By id, the `translate` of each XLIFF 2 marker that an earlier segment of its unit opened."""
+    markers = dict[str, str]()
+    for unit in (u for u in segment.iterancestors("{*}unit") if u.find(".//{*}sm") is not None):
+        for earlier in takewhile(lambda each: each is not segment, unit.iter(segment.tag)):
+            for marker in earlier.iter("{*}sm", "{*}em"):
+                follow_marker(markers, marker)
+    return markers
+
+
+def follow_marker(markers: dict[str, str], marker: Element) -> None:
+    if name_of(marker) == "em":
+        markers.pop(marker.get("startRef", ""), None)
+    elif translate := marker.get("translate"):
+        markers[marker.get("id", "")] = translate
 
 
 def document_parts(element: Element | None) -> Iterator[str | InlineCode]:

@@ -16,7 +16,7 @@ from raytm.formats.encodings import NAME_THE_ENCODING, PO_DECLARATION, decode
 from raytm.formats.rows import BilingualFile, Row, weblate_status
 from raytm.languages.names import parse_name
 from raytm.languages.tags import closest_pair, parse_code
-from raytm.segments.markup import read_markup
+from raytm.segments.plural_forms import source_of_form
 from raytm.segments.segment import Segment, Span
 from raytm.segments.units import State, Unit
 
@@ -130,11 +130,11 @@ class Catalogue:
         name = f"{context}|{singular}" if context else singular
         sources = {name: singular}
         if plural:
-            # Russian's first form is also for 21, which "One file" would not say.
-            says_number = len(read_markup(singular).codes) >= len(read_markup(plural).codes)
-            is_one = (1 in n and len(forms) > 1 and (says_number or max(n) == 1) for n in forms)
             sources = {
-                f"{name}[{at}]": singular if one else plural for at, one in enumerate(is_one)
+                f"{name}[{at}]": source_of_form(
+                    singular if 1 in n and forms[1:] else plural, plural, n
+                )
+                for at, n in enumerate(forms)
             }
         written = (c for c in entry.comments if c[:2] in ("# ", "#."))
         notes = tuple(c[2:].strip() for c in written if not c.startswith(OWN_COMMENT))
@@ -258,6 +258,7 @@ def po_rows(file: BilingualFile) -> Iterator[Row]:
                 context=unit.context,
                 id=unit.id,
                 numbers=numbers,
+                limit=unit.limit,
             )
     file.warn_of_unreviewed(unreviewed, "Remove `fuzzy` from each one that is right")
 
@@ -267,7 +268,11 @@ def _sources(entry: PoEntry, numbers: tuple[int, ...], forms: PluralForms) -> li
     _, singular, plural = entry.key
     if not plural:
         return [singular]
-    sources = [singular, plural] if 1 in numbers and len(forms) > 1 else [plural]
+    sources = [plural]
+    if 1 in numbers and len(forms) > 1:
+        own = source_of_form(singular, plural, numbers)
+        # Russian's first form is also for 21, which "One file" would not say.
+        sources = [*dict.fromkeys([singular] * (max(numbers) == 1) + [own, plural])]
     if len(numbers) == 1:
         # The form of one number may spell it.
         sources.append(_COUNT.sub(str(numbers[0]), sources[0], count=1))

@@ -54,6 +54,8 @@ class Row(NamedTuple):
     """If it is a plural form, the counts below 200 for which it is shown."""
     locales: tuple[str, str] = ("", "")
     """The file's own tags for the source and the target, such as `en-US` and `pt_PT`."""
+    limit: int | None = None
+    """The most characters that the translation may have."""
     starts_memory: bool = False
     """In a file that joins several memories, whether it is the first row of one."""
 

@@ -271,6 +271,7 @@ def _rows(file: BilingualFile, module: bool) -> Iterator[Row]:
                     tagged=tagged_texts(*(segment.source, segment.target)[::step]),
                     context=segment.context,
                     date=segment.date,
+                    limit=segment.limit,
                     locales=locales if step == 1 else (locales[1], locales[0]),
                 )
             yield row

@@ -7,13 +7,16 @@ from typing import Any, Literal
 
 from raytm.languages.language import Language
 
+CATEGORIES = "zero", "one", "two", "few", "many", "other"
+"""The names that CLDR gives to plural forms."""
+
 
 @cache
 def _data(language: Language) -> Mapping[str, Any]:
     from babel import localedata
 
     names = language.tag.replace("-", "_"), language.code
-    if name := next(filter(localedata.exists, names), None):
+    if language.code != "und" and (name := next(filter(localedata.exists, names), None)):
         data: Any = localedata.load(name)
         return localedata.LocaleDataDict(data)
     return {}
@@ -29,6 +32,24 @@ def plural_category(number: int, language: Language, ordinal: bool = False) -> s
     """Such as `one` or `few`. A language that CLDR does not know has only `other`."""
     rule = _data(language).get("ordinal_form" if ordinal else "plural_form")
     return str(rule(number)) if rule else "other"
+
+
+@cache
+def plural_categories(language: Language, ordinal: bool = False) -> dict[str, tuple[int, ...]]:
+    """Each category of a language that CLDR knows, with its counts below 200.
+
+    One that is only for fractions or for millions has none.
+    """
+    if (rule := _data(language).get("ordinal_form" if ordinal else "plural_form")) is None:
+        return {"other": tuple(range(200))} if _data(language) else {}
+    names = (name for name in CATEGORIES if name in rule.tags or name == "other")
+    return {name: tuple(n for n in range(200) if rule(n) == name) for name in names}
+
+
+def is_known(code: str) -> bool:
+    from babel import localedata
+
+    return localedata.exists(code)
 
 
 def territory_names(language: Language) -> Iterator[str]:

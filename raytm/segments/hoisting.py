@@ -43,11 +43,12 @@ class Passage:
 
 
 class HoistedMessage:
-    def __init__(self, line: str, language: Language) -> None:
-        self._language, self._owners = language, number_signs(line)
+    def __init__(self, line: Excerpt, language: Language) -> None:
+        self._language = language
+        self._owners = {line.origins[at]: owner for at, owner in number_signs(line.text).items()}
         self.is_cut = False
         """Whether a sentence had to be cut, so that its branches hold only a part of it."""
-        self.parts = [*self._parts(Excerpt.of(line), {}, None)]
+        self.parts = [*self._parts(line, {}, None)]
         """The passages, and the syntax between them."""
 
     def _parts(
@@ -61,7 +62,9 @@ class HoistedMessage:
             return
         if not selections:
             if excerpt.text:
-                yield Passage(self._with_signs(excerpt, counter), chosen, counter)
+                # ICU does not read a # that has a select between it and its plural.
+                is_direct = not counter or counter.offset or [*chosen][-1] == counter
+                yield Passage(self._with_signs(excerpt, counter, bool(is_direct)), chosen, counter)
             return
         segment, size = read_markup(excerpt.text), len(excerpt.text)
         first, *others = selections
@@ -114,13 +117,14 @@ class HoistedMessage:
         rest = blanked(sentence.text, ((each.start, each.end) for each in selections))
         return fits and not has_offset and has_paired_braces(rest) and not may_select(rest)
 
-    def _with_signs(self, excerpt: Excerpt, counter: Argument | None) -> Excerpt:
+    def _with_signs(self, excerpt: Excerpt, counter: Argument | None, is_direct: bool) -> Excerpt:
         """Each # keeps its meaning in the branch that it has moved to."""
         owners = {at: self._owners.get(excerpt.origins[at]) for at in own_signs(excerpt.text)}
         return excerpt.replacing(
             (at, at + 1, f"{{{owner.name}, number}}" if owner else QUOTED_SIGN)
             for at, owner in owners.items()
-            if owner != counter and (owner or excerpt.text[at - 1 : at + 2] != QUOTED_SIGN)
+            if owner != counter or not is_direct
+            if owner or excerpt.text[at - 1 : at + 2] != QUOTED_SIGN
         )
 
     def _sentence_edges(self, segment: Segment, selections: Sequence[Selection]) -> set[int]:

@@ -9,10 +9,19 @@ _MAX_DEPTH = 12
 _SELECTOR = re.compile(r"\s*(?:offset:\s*\d+\s*)?=?[\w-]+\s*\{")
 _END, _BRACE = re.compile(r"\s*\}"), re.compile(r"(?<![\w}#])'[{}]'|[{}]")
 _DEPTHS = {"{": 1, "}": -1}
-_QUOTING_APOSTROPHE = re.compile(r"(?<=\w)'(?=[{#](?!'))")
+_QUOTING_APOSTROPHE = re.compile(r"(?<=\w)'(?=[{#<](?!'))")
 _LAST_APOSTROPHE = re.compile(r"(?<![{}#'])'\Z")
+_BRACES = re.compile("[{}]")
+_QUOTES_AND_BRACES = re.compile(r"''|'#'|'[{}<](?:[^']|'')*+'?|[{}]")
+_ARGUMENT = re.compile(
+    r"""\s*(?P<name>\w+)\s*
+    (?: \} | ,\s*(?P<selects>plural|select|selectordinal)\s*,
+      | ,\s*(?:number|date|time|spellout|ordinal|duration)\s*(?:,[^{}]*)?\} )""",
+    re.VERBOSE,
+)
 QUOTED_SIGN = "'#'"
 """A # that is only text, in a branch of a plural."""
+QUOTING = "has {}, whose apostrophe ICU reads as a quote. Write it as ’"
 
 
 def read_branches(text: str, start: int) -> tuple[list[Span], int] | None:
@@ -42,10 +51,53 @@ def has_paired_braces(text: str) -> bool:
     return min(depths) == depths[-1] == 0
 
 
-def without_quoting(text: str, source: str) -> str:
-    """ICU reads the apostrophe of d'{name} as a quote that turns the field into text.
+def quoting_apostrophe(text: str, source: str) -> str | None:
+    """ICU reads the apostrophe of d'{name} or l'<b> as a quote that turns the rest into text."""
+    found = None if _QUOTING_APOSTROPHE.search(source) else _QUOTING_APOSTROPHE.search(text)
+    return found and text[found.start() - 1 : found.end() + 1]
 
-    So it does one that ends a branch.
-    """
-    text = _LAST_APOSTROPHE.sub("’", text)
-    return text if _QUOTING_APOSTROPHE.search(source) else _QUOTING_APOSTROPHE.sub("’", text)
+
+def without_quoting(text: str, source: str, is_branch: bool = False) -> str:
+    """The text with a typographic apostrophe for each that ICU would read as a quote."""
+    text = _LAST_APOSTROPHE.sub("’", text) if is_branch else text
+    return _QUOTING_APOSTROPHE.sub("’", text) if quoting_apostrophe(text, source) else text
+
+
+class Malformed(ValueError):
+    """A message does not parse. It says why, as a flag would."""
+
+
+def argument_names(message: str, quotes: bool = True) -> set[str]:
+    """Reads all of a message as ICU does, and raises `Malformed` where ICU would refuse it."""
+    names, signs = set[str](), _QUOTES_AND_BRACES if quotes else _BRACES
+
+    def read(at: int, depth: int) -> int:
+        while sign := signs.search(message, at):
+            at = sign.end()
+            if sign[0] == "}" and depth:
+                return at
+            if sign[0] in "{}":
+                at = read_argument(sign, depth)
+            elif _QUOTING_APOSTROPHE.match(message, sign.start()):
+                raise Malformed(QUOTING.format(message[sign.start() - 1 : sign.start() + 2]))
+        if depth:
+            raise Malformed("has a branch that does not end")
+        return at
+
+    def read_argument(brace: re.Match[str], depth: int) -> int:
+        argument = _ARGUMENT.match(message, brace.end()) if brace[0] == "{" else None
+        if not argument or depth > _MAX_DEPTH:
+            raise Malformed(f"has a {brace[0]} that is part of no argument")
+        names.add(argument["name"])
+        at, selectors = argument.end(), set[str]()
+        if not argument["selects"]:
+            return at
+        while selector := _SELECTOR.match(message, at):
+            selectors.add(selector_before(message, selector.end()))
+            at = read(selector.end(), depth + 1)
+        if not ((end := _END.match(message, at)) and "other" in selectors):
+            raise Malformed(f"has a selection by {{{argument['name']}}} with no `other` or no end")
+        return end.end()
+
+    read(0, 0)
+    return names

@@ -13,8 +13,8 @@ _ATTRIBUTE = rf"""(?:
 )"""
 # A conversion that runs on into a word is prose ("%fat"), but for "%dx%d" and "%dpx".
 _CONVERSION = r"""
-    [-+\#0']{0,3} (?:[0-9]{1,3}|\*)? (?:\.(?:[0-9]{1,3}|\*))? (?:hh?|ll?|[zjt])? [sdiufgexXcr@]
-    (?: (?!\p{Latin}) | (?=x%|p[xt]\b) )
+    [-+\#0',]{0,3} (?:[0-9]{1,3}|\*)? (?:\.(?:[0-9]{1,3}|\*))? (?:hh?|ll?|[qzjt])? [sdiufgexXcr@]
+    (?: (?!\p{Latin}) | (?=x%|p[xt]\b) | (?<=@|l[du]|[0-9]f|\$[ds]) | (?<=d)(?=(?:ms|[kKMG]i?B)\b) )
 """
 _FIELD = r"[A-Za-z0-9_][A-Za-z0-9_.\[\]-]*+"
 _FORMAT = r"(?:![rsa])? (?::[^\s{}]*+)?"
@@ -32,7 +32,8 @@ _EXTENSION = r"\.[a-z][a-z0-9]{0,4}+ (?![\w-])"
 _PICTURE = (
     r"(?: \p{Emoji_Presentation} | \p{Extended_Pictographic} (?=[\ufe0f\p{Emoji_Modifier}]) )"
 )
-_LINK_TARGET = r"""\]\( (?: [^\s()]++ | \([^\s()]*+\) )++ (?:\s++"[^"]*+")? \)"""
+# Apple's Markdown asks for agreement as ^[2 item](inflect: true).
+_LINK_TARGET = r"""\]\( (?: inflect:\ true | [^\s()]++ | \([^\s()]*+\) )++ (?:\s++"[^"]*+")? \)"""
 
 _FILE_TYPES = """(?:
     apk|bat|bin|bmp|cfg|conf|cpp|css|csv|dat|db|deb|dll|dmg|docx?|epub|exe|gif|go|gz|html?|ico
@@ -59,6 +60,8 @@ IDENTIFIER = rf"""
         # One word with a capital has an accelerator, as Pre_view does.
         | (?!\p{{Lu}}\p{{Ll}}*+_\p{{Ll}}++\b) (?<![A-Za-z0-9]\.)
           (?: [A-Za-z][A-Za-z0-9]*+\. ){{0,8}} [A-Za-z][A-Za-z0-9]*+ (?:_++[A-Za-z0-9]++)++
+        # Laravel's fields. French puts a space after a colon too.
+        | (?<![^\s(\["'“«‘’>|]) : [A-Za-z][A-Za-z0-9_]*+ (?<=\w\w|n) (?!:)
         # iPhone, mRNA and mmHg are words.
         | [a-z]{{2,}}+
           (?: [A-Z][a-z]{{2}} | (?<=[a-z]{{3}}) [A-HJ-Z](?![A-Z]|[a-z]\b) | I[dD]\b | URL )
@@ -67,18 +70,23 @@ IDENTIFIER = rf"""
           [A-Z][A-Z0-9]*+ (?: -(?!{_SUFFIX_WORD}\b) [A-Z0-9]++ ){{2,}}+ (?!-\w)
     ) (?![\p{{Latin}}0-9])
 """
-"""A call, a file's name, snake_case, camelCase, a UUID, or a product's code such as AB-12-RED."""
+"""A call, a file's name, snake_case, camelCase, :name, a UUID, or a code such as AB-12-RED."""
 
 CODE = regex.compile(
     rf"""
-    (?P<positional> %{_CONVERSION} | \{{{_FORMAT}\}} )
+    (?P<positional> %(?!\#@\w++@){_CONVERSION} | \{{{_FORMAT}\}} )
     | (?P<named>
         <(?P<verbatim>code|kbd|samp|var|tt){_ATTRIBUTES}> [^<]{{1,2000}}+ </(?P=verbatim)>
         | (?<!`) (?P<ticks>`{{1,2}}+) [^`]{{1,2000}}+ (?P=ticks) (?!`)
         # A formula or a unit. As plain text, 10<sup>6</sup> would read as 106.
         | (?<!\w) (?: [0-9]{{1,9}}+ | [cdkmµ]m | \p{{L}} | \p{{L}}{{2,3}}(?=<sub|<sup>\d?[-+−]) )
           (?: <su[bp]> (?!(?:st|nd|rd|th|er?|re)<) [-+−\w]{{1,5}}+ </su[bp]> \w*+ )++
-        | % (?: [0-9]{{1,2}}\$ | \({_FIELD}\) ) {_CONVERSION}
+        | % (?:[0-9]{{1,2}}\$)? \#@\w++@ | %arg\b  # Apple's plurals
+        | % (?: [0-9]{{1,2}}\$ | \({_FIELD}\) | <{_FIELD}> )
+          (?: {_CONVERSION} | [SbGEo]\b | t[A-Za-z] )
+        | %L?n(?!\p{{Ll}}) | %L[1-9] | &&  # Qt's
+        | %[a-z][a-z_]{{2,}}+% (?![%a-z])  # Symfony's
+        | \{{ [0-9]{{1,2}}+ (?: ,\ ?-?[0-9]++ (?::[^{{}}]*+)? | :[^{{}}]*+ ) \}}  # Those of .NET
         | %[1-9](?![.,]?[0-9]) | %%\w++%% | %%(?=[A-Za-z(])
         | %[A-Z_]{{2,}}+[0-9%] | %[A-Z_]{{5,}}+  # A shorter name may be a unit, such as %TBSA.
         | %(?:DATE|FILE|NAME|PATH|SIZE|TIME|TYPE|URL|USER)(?![A-Za-z])
@@ -107,7 +115,7 @@ CODE = regex.compile(
     | (?P<entity> &(?: \#[0-9]{{1,7}}+ | \#[xX][0-9A-Fa-f]{{1,6}}+ | (?P<label>[A-Za-z0-9]++) ); )
     | (?P<escape> \\["'\\] | %% | \xad )
     | (?P<emoji> (?: (?={_PICTURE}) \X )++ )
-    | (?P<link_start> !?\[ (?= [^\[\]]{{1,500}}+ {_LINK_TARGET} ) )
+    | (?P<link_start> [!^]?\[ (?= [^\[\]]{{1,500}}+ {_LINK_TARGET} ) )
     | (?P<link_end> {_LINK_TARGET} )
     | (?P<emphasis> \*++ | _++ | ~~ )
     | [0-9] (?: %(?!%) | \s%(?=d['’]|e\b) )  # A percentage, consumed so that % starts nothing.
@@ -118,7 +126,7 @@ CODE = regex.compile(
 SIGN = re.compile(
     r"[%{<`$\[\]&*_~@/\\\t\n\xa9\xad\xae\u203c-\u2bff\u3030\u303d\u3297\u3299\U0001f000-\U0001ffff.]"
     r"(?:(?<!\.)|(?<=[wW]{3}\.)|(?=[a-z]))"
-    r"|\(\)|(?<=[a-z]{2})[A-Z]|(?<=[A-Za-f0-9])-(?=[A-Z0-9]+-|[0-9a-f]{4}-)"
+    r"|(?<!\w):(?=[A-Za-z])|\(\)|(?<=[a-z]{2})[A-Z]|(?<=[A-Za-f0-9])-(?=[A-Z0-9]+-|[0-9a-f]{4}-)"
 )
 """Every code has one of these, so `CODE`, which is slow, need only be tried at each and before."""
 

@@ -7,7 +7,7 @@ from raytm.segments.results import Flag
 from raytm.segments.segment import Code, Segment, blanked
 
 BARE_PERCENT = Flag("placeholder", "has a bare %, which printf reads as a field. Write it as %%")
-_FIELD = re.compile(r"%(?:\d+\$|\(.+\))?[-+#'.*\d]*[hlzjt]*[a-zX@]|%%")
+_FIELD = re.compile(r"%(?!n)(?:\d+\$|\(.+\))?(?:[-+#',.*\d]*[hlqzjt]*[a-zA-Z@]|#@\w+@|arg)|%%")
 
 
 def has_printf_fields(segment: Segment) -> bool:

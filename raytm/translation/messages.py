@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from raytm.checks.source import Source
-from raytm.languages.plurals import Numbers, numbers_for
+from raytm.languages.plurals import Numbers
+from raytm.segments.excerpts import Excerpt
 from raytm.segments.hoisting import MAX_COMBINATIONS, HoistedMessage, Passage
 from raytm.segments.icu import without_quoting
+from raytm.segments.plural_forms import numbers_of_form, with_plural_branches
 from raytm.segments.results import Flag, TokenUsage, Translation, shift, with_branches
 from raytm.segments.selections import Argument
 from raytm.translation.finishing import Finished
@@ -24,7 +26,8 @@ _CUT = Flag(
 class BranchingMessage:
     def __init__(self, line: str, context: Context) -> None:
         self._line, self._context = line, context
-        self._hoisted = HoistedMessage(line, context.languages[0])
+        source, target = context.languages
+        self._hoisted = HoistedMessage(with_plural_branches(Excerpt.of(line), target), source)
         passages = (part for part in self._hoisted.parts if isinstance(part, Passage))
         self._paragraphs = [(passage, self._paragraph(passage)) for passage in passages]
 
@@ -50,7 +53,8 @@ class BranchingMessage:
     def _numbers(self, argument: Argument, selector: str) -> Numbers:
         if (count := argument.exact_count(selector)) is not None:
             return (max(0, count),)
-        return numbers_for(selector, *self._context.languages, argument.kind == "selectordinal")
+        languages, is_ordinal = self._context.languages, argument.kind == "selectordinal"
+        return numbers_of_form(selector, languages, is_ordinal)
 
     def sentences(self) -> Iterator[Source]:
         for _, paragraph in self._paragraphs:
@@ -68,7 +72,7 @@ class BranchingMessage:
                 if isinstance(part, Passage):
                     result = next(waiting)
                     branches.append(result.moved(part.excerpt.line_span, shift(len(text))))
-                    part = without_quoting(result.text, part.excerpt.text)
+                    part = without_quoting(result.text, part.excerpt.text, is_branch=True)
                 text += part
         # A line is as doubtful as its worst sentence.
         scores = (each.confidence for each in branches if each.confidence is not None)

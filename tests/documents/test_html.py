@@ -104,7 +104,7 @@ def test_endless_nesting_is_refused(translated):
         "{{#if user}}«go»{{else}}«stop»{{/if}}",
         "{% comment %}a <b>note</b>{% endcomment %}«go»",
         "@if (a > b) {\n<b>«go»</b>\n} @else {\n«stop» @Model.user\n}",
-        "<p>{n, plural, one {«one day»} other {{{n}} «days»}}</p>",
+        "<p>{n, plural, one {«last day»} other {{{n}} «days»}}</p>",
         '<html lang="{{ page.lang }}"><p lang="<?= $l ?>">«go»</p>',
         "<option value=s>«small»</option><input type=submit name=do value=save>",
         "<p>«name»:&nbsp;&nbsp;&nbsp;«date»: 5&nbsp;«mg»</p>",

@@ -61,8 +61,8 @@ def test_an_empty_translation_leaves_the_source(translated):
 
 
 def test_a_paragraph_past_the_limit_is_left_and_flagged(translated):
-    text = "word " * 5000
-    assert translated("a.txt", text) == text
+    text = f'["{"word " * 5000}"]'
+    assert translated("a.json", text) == text
     assert [flag.kind for flag in translated.flags] == ["untranslated"]
 
 

@@ -32,9 +32,9 @@ FRENCH = 'msgid ""\nmsgstr "Language: fr\\n"\n\n#, fuzzy\nmsgid  "go"\nmsgstr ""
 @pytest.mark.parametrize(
     ("language", "forms"),
     [
-        ("fr", ["ONE FILE", "%d FILES"]),
+        ("fr", ["%d FILE", "%d FILES"]),
         ("pl", ["ONE FILE", "%d FILES", "%d FILES"]),
-        ("ru", ["%d FILES"] * 3),
+        ("ru", ["%d FILE", "%d FILES", "%d FILES"]),
         ("ja", ["%d FILES"]),
     ],
 )

@@ -218,7 +218,10 @@ def test_android_keeps_comments_and_further_plurals_and_gains_a_namespace(projec
     theirs = f"<resources>\n  <!-- relu -->\n{plurals.format('%d fichiers', many)}</resources>"
     fixed = '  <string name="app" translatable="false">App</string>\n'
     app = project(
-        "xml", f"<resources>\n{fixed}{plurals.format('%d files', '')}</resources>", theirs
+        "xml",
+        f"<resources>\n{fixed}{plurals.format('%d files', '')}</resources>",
+        theirs,
+        target="ja",
     )
     assert app.update() == theirs
     new = '  <string name="s">{} <x:g>%s</x:g></string>\n</resources>'

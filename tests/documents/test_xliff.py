@@ -187,3 +187,14 @@ def test_a_unit_has_its_context_its_notes_and_its_limit(read_units, tmp_path):
     (tmp_path / "a.xlf").write_text(version_1(unit(content, attributes)))
     [found] = read_units(tmp_path / "a.xlf", ("en", "fr"))
     assert (found.context, found.notes, found.limit) == ("menu.open", ("A verb.",), 12)
+
+
+def test_text_between_markers_that_forbid_translation_stays(translated):
+    first = 'see <sm id="m" translate="no"/>a &amp; <pc id="1">b</pc>'
+    second = 'c<em startRef="m"/> now'
+    segments = "".join(f"<segment><source>{each}</source></segment>" for each in (first, second))
+    written = translated(
+        "a.xlf", f'<xliff version="2.0"><file><unit id="1">{segments}</unit></file></xliff>'
+    )
+    assert f"<target>{first.replace('see', 'SEE')}</target>" in written
+    assert f"<target>{second.replace('now', 'NOW')}</target>" in written

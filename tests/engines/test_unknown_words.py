@@ -46,6 +46,8 @@ def masks():
     ("line", "shown"),
     [
         ("Delete %d photos?", ["Delete 33 photos?"]),
+        ("{0} directories and %1 item(s)", ["33 directories and 34 item(s)"]),
+        ("{0} likes {1} options and says so", ["{0} likes {1} options and says so"]),
         ("%d second", ["1 second"]),
         ("%d file", ["1 file"]),
         ("%d of 33 or {fileCount}", ["34 of 33 or 35"]),
@@ -56,7 +58,7 @@ def masks():
         ("{n, plural, one {# cat in box 1}}", ["1 cat in box 01"]),
         (
             "{n, selectordinal, one {#st go} two {#nd go} other {#th go}}",
-            ["1st go", "2nd go", "4th go"],
+            ["1st go", "4th go"],
         ),
     ],
 )
@@ -99,8 +101,9 @@ def test_counts_that_are_filled_in_by_their_order_may_not_change_places(masks):
             "strings.xml",
             '<resources xmlns:xliff="urn:x"><plurals name="a"><item quantity="one">%d left</item>'
             '<item quantity="other"><xliff:g id="n">%d</xliff:g> left</item></plurals></resources>',
-            ["1 left", "35 left"],
+            ["1 left", "33 left", "35 left", "35 left"],
         ),
+        ("b.json", '["{n, plural, other {# cats}}"]', ["41 cats", "33 cats", "35 cats", "35 cats"]),
         ("a.json", '{"a_one": "{{count}} left", "a_few": "{{count}} left"}', ["1 left", "33 left"]),
     ],
 )

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from raytm.languages.language import Language
+from raytm.segments.excerpts import Excerpt
 from raytm.segments.hoisting import HoistedMessage, Passage
 
 TOKEN = re.compile(r"'#'|\{(\w), (plural|select),(?: offset:(\d))?|\{(\w), number\}|.")
@@ -69,7 +70,7 @@ MESSAGES = st.recursive(st.sampled_from(["cat ", "Go. ", "and ", "no# "]), phras
 @settings(max_examples=150)
 @given(st.lists(MESSAGES, min_size=1, max_size=3).map("".join))
 def test_a_hoisted_message_prints_what_its_source_prints(line):
-    parts = HoistedMessage(line, Language.of("en")).parts
+    parts = HoistedMessage(Excerpt.of(line), Language.of("en")).parts
     hoisted = "".join(part.excerpt.text if isinstance(part, Passage) else part for part in parts)
     for values in product("fmx", (0, 1, 5), (2, 3)):
         given_values = dict(zip("gab", values, strict=True))

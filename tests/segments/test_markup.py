@@ -27,6 +27,8 @@ PLACEHOLDERS = {
         *["https://who.int/a?b=1&c=%20#d", "https://en.wikipedia.org/wiki/Flu_(disease)"],
         *["[X7X]", "[USER_NAME]", "$NAME$", "$name", "$t(key)", "{n, number}", "{d, date, short}"],
         *["`pip install`", "<code>a b</code>", "{{ a | upper }}", "{% url 'home' %}"],
+        *["%#@files@", "%1$#@files@", "%arg", "%<n>.2f", "%1$,d", "%1$tY", "%n", "%Ln", "%L1"],
+        *["%count%", "{0,-10:N2}", "{0:dd MMM}"],
     ],
 }
 
@@ -44,7 +46,7 @@ def test_a_placeholder_is_found_without_the_punctuation_around_it(sentence, text
         *["10<sup>6</sup>", "H<sub>2</sub>O", "cm<sup>2</sup>", "Ca<sup>2+</sup>"],
         *["AB-12-RED", "X1-200-B", "__name__", "openFile()", "os.path.join()", "file_name"],
         *["MAX_SIZE", "user.first_name", "isOpen", "userId", "getX", "annual-report.v2.pdf"],
-        *["<Enter>", "<x id='1' />", "👨‍👩‍👧", "👍🏽", "🇫🇷"],
+        *[":attribute", ":Max_size", "<Enter>", "<x id='1' />", "👨‍👩‍👧", "👍🏽", "🇫🇷"],
     ],
 )
 def test_paths_formulas_identifiers_and_lone_tags_stand_for_words(text):
@@ -101,6 +103,7 @@ def test_markup_becomes_plain_text_and_typed_codes(line, plain, kinds):
         "5 mg /kg/day, and/or mg/kg. Then",
         "odds ratio [OR] 2.1 [12], p<0.05*, 2*3*4, a * b",
         "the file is ~5 mm",
+        "Note:this, Attention : non, 10:30, a::b, :D, 5%nominal, 50%-60%,de",
         "COVID-19, SARS-CoV-2, SARS-COV-2, HIV-1, ICD-10-CM, IL-6-INDUCED, 5-YEAR-OLD, 2019-nCoV",
         "mRNA, cccDNA, iPhone, macOS, mmHg, kDa, pH, e-mail, PowerPoint, TRUE(), file(s), e.g. so",
         "{n, plural, one {unclosed",

@@ -44,8 +44,8 @@ def faults(result):
     return [flag for flag in result.flags if flag.is_fault]
 
 
-def bracketer(glossary=None, **options):
-    return Translator(BracketerSpec(copy=True), glossary, source="en", target="fr", **options)
+def bracketer(glossary=None, target="fr", **options):
+    return Translator(BracketerSpec(copy=True), glossary, source="en", target=target, **options)
 
 
 @pytest.mark.parametrize(
@@ -177,7 +177,8 @@ def test_each_branch_is_translated_within_its_sentence(t5):
     ],
 )
 def test_a_message_is_rewritten_with_a_whole_sentence_in_each_branch(line, expected):
-    result = bracketer().translate(line)
+    # Klingon has no rules in CLDR, so that no plural gains or loses a branch.
+    result = bracketer(target="tlh").translate(line)
     assert (result.text, result.flags) == (expected, [])
     [checked] = raytm.check([line], [result.text], "en", "fr")
     assert [flag for flag in checked.flags if flag.kind != "untranslated"] == []

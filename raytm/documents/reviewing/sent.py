@@ -19,9 +19,8 @@ from raytm.documents.reviewing.codes import (
     wording_of_unit,
     write_line,
 )
-from raytm.documents.xml import parse_xml
 from raytm.formats.compression import open_bytes
-from raytm.formats.elements import Element
+from raytm.formats.elements import Element, parse_xml
 from raytm.formats.encodings import decode
 from raytm.formats.xliff import AUTHOR, SENT, XliffSegment, segments_by_unit, sent_mark, words_of
 from raytm.memory.index import locale_distance

@@ -8,6 +8,7 @@ from functools import cached_property
 import raytm
 from raytm.checks.assess import limit_flags
 from raytm.checks.checker import Checker
+from raytm.checks.codes import with_fault
 from raytm.core.digests import Digests
 from raytm.core.stages import fingerprint_of
 from raytm.documents.job import Found
@@ -68,7 +69,8 @@ class Basis:
         # Word puts bookmarks of its own into a paragraph that was edited.
         checked = self.checker.check(ours, theirs if _EDGE.search(ours) else _EDGE.sub("", theirs))
         shown = neutral.restore(replace(checked, flags=[]))[1]
-        flags = [*checked.flags, *limit_flags(shown.text, unit.limit)]
+        flags = with_fault(checked.flags, target.fault)
+        flags += limit_flags(shown.text, unit.limit)
         return neutral.shown, replace(shown, flags=flags)
 
     def terms(self, source: Found, neighbours: tuple[str, str]) -> str:

@@ -17,7 +17,7 @@ _DEVELOPERS = "developer", "description", "meaning", "location"
 
 def with_new_comments(source: Document, target: Document, ids: Iterable[str]) -> dict[str, str]:
     """Of the members with these ids, the new text of each one whose comments are outdated."""
-    if not (ids := list(ids)):
+    if source.format not in (FORMATS["po"], FORMATS["xliff"]) or not (ids := list(ids)):
         return {}
     ours, theirs = ({member.id: member for member in each.members} for each in (source, target))
     old = {id: target.text[theirs[id].start : theirs[id].end] for id in ids}

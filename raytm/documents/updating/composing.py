@@ -99,11 +99,11 @@ def _merge(plan: Plan, target: Document, job: Job, fresh: set[str]) -> str:
         new = Outline(job.editor, source.members)
     else:
         new = Outline(Editor(job.output), source.outline(job.output).members)
-    old, separator = Outline(Editor(target.text), target.members), source.format.separator
+    old = Outline(target.editor(), target.members)
     for member in target.members if plan.recommented else ():
         old.editor.replace(member.start, member.end, plan.recommented.get(member.id))
-    text = merge_members(old, new, fresh, dropped, separator)
-    return text if separator else with_namespaces(text, source.text)
+    text = merge_members(old, new, fresh, dropped, source.format.is_indented)
+    return with_namespaces(text, source.text)
 
 
 def _as_answer(source: Found, target: Found) -> Translation:
@@ -113,7 +113,8 @@ def _as_answer(source: Found, target: Found) -> Translation:
     line = TAG.sub(
         lambda tag: tag[0] * (tag[0] in tags), unit.target.markup() if unit.target else ""
     )
-    return Translation(line, origin="memory" if target.details.get("state") == "reviewed" else None)
+    is_final = target.details.get("state", "reviewed") == "reviewed"
+    return Translation(line, origin="memory" if is_final else None)
 
 
 def _located(

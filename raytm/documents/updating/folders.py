@@ -10,7 +10,9 @@ import xxhash
 
 from raytm.core.errors import InputError
 from raytm.core.storage import copy_file
+from raytm.documents.catalogues.names import translated_path
 from raytm.documents.document import Document
+from raytm.documents.folder_layout import lay_out
 from raytm.documents.record import ENGINE, FOLDER, PERSON, SUFFIX, Entry, Record, origin_of
 from raytm.documents.updating.update import is_all_own
 
@@ -20,26 +22,37 @@ FIRST_RECORD = ".raytm-documents"
 
 
 class Mirror:
-    """`others` are the outputs of the same run for other languages."""
+    """`others` are the outputs of the same run for other languages.
+
+    If the output is the source itself, only catalogues are translated, each beside its source.
+    """
 
     def __init__(
-        self, source: Path, output: Path, others: list[Path], is_dry: bool = False
+        self,
+        source: Path,
+        output: Path,
+        others: list[Path],
+        languages: tuple[str, str],
+        format: str | None = None,
+        is_dry: bool = False,
     ) -> None:
         self._source, self.output, self._is_dry = source, output, is_dry
         if output.exists() and not output.is_dir():
             raise InputError(f"{source} is a folder, and {output} is not.\nName an output folder.")
-        self.files = list(walk(source, {each.resolve() for each in (output, *others)}))
+        self._languages, self.is_beside = languages, source.resolve() == output.resolve()
+        files = walk(source, {each.resolve() for each in (output, *others)})
+        self.layout = lay_out(files, source, output, languages, format)
+        self.files = [*self.layout.documents, *self.layout.copies]
         inputs = {path.resolve() for path in self.files}
-        if source.resolve() == output.resolve() or any(
-            self.output_of(path).resolve() in inputs for path in self.files
-        ):
+        clashes = (self.output_of(path).resolve() in inputs for path in self.files)
+        if not self.files if self.is_beside else any(clashes):
             raise InputError(
                 f"the output {output} would overwrite files of the input.\nName another folder."
             )
         self._copies: dict[Path, tuple[Record, dict[str, Entry]]] = {}
 
     def output_of(self, path: Path) -> Path:
-        return self.output / path.relative_to(self._source)
+        return self.layout.documents.get(path) or self.output / path.relative_to(self._source)
 
     @property
     def has_first_record(self) -> bool:
@@ -82,14 +95,26 @@ class Mirror:
 
     def orphans(self) -> Iterator[tuple[Path, Record]]:
         """The outputs whose records name a source that is gone. They may be gone too."""
-        for folder, home in self._folders():
+        outputs = set(self.layout.documents.values())
+        for folder, _ in self._folders():
             for path in sorted((folder / FOLDER).glob(f"*{SUFFIX}")):
                 output = folder / path.name.removesuffix(SUFFIX)
-                if (home / output.name).exists():
+                if output in outputs:
                     continue
-                # Another run may write into the same folder from another source.
-                if (record := Record.of(output)).origin == origin_of(home / output.name, folder):
-                    yield output, record
+                with suppress(ValueError):
+                    origin = folder.resolve() / str(
+                        json.loads((record := Record.of(output)).origin)
+                    )
+                    source = origin.resolve()
+                    # Another run may write into the same folder from another source.
+                    if not source.exists() and output.resolve() in self._outputs_of_gone(source):
+                        yield output, record
+
+    def _outputs_of_gone(self, source: Path) -> set[Path]:
+        """Raises ValueError if it was not in the source folder."""
+        path = source.relative_to(self._source.resolve())
+        paths = path, translated_path(path, self._languages, self.is_beside)
+        return {self.output.resolve() / each for each in paths}
 
     def remove_orphans(
         self, languages: tuple[str, str], encoding: str | None

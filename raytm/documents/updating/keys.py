@@ -38,7 +38,7 @@ def follow_new_keys(steps: list[Step]) -> None:
 def _has_other_source(step: Step) -> bool:
     """Whether it is a text with a key, under which a source has come, gone or changed."""
     unit = step.source or step.target
-    if not unit or unit.is_value or unit.is_placed:
+    if not unit or unit.is_value or unit.is_placed or "is_data" in unit.details:
         return False
     if step.action == "changed":
         return not step.entry or step.entry.source != unit.words
@@ -47,7 +47,13 @@ def _has_other_source(step: Step) -> bool:
 
 def _choose(texts: list[Found], source: Found) -> Found | None:
     """Of several translations of one source, that whose key ends as the new one does."""
+    # The forms of a plural share a source, and none can stand for another.
+    texts = [each for each in texts if _counts(each) == _counts(source)]
     if len({each.whole for each in texts}) > 1:
         name = _LAST_NAME.findall(source.id)[0]
         texts = [each for each in texts if _LAST_NAME.findall(each.id)[0] == name]
     return texts[0] if len({each.whole for each in texts}) == 1 else None
+
+
+def _counts(unit: Found) -> tuple[int, ...] | None:
+    return form.counts if (form := unit.details.get("form")) else None

@@ -35,7 +35,7 @@ def lost_texts(plan: Plan, new: Document) -> list[SavedText]:
         recommented = plan.recommented.get(old.id) if old.is_value else None
         present[words := "".join(recommented.split()) if recommented else wording(old)] -= 1
         is_replaced = step.action == "changed" and not old.is_value
-        is_empty = old.is_value and words.endswith(("{}", "[]"))
+        is_empty = old.is_value and words.endswith(("{}", "[]", ":", ":null"))
         if is_replaced or (present[words] < 0 and not is_empty):
             source = step.source.segment.text if step.source and not step.source.is_value else ""
             reason = _REASONS.get(step.action, "it has no place in the new file")

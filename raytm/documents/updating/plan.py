@@ -1,24 +1,23 @@
 """What an update does with each unit."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 
 from raytm.documents.document import Document
-from raytm.documents.job import CATEGORIES, Found
+from raytm.documents.job import Found
 from raytm.documents.lineage import Trace, likeness, sketch_of, trace
 from raytm.documents.members import Member
 from raytm.documents.pairing import with_target
 from raytm.documents.record import END, ENGINE, MEMORY, NOBODY, Entry
 from raytm.documents.updating.basis import Basis
 from raytm.documents.updating.comments import with_new_comments
+from raytm.documents.updating.forms import settle_forms
 from raytm.documents.updating.keys import follow_new_keys
 from raytm.documents.updating.steps import FRESH, Action, Step
 from raytm.documents.updating.terms import UnitTerms
 from raytm.segments.results import Flag, Translation
 from raytm.segments.segment import Segment
 
-_PLURAL_FORM = re.compile(rf"[_.\[](?:{'|'.join(CATEGORIES)})\]?\Z")
 _REWRITTEN = Flag(
     "pairing", "changed along with its source, and may have been written for the old one"
 )
@@ -43,12 +42,17 @@ class Plan:
         else:
             traces = [Trace(each, None, None) for each in sources]
         self.steps = [*map(self._decide, traces)]
+        settle_forms(self.steps, is_copy=bool(target) and not self.is_translated)
         follow_new_keys(self.steps)
-        self._doubt_further_plurals()
         self.answers: dict[str, Translation] = {}
         """By id, the translations that a reviewer has sent back. No engine is asked for them."""
         if basis.corrections:
             self._take_corrections()
+
+    @property
+    def is_translated(self) -> bool:
+        """Whether there is an output, and it is not the very bytes of its source."""
+        return self.target is not None and self.target.content != self.source.content
 
     @cached_property
     def _ours(self) -> dict[str, Member]:
@@ -92,8 +96,7 @@ class Plan:
             if target and self.source.format.reader and target.member in self._ours:
                 step.action = "ignored"
         elif target is None or (is_blank and not source.is_blank):
-            is_optional = self.target and source.is_value and self._ours[source.id].is_optional
-            step.action = "ignored" if is_optional else "added"
+            step.action = "ignored" if self.target and self._can_lack(source, target) else "added"
         else:
             step.action = self._action(source, entry, target, step.is_persons)
             if step.is_persons and each.is_doubtful:
@@ -113,8 +116,19 @@ class Plan:
             and entry.engine in ("", self._basis.engine)
             and entry.terms == self.terms.of(source, target)
             and not (entry.writer == NOBODY or entry.structure or self.source.format.reader)
-            and not target.is_blank
+            and not (target.is_blank or "is_data" in source.details)
         )
+
+    def _can_lack(self, source: Found, target: Found | None) -> bool:
+        if source.is_value:
+            return self._ours[source.id].is_optional
+        # A translator may have given an entry other variants than its source has.
+        return not target and self.source.format.is_multilingual and source.member in self._approved
+
+    @cached_property
+    def _approved(self) -> set[str]:
+        found = self.target.found if self.target else ()
+        return {each.member for each in found if each.details.get("state") == "reviewed"}
 
     def _is_rewritten(self, source: Found, entry: Entry, target: Found) -> bool:
         """Whether a person changed the text since the last run, and it fits its new source."""
@@ -134,15 +148,17 @@ class Plan:
         if self.source.format.reader:
             # A bilingual file says itself what each of its translations was written for.
             ours, theirs = self._ours[source.member], self._theirs[target.member]
-            if source.is_value and source.id in self._holders:
+            if source.is_value and (source.id in self._holders or source.whole == target.whole):
                 return "kept"
             if not source.is_value and (theirs.is_stale or theirs.source != ours.source):
                 return "changed"
-            if is_persons and not source.is_value:
+            if is_persons and not source.is_value and ours.source is not None:
                 return "kept"
         if not (entry and entry.source):
             return "kept"
         if entry.source != source.words:
+            return "changed"
+        if source.details.get("is_data") and not is_persons and source.whole != target.whole:
             return "changed"
         if not is_persons and (
             entry.writer == NOBODY or (entry.engine and self._is_outdated(source, entry, target))
@@ -217,21 +233,3 @@ class Plan:
         if all(is_wordless(step.source, step.entry) for step in due):
             for step in due:
                 step.action = "kept"
-
-    def _doubt_further_plurals(self) -> None:
-        """A form that only the target language has was written for the old source too."""
-        changed = {
-            _PLURAL_FORM.sub("", step.source.id)
-            for step in self.steps
-            if (step.action == "changed" or step.is_rewritten) and step.source and step.entry
-            if step.entry.source != step.source.words and _PLURAL_FORM.search(step.source.id)
-        }
-        for step in self.steps if changed else ():
-            if (
-                step.action == "extra"
-                and step.target
-                and _PLURAL_FORM.sub("", step.target.id) in changed
-            ):
-                step.doubt = Flag(
-                    "update", "is a plural form of a message whose source has changed"
-                )

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from itertools import groupby
 
 from raytm.documents.document import Document
+from raytm.documents.formats import FORMATS
 from raytm.documents.members import Member
 from raytm.documents.updating.plan import Plan
 
@@ -19,7 +20,8 @@ def reread(plan: Plan, old: Document, text: str, known: Collection[str]) -> Docu
         if step.is_settled and step.target and not step.target.is_value
     }
     parts, skipped, done, misses = list[str](), set[str](), 0, 0
-    for *members, last in _stretches(old, settled):
+    # An alias in YAML needs its anchor, wherever that is.
+    for *members, last in () if old.format is FORMATS["yaml"] else _stretches(old, settled):
         # The last one stays, and so shows that they are still in their parent.
         stretch = old.text[members[0].start : last.start]
         if (at := text.find(old.text[members[0].start : last.end], done)) >= 0:

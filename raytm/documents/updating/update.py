@@ -68,11 +68,14 @@ class Update:
         is_copy: bool = False,
     ) -> None:
         self.source, self.output, self._basis, self._thorough = source, output, basis, thorough
-        self._record = None if is_stream(output) else Record.of(output)
+        language = basis.languages[1] if source.format.is_multilingual else ""
+        self._record = None if is_stream(output) else Record.of(output, language)
         self._before = self._read_output()
         self._entries = self._record.entries if self._record and self._before else []
         # A copy of the source is no translation, unless raytm has recorded it as one.
-        is_copy = (is_copy or self._before == source.content) and not self._entries
+        is_copy = (
+            is_copy or (self._before == source.content and not language)
+        ) and not self._entries
         self._replaces = overwrite and bool(self._before) and not is_copy
         is_blank = overwrite or is_copy or not (self._before or b"").strip()
         try:
@@ -175,6 +178,7 @@ class Update:
         )
         is_stale = plan.target is None or self._has_new_frame()
         is_stale |= any(s.action in FRESH or s.action == "removed" or s.is_rewritten for s in steps)
+        is_stale |= bool(plan.target and plan.target.is_mislabelled and plan.is_translated)
         return Outcome(self.source.path, self.output, plan.target is None, is_stale, counts)
 
     def _has_new_frame(self) -> bool:

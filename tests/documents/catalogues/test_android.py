@@ -14,6 +14,7 @@ def resources(content):
         ("by <xliff:g id='a'>Acme</xliff:g> only", "BY <xliff:g id='a'>Acme</xliff:g> ONLY"),
         ("<![CDATA[see <b>this</b>]]>", "<![CDATA[SEE <b>THIS</b>]]>"),
         (r"\@home caf\u00e9", r"\@HOME CAFÉ"),
+        (r"\u001b go", r"\u001b GO"),
         ("@string/other", "@string/other"),
     ],
 )

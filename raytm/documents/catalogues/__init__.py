@@ -1,0 +1,1 @@
+"""The resource files of applications, in which each text has a key."""
