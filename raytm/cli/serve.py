@@ -2,6 +2,7 @@
 
 import logging
 import re
+import signal
 import sys
 import tempfile
 from contextlib import ExitStack
@@ -81,6 +82,7 @@ def serve(
     from raytm.serving.access import is_loopback
     from raytm.serving.local import serve_here
     from raytm.serving.settings import PairFile, PairGlossary, ServerSettings, split_pair
+    from raytm.serving.state import temporary_state
 
     if key_file and no_key:
         raise InputError("--key-file and --no-key contradict each other.\nKeep one.")
@@ -94,6 +96,9 @@ def serve(
     if (address or replicas) and not port:
         raise InputError("Ray Serve cannot choose a port.\nGive --port another number.")
     _log_changes()
+    # A closed terminal ends the server in good order, unless nohup says to ignore it.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
 
     def file_for_pair(text: str, kind: type[PairFile]) -> PairFile:
         pair, rest = split_pair(text)
@@ -121,19 +126,19 @@ def serve(
 
     chains = [parse_engine(read_engine(engine), device=device) for engine in engines]
     with ExitStack() as exits:
-        folder = state or exits.enter_context(tempfile.TemporaryDirectory(prefix="raytm-"))
+        folder = state or exits.enter_context(temporary_state())
         settings = ServerSettings(
             engines=chains,
             source=source,
             target=target,
             glossary=[file_for_pair(text, PairGlossary) for text in glossary or []],
             domain=domain or [],
-            memory=[memory_for_pair(text, Path(folder)) for text in memory or []],
+            memory=[memory_for_pair(text, folder) for text in memory or []],
             columns=parse_columns(columns),
             encoding=encoding,
             terms=terms,
             beam=beam,
-            state=Path(folder).absolute(),
+            state=folder.absolute(),
             key_file=key_file and key_file.absolute(),
             allowed_hosts=[host, *(allow_host or [])],
         )

@@ -53,7 +53,7 @@ class Keys:
         given = _digest(key)
         owners = [name for known, name in self._owners.items() if hmac.compare_digest(known, given)]
         if not owners:
-            raise Refusal(403, "The key is missing or wrong.")
+            raise Refusal(403, "Authorization failure: the key is missing or wrong.")
         return owners[0]
 
 

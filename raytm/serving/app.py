@@ -30,7 +30,7 @@ ROUTERS = (
     documents.deepl_results,
     libretranslate.router,
     documents.libre_uploads,
-    documents.libre_results,
+    documents.libre_links,
     apertium.router,
 )
 

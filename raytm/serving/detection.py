@@ -22,6 +22,11 @@ def rank_languages(text: str, tags: Iterable[str]) -> list[tuple[str, float]]:
     return sorted(scores.items(), key=lambda scored: -scored[1])
 
 
+def is_clearly_in(text: str, tag: str, rather_than: str) -> bool:
+    scores = dict(rank_languages(text, [tag, rather_than]))
+    return scores[tag] >= 0.8 and scores[tag] > 2 * scores[rather_than]
+
+
 def _score(words: list[str], language: Language) -> float:
     letters = "".join(words)
     script = len(_letters_of(language.tag).findall(letters)) / len(letters)

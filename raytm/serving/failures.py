@@ -1,5 +1,6 @@
 """Failures and warnings while translating, of which the log never gets the text."""
 
+import errno
 import logging
 import traceback
 from collections.abc import Iterator
@@ -21,6 +22,9 @@ def engine_failure(error: InputError) -> Refusal:
 
 
 def unexpected(error: Exception) -> Refusal:
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        log.error("the disk is full")
+        return Refusal(507, "The server's disk is full. Try again later.")
     # An exception's message may quote the text, so only its place is logged.
     frames = "".join(traceback.format_tb(error.__traceback__))
     log.error("the server failed with %s in:\n%s", type(error).__name__, frames)

@@ -1,6 +1,7 @@
 """What the server takes, and how it refuses the rest."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 
 class Refusal(Exception):
@@ -9,6 +10,13 @@ class Refusal(Exception):
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
         self.status = status
+
+
+class NoEngine(Refusal):
+    def __init__(self, side: Literal["source", "target"], message: str) -> None:
+        super().__init__(400, message)
+        self.side = side
+        """The language that is at fault."""
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,8 @@ class Admitted:
     service: Service
     owner: str
     """Whose glossaries and documents it may see."""
-    key: str
+    is_anonymous: bool
+    """Whether it has no key, on a server that has keys."""
     upload: UploadFile | None
 
 
@@ -47,7 +48,10 @@ Call = Annotated[Admitted, Depends(_admitted)]
 
 
 def guarded_router(
-    protocol: str, word_error: Callable[[Refusal], object], limits: RequestLimits = TEXTS
+    protocol: str,
+    word_error: Callable[[Refusal], object],
+    limits: RequestLimits = TEXTS,
+    needs_key: bool = True,
 ) -> APIRouter:
     """Its routes read a GET's or a DELETE's parameters as a query, and any others as JSON."""
 
@@ -58,7 +62,7 @@ def guarded_router(
             async def guard(request: Request) -> Response:
                 service, started = request.app.state.service, time.perf_counter()
                 try:
-                    async with _admitting(request, service, limits) as admitted:
+                    async with _admitting(request, service, limits, needs_key) as admitted:
                         response = await handler(admitted)
                 except Exception as error:
                     refusal = _as_refusal(error)
@@ -75,7 +79,7 @@ def guarded_router(
 
 @asynccontextmanager
 async def _admitting(
-    request: Request, service: Service, limits: RequestLimits
+    request: Request, service: Service, limits: RequestLimits, needs_key: bool
 ) -> AsyncIterator[Request]:
     keys, request = service.keys, limited(request, limits.max_bytes)
     parameters = from_query(request.scope["query_string"])
@@ -90,7 +94,8 @@ async def _admitting(
             key = _key(request, parameters)
             files = [name for name, each in parameters.items() if isinstance(each, UploadFile)]
             upload = parameters.pop(files[0]) if files else None
-            admitted = Admitted(service, keys.owner(key) if keys else "", key, upload)
+            owner = keys.owner(key) if keys and (key or needs_key) else ""
+            admitted = Admitted(service, owner, bool(keys and not key), upload)
             yield _restated(request, parameters, admitted)
         finally:
             await request.close()

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Event, Thread
 from typing import BinaryIO, Self, TypeVar
 
@@ -18,11 +17,11 @@ from raytm.engines.spec import UNKNOWN_LANGUAGE
 from raytm.languages.tags import OTHER_SCRIPT, distance, parse_code
 from raytm.segments.results import Flag, Translation
 from raytm.serving.access import Keys
-from raytm.serving.detection import rank_languages
+from raytm.serving.detection import is_clearly_in, rank_languages
 from raytm.serving.failures import unexpected
 from raytm.serving.glossaries import GlossaryStore
 from raytm.serving.layers import LayeredGlossary
-from raytm.serving.limits import Refusal, RequestLimits
+from raytm.serving.limits import NoEngine, Refusal, RequestLimits
 from raytm.serving.metrics import Metrics
 from raytm.serving.opening import open_pairs
 from raytm.serving.orders import Order
@@ -48,7 +47,11 @@ class TranslatedText:
     def of(cls, text: str, lines: Sequence[Translation], source: str, version: str) -> Self:
         for error in filter(None, (line.error for line in lines)):
             raise Refusal(400, f"A line cannot be translated: {' '.join(error.split())}")
-        return cls(text, [flag for line in lines for flag in line.flags], source, version)
+        flags = [flag for line in lines for flag in line.flags]
+        # Other people's clients show no flags, and would paste the gap over the user's text.
+        if any(flag.kind == "empty" for flag in flags):
+            raise Refusal(502, "The translation failed: the engine gave no text for a sentence.")
+        return cls(text, flags, source, version)
 
 
 class Service:
@@ -115,15 +118,20 @@ class Service:
 
     def choose_pair(self, order: Order, text: str) -> Pair:
         """The closest pair. If several source languages fit, the text decides."""
-        fitting: dict[Pair, int] = {}
-        for pair in self.pairs:
-            source, target = _far(pair.source, order.source), _far(pair.target, order.target)
-            if source is not None and target is not None and target < OTHER_SCRIPT:
-                fitting[pair] = source + target
+        fitting = {
+            pair: source + (_far(pair.target, order.target) or 0)
+            for pair in self.pairs
+            if (source := _far(pair.source, order.source)) is not None
+            and _serves(pair.target, order.target)
+        }
         served = f"This server translates {', '.join(map(str, self.pairs))}."
         if not fitting:
             wanted = f"from {(order.source or 'any language')[:20]} to {(order.target or '')[:20]}"
-            raise Refusal(400, f"There is no engine {wanted.removesuffix(' to ')}. {served}")
+            reachable = any(_serves(pair.target, order.target) for pair in self.pairs)
+            raise NoEngine(
+                "source" if reachable else "target",
+                f"There is no engine {wanted.removesuffix(' to ')}. {served}",
+            )
         pairs = sorted(fitting, key=fitting.__getitem__)
         if not order.source and len(sources := dict.fromkeys(p.source for p in pairs)) > 1:
             detected = rank_languages(text, sources)[0][0]
@@ -175,8 +183,8 @@ class Service:
         return [results[at] for at in range(len(texts))]
 
     def _translate_page(self, order: Order, pair: Pair, html: str) -> TranslatedText:
-        with TemporaryDirectory(prefix="raytm-") as folder:
-            input, output = Path(folder, "text.html"), Path(folder, "translation.html")
+        with self.uploads.scratch() as folder:
+            input, output = folder / "text.html", folder / "translation.html"
             input.write_bytes(html.encode())
             try:
                 segments, version = self._translate_file(order, pair, input, output, "utf-8")
@@ -186,19 +194,25 @@ class Service:
             text = output.read_bytes().decode()
         return TranslatedText.of(text, translations, pair.source, version)
 
-    def add_document(self, order: Order, name: str, content: BinaryIO) -> Upload:
+    def add_document(self, order: Order, name: str, content: BinaryIO, has_link: bool) -> Upload:
         # The order is checked while the client is still there to be told.
         self.choose_pair(order, "")
         for id in order.glossaries:
             self.glossaries.get(order.owner, id)
-        return self.uploads.add(order, name, content)
+        return self.uploads.add(order, name, content, has_link)
 
     def _translate_upload(self, order: Order, input: Path, output: Path) -> tuple[Segments, str]:
-        sample = ""
-        if not order.source and len(self.pairs) > 1:
-            units = Document(input, (UNKNOWN_LANGUAGE, UNKNOWN_LANGUAGE)).units
-            sample = " ".join(unit.source.text for unit in units)
-        return self._translate_file(order, self.choose_pair(order, sample), input, output)
+        if order.source:
+            return self._translate_file(order, self.choose_pair(order, ""), input, output)
+        units = Document(input, (UNKNOWN_LANGUAGE, UNKNOWN_LANGUAGE)).units
+        pair = self.choose_pair(order, sample := " ".join(unit.source.text for unit in units))
+        if is_clearly_in(sample, pair.target, rather_than=pair.source):
+            raise Refusal(
+                400,
+                f"Source and target language are equal: the document seems to be in {pair.target}. "
+                "If it is not, name its source language.",
+            )
+        return self._translate_file(order, pair, input, output)
 
     def _translate_file(
         self, order: Order, pair: Pair, input: Path, output: Path, encoding: str | None = None
@@ -213,3 +227,8 @@ class Service:
 
 def _far(served: str, wanted: str | None) -> int | None:
     return distance(parse_code(served), wanted[:35]) if wanted else 0
+
+
+def _serves(served: str, wanted: str | None) -> bool:
+    """Whether a target language will do. A reader may not know another script."""
+    return (far := _far(served, wanted)) is not None and far < OTHER_SCRIPT

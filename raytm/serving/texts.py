@@ -15,6 +15,7 @@ _TAG = regex.compile(
       (?P<empty>/)?>""",
     regex.DOTALL | regex.VERBOSE,
 )
+_CDATA = regex.compile(r"<!\[CDATA\[(.*)\]\]>", regex.DOTALL)
 _BARE_SIGN = regex.compile(r"&(?!#?\w+;)|<")
 _NOT_TRANSLATED = regex.compile(
     r"""(?i)\s(?:translate\s*+=\s*+["']?no\b|class\s*+=\s*+["']?[\w\s-]*?\bnotranslate\b)"""
@@ -60,6 +61,8 @@ class CutText:
     _gaps: list[str] = field(default_factory=lambda: [""])
     _originals: dict[str, str] | None = None
     """In tagged text, what each tag of the lines stands for."""
+    _literal: set[int] = field(default_factory=set)
+    """The lines that lie in CDATA, where nothing is escaped."""
 
     def add_line(self, text: str, newlines_split: bool) -> None:
         parts = _LINE_BREAK.split(text) if newlines_split else [text]
@@ -74,9 +77,22 @@ class CutText:
     def keep(self, markup: str) -> None:
         self._gaps[-1] += markup
 
+    def add_cdata(self, content: str, newlines_split: bool) -> None:
+        self.keep("<![CDATA[")
+        first = len(self.lines)
+        self.add_line(content, newlines_split)
+        self._literal.update(range(first, len(self.lines)))
+        self.keep("]]>")
+
     def join(self, translations: Iterator[str]) -> str:
-        first, *gaps = self._gaps
-        return first + "".join(self._restored(next(translations)) + gap for gap in gaps)
+        parts = self._gaps[:1]
+        for at, (gap, line) in enumerate(zip(self._gaps[1:], translations, strict=True)):
+            is_literal = at in self._literal
+            parts += (
+                line.replace("]]>", "]]]]><![CDATA[>") if is_literal else self._restored(line),
+                gap,
+            )
+        return "".join(parts)
 
     def _restored(self, line: str) -> str:
         """With its own tags back. Any other < or & came from a term or a model, and is text."""
@@ -102,7 +118,15 @@ def cut_text(text: str, format: TextFormat) -> CutText:
     originals: dict[str, str] = {}
     cut, line = CutText(_originals=originals), ""
     for token in _tokens(text, format):
-        if token.splits:
+        cdata = format.tags == "xml" and _CDATA.fullmatch(token.markup)
+        if cdata and token.parent and token.parent.holds_text:
+            # Within a sentence, it is text like the rest.
+            line += html.escape(cdata[1], quote=False)
+        elif cdata:
+            cut.add_line(line, format.newlines_split)
+            cut.add_cdata(cdata[1], format.newlines_split)
+            line = ""
+        elif token.splits:
             cut.add_line(line, format.newlines_split)
             cut.keep(token.markup)
             line = ""

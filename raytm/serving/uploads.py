@@ -1,4 +1,6 @@
-"""Uploaded documents, each in a folder of the state until it is fetched or too old.
+"""Uploaded documents, each in a folder of the state for an hour.
+
+Nobody can tell that a download has arrived whole, so fetching a translation does not delete it.
 
 A worker holds a folder's lock while it translates. The lock ends with its process, so another
 replica, or the server after a restart, takes up what was left.
@@ -31,7 +33,7 @@ Segments = list[tuple[str, Translation]]
 TranslateFile = Callable[[Order, Path, Path], tuple[Segments, str]]
 """It gives the segments, and the version that translated them."""
 SUFFIXES = sorted({".xml", *(s for each in FORMATS.values() for s in each.suffixes.split())})
-_RECORD, _ATTEMPTS = "upload.json", 3
+_RECORD, _FETCHED, _ATTEMPTS = "upload.json", "fetched", 3
 
 
 class Upload(BaseModel):
@@ -47,6 +49,8 @@ class Upload(BaseModel):
     characters: int = 0
     flagged: int = 0
     """How many of its segments have a flag."""
+    has_link: bool = False
+    """Whether its own key is enough to fetch it, without its owner's."""
 
     @property
     def is_finished(self) -> bool:
@@ -59,30 +63,64 @@ class Uploads:
         self._folder, self._translate = folder, translate
         self.arrived = Event()
 
-    def add(self, order: Order, name: str, content: BinaryIO) -> Upload:
+    def add(self, order: Order, name: str, content: BinaryIO, has_link: bool = False) -> Upload:
         name = PureWindowsPath(name).name[-200:]
         if Path(name).suffix.lower() not in SUFFIXES:
             raise Refusal(400, f"Invalid file type. The name must end in {', '.join(SUFFIXES)}.")
-        if len(self._ids()) >= MAX_STORED_DOCUMENTS:
-            raise Refusal(
-                429, f"{MAX_STORED_DOCUMENTS} documents wait to be translated or fetched."
-            )
-        # Ids sort by age, so the oldest is translated first.
-        id = f"{time.time_ns():016X}{secrets.token_hex(8).upper()}"
-        upload = Upload(id=id, key=secrets.token_hex(32).upper(), name=name, order=order)
-        (self._folder / id).mkdir()
-        with self._path(upload, "input").open("wb") as file:
-            shutil.copyfileobj(content, file)
-        self._save(upload)
+        self._make_room(order.owner)
+        key = secrets.token_hex(32).upper()
+        upload = Upload(id=self._new_folder(), key=key, name=name, order=order, has_link=has_link)
+        try:
+            with self._path(upload, "input").open("wb") as file:
+                shutil.copyfileobj(content, file)
+            self._save(upload)
+        except BaseException:
+            self.delete(upload.id)
+            raise
         self.arrived.set()
         return upload
 
-    def find(self, owner: str, id: str, key: str) -> Upload:
+    def _new_folder(self) -> str:
+        # Ids sort by age, so the oldest is translated first.
+        id = f"{time.time_ns():016X}{secrets.token_hex(8).upper()}"
+        (self._folder / id).mkdir()
+        return id
+
+    def _make_room(self, owner: str) -> None:
+        """An owner's oldest fetched document gives way to a new one."""
+        theirs = [
+            id for id in self._ids() if (each := self._read(id)) and each.order.owner == owner
+        ]
+        if len(theirs) >= MAX_STORED_DOCUMENTS:
+            fetched = next((id for id in theirs if (self._folder / id / _FETCHED).exists()), None)
+            if not fetched:
+                waiting = (
+                    f"{MAX_STORED_DOCUMENTS} of your documents wait to be translated or fetched."
+                )
+                raise Refusal(429, waiting)
+            self.delete(fetched)
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A folder for a text's files. One that a crash leaves goes when it is old."""
+        id = self._new_folder()
+        try:
+            yield self._folder / id
+        finally:
+            self.delete(id)
+
+    def find(self, owner: str | None, id: str, key: str) -> Upload:
+        """Without an owner, only a document that has a link is found."""
         upload = self._read(id) if re.fullmatch("[0-9A-F]{32}", id) else None
-        is_theirs = upload and hmac.compare_digest(upload.key.encode(), key.encode())
-        if upload and is_theirs and upload.order.owner == owner:
+        is_theirs = upload and (upload.has_link if owner is None else upload.order.owner == owner)
+        if upload and is_theirs and hmac.compare_digest(upload.key.encode(), key.encode()):
             return upload
-        raise Refusal(404, "There is no such document. One is deleted when it has been fetched.")
+        raise Refusal(404, "There is no such document. One is deleted after an hour.")
+
+    def note_fetched(self, upload: Upload) -> None:
+        # A full disk must not stop a download.
+        with suppress(OSError):
+            (self._folder / upload.id / _FETCHED).touch()
 
     def output(self, upload: Upload) -> Path:
         return self._path(upload, "output")
@@ -130,6 +168,10 @@ class Uploads:
         except Exception as error:
             upload.error = str(unexpected(error))
         upload.status = "error" if upload.error else "done"
+        if upload.error:
+            # First, since the disk may be full.
+            for path in input, self.output(upload), self.segments(upload):
+                path.unlink(missing_ok=True)
         self._save(upload)
         input.unlink(missing_ok=True)
 

@@ -1,13 +1,18 @@
 import json
+import os
 import signal
 import socket
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from unittest.mock import patch
 
 import pytest
 import requests
+
+from raytm.serving.state import temporary_state
 
 COPY = "serve", "copy", "--from", "en", "--to", "fr"
 
@@ -61,3 +66,29 @@ def test_sigterm_finishes_the_request_in_flight_and_nothing_is_logged(tmp_path):
             (tmp_path / "go").touch()
         assert asking.result().json()["responseData"]["translatedText"] == "fever"
         assert server.stdout.read() == ""
+
+
+def test_a_temporary_state_goes_on_sighup_and_a_killed_servers_at_the_next_start(tmp_path):
+    def start():
+        words = [sys.executable, "-m", "raytm", *COPY, "--port", "0"]
+        options = {
+            "env": os.environ | {"TMPDIR": str(tmp_path)},
+            "preexec_fn": lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
+        }
+        server = exits.enter_context(subprocess.Popen(words, stdout=subprocess.PIPE, **options))
+        exits.callback(server.kill)
+        assert server.stdout.readline().startswith(b"Serving")
+        return server
+
+    with ExitStack() as exits:
+        killed = start()
+        (left,) = tmp_path.iterdir()
+        living = start()
+        assert left.exists()
+        killed.kill()
+        killed.wait()
+        with patch("tempfile.tempdir", str(tmp_path)), temporary_state():
+            assert not left.exists()
+        living.send_signal(signal.SIGHUP)
+        living.wait(60)
+    assert not [*tmp_path.iterdir()]

@@ -30,7 +30,8 @@ def test_keys_guard_every_route_but_health(locked):
     for method, path in routes:
         for headers in {}, {"Authorization": "DeepL-Auth-Key firs"}:
             answer = locked.request(method, re.sub(r"\{\w+\}", "x", path), headers=headers)
-            assert answer.status_code == 403, (method, path)
+            is_link = "download_file" in path and not headers
+            assert answer.status_code == (404 if is_link else 403), (method, path)
     assert locked.get("/health").ok
 
 
@@ -41,6 +42,30 @@ def test_each_protocol_brings_its_key_in_its_own_way(locked):
     assert locked.get("/metrics", headers={"Authorization": "Bearer first"}).ok
     with pytest.raises(deepl.AuthorizationException):
         deepl.DeepLClient("team", server_url=locked.url).get_usage()
+
+
+def test_a_link_holds_no_owners_key_and_opens_only_its_own_document(locked):
+    file, fields = {"file": ("a.txt", "fever")}, {"api_key": "first", "target_lang": "fr"}
+    answer = locked.post("/translate_file?target=fr", data=fields, files=file).json()
+    link = answer["translatedFileUrl"].removeprefix(locked.url)
+    assert "first" not in link
+    assert locked.get(link).content.decode() == "fièvre"
+    id, key = locked.post("/v2/document", data=fields, files=file).json().values()
+    assert locked.post(f"/v2/document/{id}?key=first&document_key={key}").ok
+    assert locked.get(f"/download_file/{id}.{key}.txt").status_code == 404
+
+
+def test_one_owners_documents_leave_room_for_anothers(locked, monkeypatch):
+    monkeypatch.setattr("raytm.serving.uploads.MAX_STORED_DOCUMENTS", 2)
+
+    def send(key):
+        return locked.post(f"/translate_file?target=fr&key={key}", files={"file": ("a.txt", "a")})
+
+    links = [send("first").json()["translatedFileUrl"].removeprefix(locked.url) for _ in range(2)]
+    assert [send(key).status_code for key in ("second", "third")] == [429, 200]
+    assert locked.get(links[1]).ok
+    assert send("first").ok
+    assert [locked.get(link).status_code for link in links] == [200, 404]
 
 
 def test_a_glossary_belongs_to_the_owner_of_its_key(locked):

@@ -81,6 +81,7 @@ async function translateFile(isStale) {
   while (["queued", "translating"].includes(state.status));
   if (state.status === "error") throw new Error(state.error_message);
   const content = await (await request("POST", `${path}/result`, { document_key })).blob();
+  request("DELETE", path, { document_key }).catch(() => {});
   if (isStale()) return [];
   URL.revokeObjectURL($("download").href);
   const download = name.replace(/(?=\.[^.]*$)/, `.${pair().to}`);

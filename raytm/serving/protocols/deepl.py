@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from fastapi import Body, Query, Response
 from pydantic import BaseModel, ConfigDict, field_validator
 
-from raytm.serving.limits import MAX_REQUEST_GLOSSARIES, Refusal
+from raytm.serving.limits import MAX_REQUEST_GLOSSARIES, NoEngine, Refusal
 from raytm.serving.orders import Order
 from raytm.serving.protocols.wording import Names, Texts, flags_of, language_name, name_versions
 from raytm.serving.routing import Call, guarded_router
@@ -18,6 +18,8 @@ _NO_LIMIT = 10**12
 
 
 def word_error(refusal: Refusal) -> object:
+    if isinstance(refusal, NoEngine):
+        return {"message": f"Value for '{refusal.side}_lang' not supported. {refusal}"}
     return {"message": str(refusal)}
 
 
@@ -61,6 +63,8 @@ class TextRequest(Options):
     non_splitting_tags: Names = []
     outline_detection: bool = True
     show_billed_characters: bool = False
+    model_type: str = ""
+    """A pair has one model, which is reported as the type that was asked for."""
 
     @field_validator("split_sentences", mode="before")
     @classmethod
@@ -85,9 +89,11 @@ async def translate(call: Call, request: TextRequest, response: Response) -> Any
     order = request.order(call.owner)
     texts = await call.service.translate_texts(order, request.text, request.format())
     name_versions(response, texts)
+    model_type = request.model_type.removeprefix("prefer_")
     translations = [
         {"detected_source_language": _bare(text.source).upper(), "text": text.text}
         | ({"billed_characters": len(source)} if request.show_billed_characters else {})
+        | ({"model_type_used": model_type} if model_type else {})
         | ({"flags": flags_of(text)} if text.flags else {})
         for source, text in zip(request.text, texts, strict=True)
     ]

@@ -125,3 +125,37 @@ def test_a_bad_entry_is_refused_by_its_line(server, second):
     request = {"name": "x", "source_lang": "en", "target_lang": "fr"}
     answer = server.post("/v2/glossaries", json=request | {"entries": f"fever\tfièvre\n{second}"})
     assert (answer.status_code, "line 2" in answer.json()["message"]) == (400, True)
+
+
+def test_an_empty_translation_is_an_error_and_no_text_to_paste(start):
+    server = start(engines=[{"command": ["sed", "s/.*fever.*//"], "from": "en", "to": "fr"}])
+    for text, status in ("A cough. A fever.", 502), ("fever", 502), ("", 200), ("a cough", 200):
+        answer = server.post("/v2/translate", data={"text": text, "target_lang": "fr"})
+        assert answer.status_code == status, text
+
+
+@pytest.mark.parametrize("side", ["source_lang", "target_lang"])
+def test_an_unknown_language_is_named_by_its_parameter(client, side):
+    with pytest.raises(deepl.DeepLException, match=f"'{side}' not supported"):
+        client.translate_text("fever", **{"target_lang": "DE", side: "XX"})
+
+
+def test_the_model_type_is_reported(client):
+    result = client.translate_text("a", target_lang="DE", model_type="prefer_quality_optimized")
+    assert result.model_type_used == "quality_optimized"
+
+
+@pytest.mark.parametrize(
+    ("given", "wanted"),
+    [
+        (
+            "<a><![CDATA[ A <b>fever</b> & 5 < 6 ]]></a>",
+            "<a><![CDATA[ A <b>Fieber</b> & 5 < 6 ]]></a>",
+        ),
+        ("<a>A <![CDATA[fever < 39]]> now</a>", "<a>A Fieber &lt; 39 now</a>"),
+        ("<x><![CDATA[fever]]></x><a>fever</a>", "<x><![CDATA[fever]]></x><a>Fieber</a>"),
+    ],
+)
+def test_cdata_is_text(client, given, wanted):
+    options = {"target_lang": "DE", "tag_handling": "xml", "ignore_tags": "x"}
+    assert client.translate_text(given, **options).text == wanted

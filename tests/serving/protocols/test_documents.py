@@ -1,3 +1,4 @@
+import errno
 import io
 import os
 import zipfile
@@ -28,24 +29,43 @@ def stored(server):
     return list((server.service.settings.state / "documents").iterdir())
 
 
-def test_deepls_client_translates_a_docx_which_is_then_deleted(
-    client, server, tmp_path, eventually
-):
+def test_deepls_client_translates_a_docx(client, tmp_path):
     with zipfile.ZipFile(tmp_path / "in.docx", "w") as archive:
         for name, content in PARTS.items():
             archive.writestr(name, content)
     paths = tmp_path / "in.docx", tmp_path / "out.docx"
     assert client.translate_document_from_filepath(*paths, target_lang="FR").billed_characters == 16
     assert "She has a fièvre." in zipfile.Path(paths[1], "word/document.xml").read_text("utf-8")
-    eventually(lambda: not stored(server))
 
 
-def test_libretranslates_file_route_gives_an_address_that_works_once(server, eventually):
+def test_a_translation_can_be_fetched_in_parts_and_again_until_it_is_deleted(server):
     file = {"file": ("C:\\notes\\é.txt", b"a fever\r\n")}
     answer = server.post("/translate_file", data={"source": "en", "target": "de"}, files=file)
     path = answer.json()["translatedFileUrl"].removeprefix(server.url)
-    assert server.get(path).content == b"a Fieber\r\n"
-    eventually(lambda: server.get(path).status_code == 404)
+    assert server.get(path, headers={"Range": "bytes=0-3"}).content == b"a Fi"
+    assert [server.get(path).content for _ in range(2)] == [b"a Fieber\r\n"] * 2
+    id, key, _ = path.rpartition("/")[2].split(".")
+    assert server.delete(f"/v2/document/{id}?document_key=wrong").status_code == 404
+    assert server.delete(f"/v2/document/{id}?document_key={key}").status_code == 204
+    assert server.get(path).status_code == 404
+
+
+def test_an_upload_that_fills_the_disk_leaves_nothing(start, monkeypatch):
+    def fill(_, file):
+        file.write(b"a part")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    server = start()
+    monkeypatch.setattr("shutil.copyfileobj", fill)
+    answer = server.post("/translate_file?target=fr", files={"file": ("a.txt", "fever")})
+    assert (answer.status_code, stored(server)) == (507, [])
+
+
+def test_a_document_that_is_in_the_target_language_is_refused_unless_its_source_is_named(server):
+    file = {"file": ("a.txt", "Der Arzt untersucht heute das Herz.")}
+    answer = server.post("/translate_file?target=de", files=file)
+    assert answer.json()["error"].startswith("Source and target language are equal")
+    assert server.post("/translate_file?target=de&source=en", files=file).ok
 
 
 def test_a_documents_warnings_go_to_the_client_and_not_to_the_log(start, caplog):
