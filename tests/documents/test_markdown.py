@@ -103,6 +103,7 @@ def both(template):
         '«see» [«this»](a){ .button } «and» ![«it»](b){ width="3" } «or» [«that»][else.where]',
         "«you» ~~«must not»~~ «may» {--not--}{++«go»++}",
         '<div class="grid" markdown>\n- «one»\n- «two»\n</div>',
+        "<div markdown>\n[«go»](a){ .big }\n</div>",
         "«write» {\\{ a }}",
         "«text»\n{: .note }\n\n* «toc»\n{:toc}",
         "---\n\ntitle: «a page» # a note\nparent: «the top»\nsummary: true\n---\n«go»",

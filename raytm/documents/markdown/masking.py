@@ -36,7 +36,7 @@ _IN_MARKDOWN = re.compile(
     rf"""{_FORMULA} | {_CODE} | (?P<template>{TEMPLATE})
     # With this attribute, an element may hold Markdown's blocks.
     | (?P<statement> (?<![^\s]) <\w++ (?=[^<>\n]*\smarkdown\b) [^<>\n]*+ >
-        (?=[ \t\r]*\n [ \t]*+ (?: (?:[-*+>]|\#++|\d++[.)]|!!!|===)[ ] | \| | ``` )) )""",
+        (?=[ \t\r]*\n (?: [^\s<] | [ \t]*+ (?:[-*+>]|\#++|\d++[.)]|!!!|===)[ ] )) )""",
     re.VERBOSE | re.MULTILINE,
 )
 _IN_MDX = re.compile(
