@@ -8,6 +8,7 @@ from lxml import etree
 from raytm import Translator
 from raytm.documents.document import Document
 from raytm.documents.formats import is_document
+from raytm.segments.selections import may_select
 
 pytestmark = pytest.mark.slow
 
@@ -36,7 +37,8 @@ def test_a_translated_file_has_the_same_words_when_it_is_read_again(
     shared_data, translated, folder
 ):
     def letters(texts):
-        return {"".join(filter(str.isalpha, text.upper())) for text in texts}
+        # An ICU plural gets the branches of its new language.
+        return {"".join(filter(str.isalpha, t.upper())) for t in texts if not may_select(t)}
 
     for path in files(shared_data, folder):
         written = translated(path.name, path.read_bytes())
