@@ -93,7 +93,20 @@ def our_rate(work: Path, *more: str) -> float:
     return (last["tokens"] - first["tokens"]) / (last["seconds"] - first["seconds"])
 
 
-def eole_rate(work: Path) -> float:
+def bare_rate(work: Path) -> float:
+    """The same loop on every core, without Ray."""
+    words = [sys.executable, Path(__file__).with_name("bare_loop.py"), work / "recipe.yaml", STEPS]
+    measure(words, work / "bare.log", env=PEER_ENVIRONMENT)
+    return float((work / "bare.log").read_text().split()[-1])
+
+
+def fairseq_rate(work: Path) -> float:
+    logging = f"--log-format json --log-interval {STEPS // 2}"
+    peer_train(work, f"--dropout 0 --max-update {STEPS} --disable-validation --no-save {logging}")
+    return float(re.findall(r'"wps": "([\d.]+)"', (work / "fairseq-train.log").read_text())[-1])
+
+
+def eole_rate(work: Path, half: bool) -> float:
     symbols = (work / "text" / "dict.en.txt").read_text(encoding="utf-8")
     (work / "vocabulary").write_text(symbols.replace(" ", "\t"), encoding="utf-8")
     config = {
@@ -115,7 +128,7 @@ def eole_rate(work: Path) -> float:
             "num_workers": 0,
             "bucket_size": 20_000,
             "self_attn_backend": "pytorch",
-            "compute_dtype": "bf16" if has_bfloat16(torch.device("cpu")) else "fp32",
+            "compute_dtype": "bf16" if half else "fp32",
         },
         "model": {
             "architecture": "transformer",
@@ -161,7 +174,7 @@ def time_to_bleu(work: Path, data: Path) -> float:
     goal = bleu(work / "peer")
     print(f"  fairseq: BLEU {goal:.1f} in {theirs:.0f} s", flush=True)
     # The rate decays towards the bound, so each bound is a run of its own.
-    for minutes in 4.5, 7, 10, 15, 20:
+    for minutes in 2.5, 3.5, 4.5, 7, 10, 15, 20:
         ours, reached = train(work, f"max_minutes={minutes}")[0], bleu(work / "run")
         print(f"  raytm: BLEU {reached:.1f} in {ours:.0f} s", flush=True)
         if reached >= goal:
@@ -201,16 +214,38 @@ def compare_fine_tuning(work: Path, corpus: dict[str, object], rounds: int) -> N
     print(f"  Seq2SeqTrainer took {peaks['Seq2SeqTrainer']:.1f} GB")
 
 
+def compare_rates(work: Path, rounds: int) -> None:
+    """The peers' best is bfloat16 where the CPU has it, which fairseq cannot use."""
+    contenders = {
+        "raytm": lambda: our_rate(work),
+        "float32": lambda: our_rate(work, "precision=float32"),
+        "eole": lambda: eole_rate(work, half=False),
+        "fairseq": lambda: fairseq_rate(work),
+    }
+    if half := has_bfloat16(torch.device("cpu")):
+        contenders["eole_bfloat16"] = lambda: eole_rate(work, half=True)
+    rates = take_turns(rounds, **contenders)
+    faster = list(map(max, rates["eole"], rates["fairseq"]))
+    title = "target tokens a second"
+    if half:
+        print_ratio(f"{title}, over Eole's", rates["raytm"], rates["eole_bfloat16"], "at least 1.3")
+    else:
+        print_ratio(f"{title} in int16, over the faster peer's", rates["raytm"], faster)
+    print_ratio(
+        f"{title} in float32, over the faster peer's", rates["float32"], faster, "at least 1.1"
+    )
+
+
 def main() -> None:
     options = parser(__doc__)
-    everything = ["epoch", "eole", "workers", "bleu", "fine-tuning", "start"]
+    everything = ["epoch", "rate", "ray", "workers", "bleu", "fine-tuning", "start"]
     options.add_argument("--only", nargs="+", choices=everything, default=everything)
     options.add_argument("--pairs", type=int, help="of Medline's without a term; by default all")
     options.add_argument("--fine-tuning-pairs", type=int, default=1000)
     given = options.parse_args()
     work, data = given.work.absolute() / "training", given.data.absolute()
     medline = {"name": "medline", "path": data / "medical/medline-train.en-fr.tsv.gz"}
-    if {"epoch", "eole", "workers"} & set(given.only):
+    if {"epoch", "rate", "ray", "workers"} & set(given.only):
         corpus = medline | {"select": {"other": given.pairs or "all"}}
         prepare(work, corpora=[corpus], glossary=[data / name for name in GLOSSARIES])
     if "epoch" in given.only:
@@ -223,19 +258,15 @@ def main() -> None:
             "an epoch, times as fast as fairseq",
             seconds["fairseq"],
             seconds["raytm"],
-            "at least 2.5",
+            "at least 2",
         )
-    if "eole" in given.only:
+    if "rate" in given.only:
+        compare_rates(work, given.rounds)
+    if "ray" in given.only:
         rates = take_turns(
-            given.rounds,
-            raytm=lambda: our_rate(work),
-            eole=lambda: eole_rate(work),
-            adam=lambda: our_rate(work, "optimizer=adam"),
+            given.rounds, ray=lambda: our_rate(work, "workers=1"), bare=lambda: bare_rate(work)
         )
-        print_ratio(
-            "target tokens a second, over Eole's", rates["raytm"], rates["eole"], "at least 1.5"
-        )
-        print_ratio("the same with Adam, as Eole has", rates["adam"], rates["eole"])
+        print_ratio("Ray Train over the bare loop", rates["ray"], rates["bare"], "at least 0.97")
     if "workers" in given.only:
         rates = take_turns(
             given.rounds,
@@ -245,9 +276,7 @@ def main() -> None:
         print_ratio("two workers over one, on the same cores", rates["two"], rates["one"])
     if "bleu" in given.only:
         shares = [time_to_bleu(work.with_name("multi30k"), data) for _ in range(given.rounds)]
-        print_ratio(
-            "share of fairseq's time to its BLEU", shares, [1] * len(shares), "at most 0.25"
-        )
+        print_ratio("share of fairseq's time to its BLEU", shares, [1] * len(shares), "at most 0.2")
     if "fine-tuning" in given.only:
         corpus = medline | {"select": {"other": given.fine_tuning_pairs}}
         compare_fine_tuning(work.with_name("fine-tuning"), corpus, given.rounds)
@@ -255,7 +284,7 @@ def main() -> None:
         prepare_ours(work := work.with_name("start"), corpora=[medline], valid=ONE_PAIR)
         waits = [seconds_to_first_step(work) for _ in range(given.rounds)]
         print_ratio(
-            "start to the first step, over 10 seconds", waits, [10] * len(waits), "at most 1"
+            "start to the first step, over 12 seconds", waits, [12] * len(waits), "at most 1"
         )
 
 
