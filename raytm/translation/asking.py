@@ -12,6 +12,7 @@ from raytm.segments.markup import read_markup
 from raytm.segments.segment import Segment
 from raytm.translation.drafts import Attempt, Draft
 from raytm.translation.modes import Mode
+from raytm.translation.numbering import translate_numbered
 from raytm.translation.rewriting import as_given
 from raytm.translation.seams import fit_seams
 from raytm.translation.typesetting import set_spaces
@@ -64,7 +65,9 @@ class Asker:
         forcing: bool = False,
     ) -> list[Attempt]:
         """Give each draft its best candidate, if that is better. Returns the engine's choices."""
-        choices, answers = [], self.engine.translate(shown, strategy) if drafts else []
+        if not drafts:
+            return []
+        choices, answers = [], translate_numbered(self.engine, shown, strategy, self.languages[1])
         for draft, segment, candidates in zip(drafts, shown, answers, strict=True):
             draft.add_usage(candidates[0])
             everything = range(len(draft.source.constraints))

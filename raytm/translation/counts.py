@@ -58,8 +58,10 @@ class Counts:
     """What each of a document's neutral tags stands for."""
 
 
-def with_counts(source: Source, counts: Counts, languages: tuple[Language, Language]) -> Source:
-    """The source, with numbers for each placeholder that is a count."""
+def with_counts(
+    source: Source, counts: Counts, languages: tuple[Language, Language], only_forms: bool = False
+) -> Source:
+    """The source, with numbers for each placeholder that is a count, or for those of plurals."""
     text = source.text
     fields = {
         each: counts.labels.get(each.entry.source, each.entry.source)
@@ -70,10 +72,10 @@ def with_counts(source: Source, counts: Counts, languages: tuple[Language, Langu
         return source
     nouns = {each: number_after(text, each.end, languages[0]) for each in fields}
     nouns |= {each: "plural" for each in fields if _EITHER_NUMBER.match(text, each.end)}
-    numbers: dict[Constraint, Numbers] = {}
+    numbers, forms = dict[Constraint, Numbers](), dict[Constraint, Numbers]()
     for each, written in fields.items():
         if known := counts.arguments.get(written.strip("{} ").removesuffix("number").rstrip(", ")):
-            numbers[each] = known
+            numbers[each] = forms[each] = known
         elif _is_count(written, text if languages[0].code == "en" else "", each.end):
             numbers[each] = numbers_for("one" if nouns[each] == "singular" else "other", *languages)
     if counts.form:
@@ -81,7 +83,8 @@ def with_counts(source: Source, counts: Counts, languages: tuple[Language, Langu
         wanted = "singular" if counts.form[0] == 1 else "plural"
         if candidates := [*numbers] or [each for each in others if nouns[each] == wanted]:
             chosen = min(candidates, key=lambda each: (nouns[each] != wanted, not nouns[each]))
-            numbers[chosen] = counts.form
+            numbers[chosen] = forms[chosen] = counts.form
+    numbers = forms if only_forms else numbers
     for each, own in numbers.items():
         # Where `one` has the plural's wording, 41 reads better than 1 does.
         if own[0] == 1 and max(own) > 1 and nouns[each] == "plural":

@@ -60,7 +60,9 @@ class Paragraph:
             source.text, sentences, self._matches(source), context.languages[0]
         )
         source = constrain(source, matches, items, context.languages, engine.choose)
-        self._source = with_counts(source, context.counts, context.languages)
+        self._source = with_counts(
+            source, context.counts, context.languages, engine.abilities.markup
+        )
         self._cut, self._recalled = self._cut_for_memory(sentences) or self._with_recalled(
             keep_whole(self._source)
             if engine.abilities.markup
