@@ -3,6 +3,7 @@ MAMBA ?= micromamba
 FAIRSEQ ?= $(CURDIR)/.tools/fairseq
 SEAWEEDFS ?= $(CURDIR)/.tools/seaweedfs
 EOLE ?= $(CURDIR)/.tools/eole
+CONSUMERS ?= $(CURDIR)/.tools/consumers
 ROUNDS ?= 3
 BIN := .venv/bin
 
@@ -28,8 +29,16 @@ test-long: test-slow test-machines test-papers test-fairseq
 $(SEAWEEDFS)/bin/weed:
 	$(MAMBA) create --quiet --yes --prefix $(SEAWEEDFS) --channel conda-forge seaweedfs
 
-test-slow: install $(SEAWEEDFS)/bin/weed
-	SEAWEEDFS=$(SEAWEEDFS) $(BIN)/pytest -m slow
+# The programs that judge translated files. Those tests skip a program that is absent. Debian has the
+# rest: libreoffice-writer, -calc and -impress, gettext, aapt, qt6-l10n-tools, ruby-i18n, default-jdk.
+$(CONSUMERS)/mkdocs/bin/mkdocs:
+	npm install --silent --prefix $(CONSUMERS)/node @mdx-js/mdx remark-directive intl-messageformat i18next
+	$(PYTHON) -m venv $(CONSUMERS)/mkdocs
+	$(CONSUMERS)/mkdocs/bin/pip install --quiet mkdocs-material
+
+test-slow: export NODE_PATH := $(CONSUMERS)/node/node_modules
+test-slow: install $(SEAWEEDFS)/bin/weed $(CONSUMERS)/mkdocs/bin/mkdocs
+	CONSUMERS=$(CONSUMERS) SEAWEEDFS=$(SEAWEEDFS) $(BIN)/pytest -m slow
 
 # Linux only. The test builds its network inside this empty one, from which nothing can leave.
 test-machines: install $(SEAWEEDFS)/bin/weed
@@ -58,6 +67,7 @@ bench: install $(SEAWEEDFS)/bin/weed $(FAIRSEQ)/bin/fairseq-train $(EOLE)/bin/eo
 	$(BIN)/pip install --quiet --constraint constraints.txt accelerate
 	$(BIN)/python benchmarks/preparing.py --rounds $(ROUNDS)
 	$(BIN)/python benchmarks/scale.py
+	$(BIN)/python benchmarks/selection.py
 	$(BIN)/python benchmarks/learning.py
 	$(BIN)/python benchmarks/training.py --rounds $(ROUNDS)
 	$(BIN)/raytm run jobs/medical-fr.yaml --until model --set training.max_minutes=30

@@ -2,7 +2,7 @@
 
 Each function takes a source, its translation and a language. It raises `Refused` if the program
 cannot use the translation, and `Absent` if the program is not installed.
-Node finds intl-messageformat and i18next through NODE_PATH.
+Node finds intl-messageformat and i18next through NODE_PATH, which `make test-slow` sets.
 """
 
 import json

@@ -30,7 +30,7 @@ from raytm.cli import (
     submit,
     translate,
 )
-from raytm.cli.messages import report_error
+from raytm.cli.messages import WarningFormatter, report_error
 
 app = typer.Typer(
     help="Machine translation that obeys a glossary.",
@@ -83,7 +83,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     warnings = logging.StreamHandler()
-    warnings.setFormatter(logging.Formatter("warning: %(message)s"))
+    warnings.setFormatter(WarningFormatter())
     logging.getLogger("raytm").addHandler(warnings)
     # A scheduler's signal unwinds like Ctrl-C, so that Ray is stopped.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

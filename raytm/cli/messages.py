@@ -1,15 +1,28 @@
-"""Errors, as the command prints them."""
+"""Errors and warnings, as the command prints them."""
 
+import logging
+import re
 import sys
 
 from raytm.core.errors import Busy, InputError, storage_message
 from raytm.core.storage import is_storage_error
 
 BAD_INPUT, BUSY = 2, 5
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """A message may quote a user's file, which a terminal must show and not obey."""
+    return _CONTROL.sub(lambda sign: ascii(sign[0])[1:-1], text)
+
+
+class WarningFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return f"warning: {printable(record.getMessage())}"
 
 
 def complain(message: str) -> None:
-    print("error:", message.replace("\n", "\n       "), file=sys.stderr)
+    print("error:", printable(message).replace("\n", "\n       "), file=sys.stderr)
 
 
 def report_error(error: Exception) -> int:

@@ -1,6 +1,7 @@
 """One language's run of `raytm document`: its files, what it prints, and its exit status."""
 
 import gc
+import logging
 import re
 import sys
 from collections import defaultdict
@@ -10,13 +11,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from raytm.cli.messages import complain
+from raytm.cli.messages import complain, printable
 from raytm.cli.translating import TranslatorSetup
 from raytm.core.errors import InputError, storage_message
 from raytm.core.progress import progress_bar
 from raytm.documents.document import Document
 from raytm.documents.folder_layout import FolderLayout, lay_out
-from raytm.documents.printable import printable, printable_logger
 from raytm.documents.reviewing.outgoing import Outgoing
 from raytm.documents.updating.basis import Basis, engine_hash
 from raytm.documents.updating.folders import Mirror, walk
@@ -29,7 +29,7 @@ from raytm.glossary.glossary import collector_paused
 from raytm.segments.results import Translation
 from raytm.segments.units import Unit
 
-_LOG = printable_logger(__name__)
+_LOG = logging.getLogger(__name__)
 _COUNTED = {
     "added": "added",
     "changed": "changed",
@@ -209,7 +209,7 @@ class DocumentRun:
         except (InputError, OSError) as error:
             self.has_errors = True
             message = str(error) if isinstance(error, InputError) else storage_message(error)
-            complain(printable(message))
+            complain(message)
 
     def _work(self, updates: Iterator[Update], count: int) -> None:
         if self.is_dry:

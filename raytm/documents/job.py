@@ -5,6 +5,7 @@ first time, the job notes each segment and gives it back as it is. The second ti
 translations. So no format needs to keep places, and one segment may stand in another's code.
 """
 
+import logging
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -20,7 +21,6 @@ from raytm.documents.editing import Editor
 from raytm.documents.members import Member
 from raytm.documents.neutral import NeutralSegment
 from raytm.documents.pieces import write
-from raytm.documents.printable import printable_logger
 from raytm.documents.record import hash_of
 from raytm.engines.spec import UNKNOWN_LANGUAGE
 from raytm.languages.cldr import CATEGORIES
@@ -32,7 +32,7 @@ from raytm.segments.results import Flag, Translation
 from raytm.segments.segment import Segment, Span
 from raytm.segments.units import State, Unit
 
-_LOG = printable_logger(__name__)
+_LOG = logging.getLogger(__name__)
 _MOST_LINES = 40
 _Line = TypeVar("_Line")
 
