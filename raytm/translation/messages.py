@@ -27,7 +27,9 @@ class BranchingMessage:
     def __init__(self, line: str, context: Context) -> None:
         self._line, self._context = line, context
         source, target = context.languages
-        self._hoisted = HoistedMessage(with_plural_branches(Excerpt.of(line), target), source)
+        adapted = with_plural_branches(Excerpt.of(line), target)
+        self._gains_forms = adapted.text != line and context.engine.abilities.translating
+        self._hoisted = HoistedMessage(adapted, source)
         passages = (part for part in self._hoisted.parts if isinstance(part, Passage))
         self._paragraphs = [(passage, self._paragraph(passage)) for passage in passages]
 
@@ -63,7 +65,8 @@ class BranchingMessage:
     def assemble(self, finished: Iterator[Finished]) -> Translation:
         """The translation, from those of `sentences` in their order."""
         results = [(passage, each.assemble(finished)) for passage, each in self._paragraphs]
-        if all(result.text == passage.excerpt.text for passage, result in results):
+        is_same = all(result.text == passage.excerpt.text for passage, result in results)
+        if is_same and not self._gains_forms:
             text = self._line
             branches = [r.moved(p.excerpt.line_span, p.excerpt.line_span) for p, r in results]
         else:

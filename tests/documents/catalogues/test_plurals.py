@@ -170,3 +170,10 @@ def test_an_icu_plural_is_checked_for_the_branches_of_its_language(branches, fau
     assert [bool(re.match(re.escape(fault or "-"), each)) for each in faults] == [True] * bool(
         fault
     )
+
+
+def test_an_icu_plural_gains_its_forms_even_if_its_words_are_the_same_in_both_languages():
+    line = "{n, plural, =1{{n} image} other{{n} images}}"
+    same = Translator({"command": ["cat"]}, source="en", target="fr").translate(line)
+    assert " one{{n} image} " in same.text
+    assert Translator("copy", source="en", target="fr").translate(line).text == line
