@@ -85,6 +85,11 @@ def date_names(
             yield from ((name, number) for number, name in names[width].items())
 
 
+def calendar_names(language: Language, part: str, use: str, width: str) -> Mapping[int, str]:
+    """One list of months or weekdays, by their numbers."""
+    return _data(language)[part][use][width] if _data(language) else {}
+
+
 def number_names(language: Language) -> Iterator[tuple[str, int]]:
     """The cardinals and ordinals that texts tend to spell, in every gender and case."""
     from unicode_rbnf import FormatPurpose, RbnfEngine

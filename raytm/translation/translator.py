@@ -22,6 +22,7 @@ from raytm.engines.spec import (
 )
 from raytm.glossary.domains import DomainNames, chosen_domains
 from raytm.glossary.glossary import Glossary, GlossarySource
+from raytm.languages.calendar import calendar_name
 from raytm.languages.language import Language
 from raytm.memory.keys import line_key, text_key
 from raytm.memory.memory import Memory
@@ -204,8 +205,16 @@ class Translator:
         lines = self._read_all(block, glossary)
         made = translate_sentences(self._engine, _sentences(lines), mode, beam, self._languages)
         finished = iter(made)
-        for line in lines:
-            yield line if isinstance(line, Translation) else line.assemble(finished)
+        for given, line in zip(block, lines, strict=True):
+            result = line if isinstance(line, Translation) else line.assemble(finished)
+            yield self._from_calendar(given, result) or result
+
+    def _from_calendar(self, given: Input, result: Translation) -> Translation | None:
+        """A listed weekday or month, unless the memory or the glossary has a word for it."""
+        if not isinstance(given, Unit) or result.origin or result.terms:
+            return None
+        name = calendar_name(given.source.text, given.context, *self._languages)
+        return Translation(name) if name and self._engine.abilities.translating else None
 
     def _read_all(self, block: list[Input], glossary: Glossary) -> list[Reading | Translation]:
         if not self._memory:

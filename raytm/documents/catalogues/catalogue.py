@@ -20,10 +20,14 @@ from raytm.documents.job import Details, Found, Job, PluralForm, is_language
 from raytm.documents.members import Member
 from raytm.engines.spec import UNKNOWN_LANGUAGE
 from raytm.formats.limits import limit_in
+from raytm.languages.calendar import calendar_contexts
 from raytm.languages.cldr import plural_categories
 from raytm.languages.language import Language
 from raytm.languages.plurals import in_order
 from raytm.segments.segment import Segment
+
+_MOST_CALENDAR_TEXTS = 10_000
+"""More siblings than these are not searched for weekdays, which would slow every update."""
 
 
 class _Text(NamedTuple):
@@ -111,7 +115,7 @@ class _Walk:
 
     def add(self, parent: Node, id: str | None, structure: str = "", member: str = "") -> None:
         """What stands in a list has only a place, which an insertion changes."""
-        ids = dict[int, str]()
+        ids, contexts = dict[int, str](), self._calendar_contexts(parent)
         for number, node in enumerate(parent.children):
             if parent.kind == "list":
                 own, place = f"{id}[{number}]", f"{structure or id}[]"
@@ -136,6 +140,8 @@ class _Walk:
                 self.add(node, own, place, member)
             elif node.text:
                 details = Details(structure=place, member=member) if place else Details()
+                if node.text.text in contexts:
+                    details["context"] = contexts[node.text.text]
                 if self.job.original and not place:
                     own = self._id_in_source(own, node, id, details)
                 ids[node.start] = self._add_text(own, node, node.text, parent, details)
@@ -144,6 +150,14 @@ class _Walk:
                 self._set_form(ids[node.start], node, forms, ids[forms["other"].start])
         for id in ids.values() if self.job.original else ():
             self._compare(id)
+
+    def _calendar_contexts(self, parent: Node) -> dict[str, str]:
+        if self.job.original or not 7 <= len(parent.children) <= _MOST_CALENDAR_TEXTS:
+            return {}
+        texts = [node.text.text for node in parent.children if node.text]
+        # Rails writes these into dates, where Russian declines them.
+        in_dates = parent.key in ("month_names", "abbr_month_names")
+        return calendar_contexts(texts, Language.of(self.job.source), in_dates)
 
     def _id_in_source(self, id: str, node: Node, parent: str | None, details: Details) -> str:
         """In Rails, a translator may make a plural of a text, or one text of a plural."""

@@ -21,6 +21,7 @@ from raytm.documents.updating.losses import lost_texts
 from raytm.documents.updating.plan import Plan
 from raytm.documents.updating.steps import FRESH
 from raytm.engines.spec import UNKNOWN_LANGUAGE
+from raytm.languages.calendar import CALENDAR_LISTS
 from raytm.segments.results import Flag, Translation
 from raytm.segments.units import Unit
 
@@ -124,7 +125,8 @@ class Update:
                 matches = plan.terms.of(source) if self._basis.memory else ""
                 unit = replace(unit, neighbours=plan.terms.neighbours(at))
                 # A match may be flagged for one context and not for another.
-                wanted.append((unit, (unit.source, matches, unit.context if matches else "")))
+                context = unit.context if matches or unit.context in CALENDAR_LISTS else ""
+                wanted.append((unit, (unit.source, matches, context)))
         return wanted
 
     def preview(self) -> Outcome:

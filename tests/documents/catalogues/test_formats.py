@@ -1,7 +1,10 @@
 """What each format of one language reads and writes, and what all of them share."""
 
+import calendar
+
 import pytest
 
+import raytm
 from raytm import Translator
 from raytm.core.errors import InputError
 
@@ -213,3 +216,18 @@ def test_a_new_key_of_a_strings_file_brings_its_comment(app):
 
 def test_arb_needs_no_metadata_in_its_translation(app):
     assert app("a.arb").update('{"a": "go", "@a": {}}', '{"a": "va"}') == '{"a": "va"}'
+
+
+def test_a_whole_list_of_weekdays_or_months_gets_the_languages_own_names(tmp_path):
+    months = ", ".join(calendar.month_name[1:])
+    (source := tmp_path / "en.yml").write_text(
+        "en:\n  days: [Sun, Mon, Tue, Wed, Thu, Fri, Sat]\n  star: Sun\n"
+        f"  month_names: [~, {months}]\n  menu: [{months}]\n"
+    )
+    engine = {"command": ["sed", "s/June/ИЮНЬ/"]}
+    translator = raytm.Translator(engine, {"June": "ИЮНЬ"}, source="en", target="ru")
+    translator.translate_document(source, output := tmp_path / "ru.yml")
+    written = output.read_text("utf-8")
+    assert "[вс, пн, вт, ср, чт, пт, сб]\n  star: Sun\n" in written
+    assert "[~, января, февраля," in written
+    assert "[январь, февраль, март, апрель, май, ИЮНЬ," in written
