@@ -91,7 +91,9 @@ class NeutralSegment:
             flags.append(Flag("untranslated", translation.error.partition(".\n")[0]))
         if line == self._line or not TAG.sub("", line).strip():
             translation = translation.moved(_shown(self._slots), _shown(self._slots))
-            return self._segment, replace(translation, text=self.shown, flags=flags)
+            return self._segment, replace(
+                translation, text=self.shown, flags=flags, tagged=self._tagged(self._slots)
+            )
         is_flagged = any(flag.kind == "placeholder" for flag in flags)
         # Nothing is added to what a person wrote.
         mends = is_flagged and not translation.origin
@@ -105,7 +107,17 @@ class NeutralSegment:
         translation = translation.moved(
             _shown(self._slots), self._in_shown(translation.text, slots)
         )
-        return segment_of(pieces), replace(translation, text=shown, flags=flags)
+        tagged = self._tagged(slots)
+        return segment_of(pieces), replace(translation, text=shown, flags=flags, tagged=tagged)
+
+    def _tagged(self, translated: list[_Slot]) -> tuple[Segment, Segment] | None:
+        if not any(slot.tag for slot in self._slots):
+            return None
+        source, target = (
+            segment_of(Piece(s.text, Code(s.kind, 0, 0, s.tag) if s.kind else None) for s in slots)
+            for slots in (self._slots, translated)
+        )
+        return source, target
 
     def _read(self, line: str) -> tuple[list[_Slot], list[_Slot]]:
         """The slots of a translated line, well nested, and those that it has no place for."""
