@@ -3,6 +3,7 @@ import json
 import logging
 import os
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -235,3 +236,42 @@ def chat_server(tmp_path):
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """One for a module. Playwright runs an event loop, which must not outlive its tests."""
+    from playwright.sync_api import expect, sync_playwright
+
+    if not (program := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program, args=["--disable-quic"])
+
+
+@pytest.fixture
+def page(browser):
+    """A tab with its own storage. Its pages may ask nothing of others, and may not fail."""
+    with browser.new_context() as context:
+        context.set_default_timeout(60_000)
+        page, urls, errors = context.new_page(), [], []
+        context.on("request", lambda request: urls.append(request.url))
+        context.on("weberror", lambda error: errors.append(error.error))
+        context.on("console", lambda line: "Security Policy" in line.text and errors.append(line))
+        yield page
+    own = "file:", "blob:", "http://127.0.0.1:"
+    assert ([url for url in urls if not url.startswith(own)], errors) == ([], [])
+
+
+@pytest.fixture(scope="session")
+def barriers():
+    """What axe finds on a page that would seriously hinder a disabled person."""
+    from axe_playwright_python.sync_playwright import Axe
+
+    def find(page):
+        found = Axe().run(page).response["violations"]
+        serious = (each for each in found if each["impact"] in ("serious", "critical"))
+        return [(each["id"], each["nodes"][0]["html"]) for each in serious]
+
+    return find

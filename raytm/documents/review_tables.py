@@ -2,24 +2,24 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from raytm.documents.generated import write_table
-from raytm.segments.results import Translation
+from raytm.documents.review_page.rows import Results
 
 TABLE_SUFFIXES = ".xlsx", ".csv"
-_Results = Mapping[str, Mapping[str, tuple[str, Translation]]]
 _WIDTHS = 24, 24, 60, 60, 12, 50
 
 
-def write_review_table(path: Path, results: _Results, source: str, target: str) -> None:
+def write_review_table(path: Path, results: Results, source: str, target: str) -> None:
     header = "file", "unit", source, target, "verdict", "flags"
     rows = [header, *_rows(results)]
-    write_table(path, _xlsx(rows) if path.suffix.lower() == ".xlsx" else _csv(rows))
+    is_workbook = path.suffix.lower() == ".xlsx"
+    write_table(path, workbook_of("review", rows, _WIDTHS) if is_workbook else _csv(rows))
 
 
-def _rows(results: _Results) -> Iterator[Sequence[str]]:
+def _rows(results: Results) -> Iterator[Sequence[str]]:
     units = [(file, id, *each) for file, own in results.items() for id, each in own.items()]
     units.sort(key=lambda unit: (-sum(f.is_fault for f in unit[3].flags), -len(unit[3].flags)))
     for file, id, source, translation in units:
@@ -40,19 +40,21 @@ def _csv(rows: Sequence[Sequence[str]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def _xlsx(rows: Sequence[Sequence[str]]) -> bytes:
+def workbook_of(name: str, rows: Sequence[Sequence[str]], widths: Sequence[int]) -> bytes:
+    """An XLSX file in which every cell is text. The first row is the header."""
     import xlsxwriter
 
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        sheet = book.add_worksheet("review")
+        sheet = book.add_worksheet(name)
         text = book.add_format({"num_format": "@", "text_wrap": True, "valign": "top"})
         bold = book.add_format({"bold": True})
-        for column, width in enumerate(_WIDTHS):
+        for column, width in enumerate(widths):
             sheet.set_column(column, column, width, text)
         sheet.freeze_panes(1, 0)
-        sheet.autofilter(0, 0, len(rows) - 1, len(_WIDTHS) - 1)
+        sheet.autofilter(0, 0, len(rows) - 1, len(widths) - 1)
         for number, row in enumerate(rows):
             for column, cell in enumerate(row):
-                sheet.write_string(number, column, cell, text if number else bold)
+                if cell:
+                    sheet.write_string(number, column, cell, text if number else bold)
     return content.getvalue()

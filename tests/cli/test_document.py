@@ -86,7 +86,7 @@ def test_the_review_page_is_written_beside_the_translation(document, site, tmp_p
     (tmp_path / "memory.tsv").write_text("one\tun\n")
     done = document("site/a.txt", "-o", "a.txt", "--memory", "memory.tsv", "--review", "r.html")
     assert done.stdout == "site/a.txt: 1 segment, 1 from the memory\n"
-    assert "from the memory" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert '"target":"un","memory":true' in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 
 def test_translate_names_this_command_when_it_is_given_a_document(command_in_process, tmp_path):

@@ -167,7 +167,7 @@ def test_the_review_page_has_the_whole_folder_and_replaces_nobodys_work(document
     write({"en/b.md": "three"})
     assert document("en", "-o", "fr", "--review", "r.html").returncode == 0
     page = Path("r.html").read_text("utf-8")
-    assert "en/a.md, line 1" in page and "ONE" in page and "THREE" in page
+    assert "en/a.md" in page and "ONE" in page and "THREE" in page
     write({"r.html": page.replace("ONE", "un"), "en/a.md": "four"})
     before = everything()
     for name in "r.html", "notes.html", "fr/a.md":
