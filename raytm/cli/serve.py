@@ -56,7 +56,7 @@ def serve(
     ] = None,
     state: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER", help="Where uploaded glossaries outlast a restart."),
+        typer.Option(metavar="FOLDER", help="Where terms and documents outlast a restart."),
     ] = None,
     address: Address = None,
     replicas: Annotated[
@@ -139,6 +139,7 @@ def serve(
             terms=terms,
             beam=beam,
             state=folder.absolute(),
+            is_temporary=not state,
             key_file=key_file and key_file.absolute(),
             allowed_hosts=[host, *(allow_host or [])],
         )

@@ -41,6 +41,12 @@ class Memory:
         else:
             warn(f"{name} has no translation to reuse.")
 
+    def with_index(self, index: Index) -> "Memory":
+        """Another memory, with these units after those that the two share."""
+        memory = Memory()
+        memory._indexes, memory.returned = [*self._indexes, index], self.returned
+        return memory
+
     def __len__(self) -> int:
         return sum(map(len, self._indexes))
 

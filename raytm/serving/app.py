@@ -17,6 +17,9 @@ from raytm.serving.protocols import (
     documents,
     libretranslate,
     native,
+    page,
+    page_documents,
+    page_terms,
 )
 from raytm.serving.service import Service
 from raytm.serving.settings import ServerSettings
@@ -32,6 +35,11 @@ ROUTERS = (
     documents.libre_uploads,
     documents.libre_links,
     apertium.router,
+    page.router,
+    page_terms.router,
+    page_terms.uploads,
+    page_documents.router,
+    page_documents.uploads,
 )
 
 
@@ -61,7 +69,7 @@ def make_app(settings: ServerSettings) -> FastAPI:
 
     @app.get("/", include_in_schema=False)
     @app.get("/docs", include_in_schema=False)
-    def page() -> HTMLResponse:
+    def show_page() -> HTMLResponse:
         return make_page()
 
     return app

@@ -1,23 +1,31 @@
-"""The glossaries that clients upload, kept in SQLite. Each holds a dictionary for each pair."""
+"""The glossaries that clients upload, kept in SQLite. Each holds a dictionary for each pair.
+
+A dictionary's entries are one JSON value. In an owner's termbase, that value is NULL, and they are
+rows of the table `terms`.
+"""
 
 import json
 import sqlite3
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 
-from raytm.core.errors import InputError
+from raytm.glossary.domains import chosen_domains
+from raytm.glossary.files import GlossaryFile
 from raytm.glossary.glossary import Glossary
 from raytm.languages.tags import same_language
+from raytm.serving import term_rows
+from raytm.serving.database import Database
 from raytm.serving.limits import MAX_DICTIONARIES, MAX_ENTRIES, MAX_GLOSSARIES, Refusal
 
 Languages = tuple[str, str]
 Dictionaries = Mapping[Languages, Mapping[str, str]]
 _MATCHERS_KEPT = 16
+_DICTIONARY = "FROM dictionaries WHERE glossary = ? AND source = ? AND target = ?"
+_REVISE = "INSERT OR REPLACE INTO dictionaries VALUES (NULL, ?, ?, ?, ?, ?)"
 _TABLES = """
 CREATE TABLE IF NOT EXISTS glossaries (id TEXT PRIMARY KEY, owner TEXT, name TEXT, created TEXT);
 CREATE TABLE IF NOT EXISTS dictionaries (
@@ -26,6 +34,11 @@ CREATE TABLE IF NOT EXISTS dictionaries (
     source TEXT, target TEXT, size INTEGER, entries TEXT,
     UNIQUE (glossary, source, target)
 );
+CREATE TABLE IF NOT EXISTS termbases (
+    owner TEXT, pair TEXT, glossary TEXT REFERENCES glossaries ON DELETE CASCADE,
+    UNIQUE (owner, pair)
+);
+CREATE TABLE IF NOT EXISTS adopted (glossary TEXT REFERENCES glossaries ON DELETE CASCADE);
 """
 
 
@@ -41,32 +54,15 @@ class StoredGlossary:
 class GlossaryStore:
     """Replicas share the file, so every call reads it. An owner sees only their own glossaries."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, domain: Sequence[str] = ()) -> None:
+        self.database, self._domain = Database(path, _TABLES + term_rows.TABLE), domain
+        self._transaction = self.database.transaction
         # An edit makes a new revision, so nothing that is cached goes stale.
         self._built = lru_cache(_MATCHERS_KEPT)(self._build)
-        try:
-            with self._transaction() as database:
-                database.executescript(_TABLES)
-        except sqlite3.Error as error:
-            raise InputError(
-                f"{path} cannot be used: {error}.\nRestore it, or give another --state folder."
-            ) from None
-
-    @contextmanager
-    def _transaction(self, writing: bool = False) -> Iterator[sqlite3.Connection]:
-        with closing(sqlite3.connect(self._path, timeout=30)) as database, database:
-            database.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
-            database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-            yield database
 
     def create(self, owner: str, name: str, dictionaries: Dictionaries) -> StoredGlossary:
-        row = str(uuid.uuid4()), owner, name, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
         with self._transaction(writing=True) as database:
-            if len(_ids(database, owner)) >= MAX_GLOSSARIES:
-                raise Refusal(456, f"You have {MAX_GLOSSARIES:,} glossaries. Delete one first.")
-            database.execute("INSERT INTO glossaries VALUES (?, ?, ?, ?)", row)
-            return _write(database, owner, row[0], dictionaries)
+            return _write(database, owner, add_glossary(database, owner, name), dictionaries)
 
     def all(self, owner: str) -> list[StoredGlossary]:
         with self._transaction() as database:
@@ -98,6 +94,8 @@ class GlossaryStore:
             stored = _get(database, owner, id)
             if languages:
                 revision = _revision(database, stored, languages)
+                if _is_termbase(database, id, languages):
+                    database.execute("DELETE FROM terms WHERE glossary = ?", [id])
                 database.execute("DELETE FROM dictionaries WHERE revision = ?", [revision])
             else:
                 database.execute("DELETE FROM glossaries WHERE id = ?", [id])
@@ -120,8 +118,33 @@ class GlossaryStore:
 
     def _build(self, revision: int, source: str, target: str) -> Glossary:
         with self._transaction() as database:
-            entries = _read(database, revision)
-        return Glossary(entries, source, target)
+            id, entries = _stored(database, revision)
+            rows = [] if entries else [row.row() for row in term_rows.select(database, id)]
+        if not rows:
+            return Glossary(json.loads(entries or "{}"), source, target)
+        glossary = Glossary.from_rows([(GlossaryFile(path=Path(id)), rows)], source, target)
+        return glossary.within(self._domain, optional=chosen_domains(self._domain))
+
+
+def add_glossary(database: sqlite3.Connection, owner: str, name: str) -> str:
+    """Returns its id."""
+    if len(_ids(database, owner)) >= MAX_GLOSSARIES:
+        raise Refusal(456, f"You have {MAX_GLOSSARIES:,} glossaries. Delete one first.")
+    row = str(uuid.uuid4()), owner, name, datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+    database.execute("INSERT INTO glossaries VALUES (?, ?, ?, ?)", row)
+    return row[0]
+
+
+def note_changed_rows(database: sqlite3.Connection, id: str, languages: Languages) -> int:
+    """Give a termbase a new revision. Returns its number of rows."""
+    (size,) = database.execute("SELECT count(*) FROM terms WHERE glossary = ?", [id]).fetchone()
+    database.execute(_REVISE, (id, *languages, size, None))
+    return size
+
+
+def _is_termbase(database: sqlite3.Connection, id: str, languages: Languages) -> bool:
+    query = f"SELECT 1 {_DICTIONARY} AND entries IS NULL"
+    return bool(database.execute(query, (id, *languages)).fetchone())
 
 
 def _ids(database: sqlite3.Connection, owner: str) -> Sequence[str]:
@@ -141,19 +164,24 @@ def _get(database: sqlite3.Connection, owner: str, id: str) -> StoredGlossary:
 def _revision(database: sqlite3.Connection, stored: StoredGlossary, languages: Languages) -> int:
     if languages not in stored.sizes:
         raise Refusal(404, "The glossary has no dictionary from {} to {}.".format(*languages))
-    query = "SELECT revision FROM dictionaries WHERE glossary = ? AND source = ? AND target = ?"
+    query = f"SELECT revision {_DICTIONARY}"
     return database.execute(query, (stored.id, *languages)).fetchone()[0]
 
 
-def _read(database: sqlite3.Connection, revision: int) -> dict[str, str]:
-    rows = database.execute("SELECT entries FROM dictionaries WHERE revision = ?", [revision])
-    return json.loads(rows.fetchall()[0][0])
+def _stored(database: sqlite3.Connection, revision: int) -> tuple[str, str | None]:
+    query = "SELECT glossary, entries FROM dictionaries WHERE revision = ?"
+    return database.execute(query, [revision]).fetchall()[0]
+
+
+def read_dictionary(database: sqlite3.Connection, revision: int) -> dict[str, str]:
+    id, entries = _stored(database, revision)
+    return json.loads(entries) if entries else term_rows.as_entries(term_rows.select(database, id))
 
 
 def _entries(
     database: sqlite3.Connection, stored: StoredGlossary, languages: Languages
 ) -> dict[str, str]:
-    return _read(database, _revision(database, stored, languages))
+    return read_dictionary(database, _revision(database, stored, languages))
 
 
 def _write(
@@ -162,8 +190,12 @@ def _write(
     for languages, entries in dictionaries.items():
         if len(entries) > MAX_ENTRIES:
             raise Refusal(413, f"A dictionary may have {MAX_ENTRIES:,} entries.")
-        row = id, *languages, len(entries), json.dumps(entries, ensure_ascii=False)
-        database.execute("INSERT OR REPLACE INTO dictionaries VALUES (NULL, ?, ?, ?, ?, ?)", row)
+        if _is_termbase(database, id, languages):
+            term_rows.set_entries(database, id, entries)
+            note_changed_rows(database, id, languages)
+        else:
+            written = json.dumps(entries, ensure_ascii=False)
+            database.execute(_REVISE, (id, *languages, len(entries), written))
     stored = _get(database, owner, id)
     if len(stored.sizes) > MAX_DICTIONARIES:
         raise Refusal(413, f"A glossary may have {MAX_DICTIONARIES} dictionaries.")

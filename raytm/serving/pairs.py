@@ -6,8 +6,10 @@ import logging
 import sys
 import time
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass, replace
 from threading import Timer
+from typing import Self
 from urllib.parse import quote
 
 from raytm.core.storage import stamp
@@ -33,12 +35,18 @@ class BatchingTranslator(Translator):
         if not self._engine.abilities.remote:
             self._engine = BatchingEngine(self._engine, count_threads(), metrics.batches.observe)
 
+    def remembering(self, memory: Memory) -> Self:
+        """One with the same engine, and another memory."""
+        other = copy(self)
+        other._memory = memory
+        return other
+
 
 @dataclass(frozen=True)
 class Live:
     """What a request holds from its start to its end, whatever changes meanwhile."""
 
-    translator: Translator
+    translator: BatchingTranslator
     version: str
     glossary: Glossary
 
@@ -93,10 +101,11 @@ class Pair:
     ) -> None:
         """The steps know their languages, and a run among them is still named as a run."""
         self._steps, self._files, self._settings, self._metrics = steps, files, settings, metrics
-        self._memory = memory
+        self.memory = memory
         self._optional_domains = set(chosen_domains(settings.domain))
         """Those that may be another pair's. Any other must outlast a change of the glossary."""
         self.source, self.target = steps[0].source or "", steps[-1].target or ""
+        self.languages = self.source, self.target
         paths = [file.path for file in files]
         self.watches = [
             _Watch(f"the model of {self}", self._models, self._change_model),
@@ -115,7 +124,7 @@ class Pair:
         pinned = pin_engine(self._steps, self.source, self.target)
         glossary = self._in_domain(trained_glossary(pinned)) if glossary is None else glossary
         translator = BatchingTranslator(
-            pinned, {}, memory=self._memory, terms=self._settings.terms, beam=self._settings.beam
+            pinned, {}, memory=self.memory, terms=self._settings.terms, beam=self._settings.beam
         )
         warm_up(translator, pinned, glossary)
         translator.pool_calls(self._metrics)

@@ -14,9 +14,10 @@ from anyio import CapacityLimiter, to_thread
 from raytm.core.errors import InputError
 from raytm.documents.document import Document
 from raytm.engines.spec import UNKNOWN_LANGUAGE
-from raytm.languages.tags import OTHER_SCRIPT, distance, parse_code
+from raytm.languages.tags import OTHER_SCRIPT, distance, parse_code, same_language
 from raytm.segments.results import Flag, Translation
 from raytm.serving.access import Keys
+from raytm.serving.corrections import Corrections
 from raytm.serving.detection import is_clearly_in, rank_languages
 from raytm.serving.failures import unexpected
 from raytm.serving.glossaries import GlossaryStore
@@ -26,7 +27,9 @@ from raytm.serving.metrics import Metrics
 from raytm.serving.opening import open_pairs
 from raytm.serving.orders import Order
 from raytm.serving.pairs import Live, Pair
+from raytm.serving.reviews import make_drafts, write_drafts
 from raytm.serving.settings import ServerSettings
+from raytm.serving.termbases import Termbase, Termbases
 from raytm.serving.texts import TextFormat, cut_text
 from raytm.serving.uploads import Segments, Upload, Uploads
 from raytm.translation.translator import Input
@@ -59,7 +62,9 @@ class Service:
         self.settings, self.metrics = settings, Metrics()
         self.keys = Keys(settings.key_file) if settings.key_file else None
         settings.state.mkdir(0o700, parents=True, exist_ok=True)
-        self.glossaries = GlossaryStore(settings.state / "glossaries.sqlite")
+        self.glossaries = GlossaryStore(settings.state / "glossaries.sqlite", settings.domain)
+        self.termbases = Termbases(self.glossaries)
+        self.corrections = Corrections(settings.state / "memories.sqlite")
         self.pairs = open_pairs(settings, self.metrics)
         self.uploads = Uploads(settings.state / "documents", self._translate_upload)
         self.metrics.documents.set_function(self.uploads.count_waiting)
@@ -140,9 +145,34 @@ class Service:
             raise Refusal(400, f"Name the target language. {served}")
         return pairs[0]
 
+    def pair_named(self, name: str) -> Pair:
+        """The pair that is written just so, as in en:fr."""
+        for pair in self.pairs:
+            if str(pair) == name:
+                return pair
+        raise Refusal(
+            400, f"This server translates {', '.join(map(str, self.pairs))}, and not {name[:40]}."
+        )
+
+    def termbase(self, owner: str, pair: Pair) -> Termbase | None:
+        alike = [p for p in self.pairs if all(map(same_language, p.languages, pair.languages))]
+        # A glossary does not say which variety it is for. Only the browser that made it knows.
+        if alike == [pair]:
+            self.termbases.adopt(owner, pair.languages)
+        return self.termbases.find(owner, pair.languages)
+
+    def own_order(self, owner: str, pair: Pair) -> Order:
+        """An order with the owner's terms."""
+        termbase = self.termbase(owner, pair)
+        return Order(owner, *pair.languages, [termbase.id] if termbase else [])
+
     def prepare(self, order: Order, pair: Pair) -> Live:
-        """The pair as it is now, with the order's glossaries over its own."""
-        live, languages = pair.live, (pair.source, pair.target)
+        """The pair as it is now, with the owner's corrections and the order's glossaries."""
+        live, languages = pair.live, pair.languages
+        if (
+            memory := self.corrections.over(pair.memory, order.owner, languages)
+        ) is not pair.memory:
+            live = replace(live, translator=live.translator.remembering(memory))
         layers = [self.glossaries.open(order.owner, id, *languages) for id in order.glossaries]
         return replace(live, glossary=LayeredGlossary([*layers, live.glossary])) if layers else live
 
@@ -201,7 +231,10 @@ class Service:
             self.glossaries.get(order.owner, id)
         return self.uploads.add(order, name, content, has_link)
 
-    def _translate_upload(self, order: Order, input: Path, output: Path) -> tuple[Segments, str]:
+    def _translate_upload(self, upload: Upload) -> tuple[Segments, str]:
+        order, input, output = upload.order, self.uploads.input(upload), self.uploads.output(upload)
+        if upload.has_review:
+            return self._draft(upload)
         if order.source:
             return self._translate_file(order, self.choose_pair(order, ""), input, output)
         units = Document(input, (UNKNOWN_LANGUAGE, UNKNOWN_LANGUAGE)).units
@@ -213,6 +246,15 @@ class Service:
                 "If it is not, name its source language.",
             )
         return self._translate_file(order, pair, input, output)
+
+    def _draft(self, upload: Upload) -> tuple[Segments, str]:
+        pair = self.pair_named(":".join(upload.pair))
+        live = self.prepare(upload.order, pair)
+        document = Document(self.uploads.input(upload), pair.languages, encoding=upload.encoding)
+        _, job = document.fill(drafts := make_drafts(document, live))
+        write_drafts(self.uploads.drafts(upload), drafts)
+        self.metrics.count(str(pair), drafts.values())
+        return [*job.results.values()], live.version
 
     def _translate_file(
         self, order: Order, pair: Pair, input: Path, output: Path, encoding: str | None = None

@@ -54,6 +54,8 @@ class ServerSettings(Section):
     terms: Mode = "guarantee"
     beam: int = Field(5, ge=1, le=MAX_BEAM)
     state: Path
+    is_temporary: bool = False
+    """Whether the state goes when the server ends."""
     key_file: Path | None = None
     allowed_hosts: list[str] = Field([])
     """The names, besides localhost, by which a server without keys may be reached."""

@@ -20,6 +20,14 @@ class Client(requests.Session):
     def request(self, method, path, **options):
         return super().request(method, self.url + path, timeout=120, **options)
 
+    def document(self, name, content, **options):
+        """Send a document as the page does, and wait for it. Returns its path."""
+        sent = self.post("/api/documents?pair=en:fr", files={"file": (name, content)}, **options)
+        assert sent.ok, sent.text
+        while self.get(path := f"/api/documents/{sent.json()['id']}", **options).status_code == 503:
+            threading.Event().wait(0.02)
+        return path
+
     def line(self, line, **options):
         answer = self.post("/api/translate", json={"lines": [line], **options})
         assert answer.status_code == 200, answer.text
@@ -27,9 +35,9 @@ class Client(requests.Session):
 
 
 @contextmanager
-def running(**keys):
+def running(port=0, **keys):
     server = make_server(ServerSettings(**keys))
-    with listen("127.0.0.1", 0) as listener:
+    with listen("127.0.0.1", port) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
@@ -65,7 +73,12 @@ def start(tmp_path, engines, monkeypatch):
     monkeypatch.setattr("raytm.serving.service.WATCH_SECONDS", 0.02)
     with ExitStack() as exits:
         defaults = {"engines": [engines["fr"]], "state": tmp_path / "state"}
-        yield lambda **keys: exits.enter_context(running(**defaults | keys))
+
+        def start(**keys):
+            return exits.enter_context(running(**defaults | keys))
+
+        start.stop = exits.close
+        yield start
 
 
 @pytest.fixture(scope="package")

@@ -1,23 +1,16 @@
 """The page at /, as one response that may load nothing and talk only to its own server."""
 
-import base64
-import hashlib
-from importlib.resources import files
+from pathlib import Path
 
 from fastapi.responses import HTMLResponse
 
+from raytm.documents.review_page.bundle import bundle
 
-def _allowed(text: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+_FILES = "page.css", "server.js", "text.js", "terms.js", "documents.js", "routes.js", "app.js"
 
 
 def make_page() -> HTMLResponse:
-    html, style, script = (
-        (files(__name__) / f"page.{suffix}").read_text("utf-8") for suffix in ("html", "css", "js")
-    )
-    html = html.replace("<style>", f"<style>{style}").replace("</script>", f"{script}</script>")
-    policy = (
-        f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)}; "
-        "connect-src 'self'; img-src data:; form-action 'none'; frame-ancestors 'none'"
-    )
-    return HTMLResponse(html, headers={"Content-Security-Policy": policy})
+    files = [Path(__file__).with_name(name) for name in _FILES]
+    page = bundle("raytm", files, allow="connect-src 'self'")
+    policy = f"{page.policy}; frame-ancestors 'none'"
+    return HTMLResponse(page.html, headers={"Content-Security-Policy": policy})
