@@ -1,7 +1,8 @@
 """Filters: the planted noise that they remove, the clean pairs that they lose, and their speed.
 
-With OPUSFILTER naming an environment that has opusfilter[eflomal], its nearest settings filter the
-same news. Speed is in CPU time, so set POLARS_MAX_THREADS=1 and OMP_NUM_THREADS=1.
+With OPUSFILTER naming an environment that has opusfilter[eflomal] and py3langid<0.4, its nearest
+settings filter the same news.
+Speed is in CPU time, so set POLARS_MAX_THREADS=1 and OMP_NUM_THREADS=1.
 """
 
 import json
@@ -15,6 +16,7 @@ from harness import parser
 from planted import Pairs, load_noise, multi30k, write_pairs
 
 from raytm.cli.tables import format_table
+from raytm.corpus.files.readers import CorpusFiles, read_pairs
 from raytm.corpus.filters.scoring import NEAR_COPY, Scorer, filter_in_memory, thresholds_of
 from raytm.corpus.filters.settings import Cleaning, Filters
 from raytm.corpus.filters.twins import are_near_copies
@@ -40,19 +42,22 @@ NOISY = {
     "news*": ("general/news.en-fr", "general/news.en-es", "fr"),
     "Medline*": ("medical/medline-train.en-fr", "general/news.en-es", "fr"),
     "help*": ("software/lo-help.en-fr", "software/lo-help.en-es", "fr"),
-    "SciELO": ("medical/scielo-train.en-fr", "general/news.en-es", "fr"),
+    "SciELO*": ("medical/scielo-train.en-fr", "general/news.en-es", "fr"),
     "Russian news": ("general/news.en-ru", "general/news.en-es", "ru"),
+    "German help": ("software/lo-help.en-de", "software/lo-help.en-es", "de"),
 }
 CLEAN = {
     "interface strings, French*": ("software/ui.en-fr", "fr"),
     "interface strings, Basque": ("software/ui.en-eu", "eu"),
-    "interface strings, Japanese": ("software/lo-ui.en-ja", "ja"),
+    "interface strings, Japanese*": ("software/lo-ui.en-ja", "ja"),
     "interface strings, German": ("software/lo-ui.en-de", "de"),
+    "interface strings, Korean": ("software/lo-ui.en-ko", "ko"),
     "help, Basque*": ("software/lo-help.en-eu", "eu"),
     "help, Russian": ("software/lo-help.en-ru", "ru"),
     "help, traditional Chinese": ("software/lo-help.en-zh_TW", "zh-TW"),
-    "news, Chinese": ("general/news.en-zh", "zh"),
-    "Tatoeba, Russian": ("general/tatoeba.en-ru", "ru"),
+    "news, Chinese*": ("general/news.en-zh", "zh"),
+    "Tatoeba, Russian*": ("general/tatoeba.en-ru", "ru"),
+    "Tatoeba, Chinese": ("general/tatoeba.en-zh_mixed", "zh"),
     "Tatoeba, Basque": ("general/tatoeba.en-eu", "eu"),
 }
 THRESHOLDS = thresholds_of(Cleaning(), Filters())
@@ -116,8 +121,8 @@ def print_noise(data: Path, work: Path) -> None:
         for name, (*files, target) in NOISY.items()
     }
     captions, spanish = multi30k(data, "train"), corpora["news*"][1]
-    corpora["Multi30k"] = captions, spanish, "fr", 0.02
-    corpora["with 40% noise"] = captions, spanish, "fr", 0.04
+    corpora["Multi30k*"] = captions, spanish, "fr", 0.02
+    corpora["with 40% noise*"] = captions, spanish, "fr", 0.04
     for name, (pairs, third, target, share) in corpora.items():
         test, clean = pairs[:TEST_PAIRS], pairs[TEST_PAIRS:MOST_PAIRS]
         rows = noise.plant(clean, third, test, seed=2, share=share)
@@ -147,7 +152,11 @@ def print_losses(data: Path) -> None:
     read, table = load_noise(data).read_pairs, [["clean corpus", "pairs", "lost"]]
     corpora = {name: (read(data / f"{file}.tsv.gz"), to) for name, (file, to) in CLEAN.items()}
     codes = pl.read_csv(data / "icd10/icd10.tsv.gz", separator="\t", quote_char=None)
-    corpora["ICD-10 terms, Spanish"] = codes.select("en", "es").drop_nulls().rows(), "es"
+    # An English title that several codes share is only the end of theirs.
+    terms = codes.filter(pl.col("en").is_unique()).select("en", "es").drop_nulls()
+    corpora["ICD-10 terms, Spanish*"] = terms.rows(), "es"
+    memory = read_pairs(CorpusFiles(path=data / "glossaries/tmx/omegat.en-eu.tmx"), "en", "eu")
+    corpora["a reviewed memory, Basque"] = [row[1:] for row in memory], "eu"
     corpora["300 pairs of news"] = read(data / "general/news.en-fr.tsv.gz")[-300:], "fr"
     for name, (pairs, target) in corpora.items():
         reasons = filter_in_memory(frame(pairs[-MOST_PAIRS:]), scorer_to(target), THRESHOLDS)[
@@ -174,7 +183,7 @@ def main() -> None:
         print_noise(given.data, given.work / "filters")
     if given.only != "noise":
         print_losses(given.data)
-    print("* The filters were tuned on this corpus, with another seed of noise.")
+    print("* The filters were tuned on this corpus.")
 
 
 if __name__ == "__main__":

@@ -12,13 +12,15 @@ from harness import GLOSSARIES, parser, recombined
 from scale import write_glossary
 
 from raytm import Glossary
-from raytm.corpus.clean import clean
+from raytm.corpus.clean import with_hashes
 from raytm.corpus.files.shards import write_frame
+from raytm.corpus.filters.learning import SAMPLE_PAIRS, Lessons, spread
+from raytm.corpus.filters.scoring import Scorer, judge, thresholds_of
+from raytm.corpus.filters.settings import Cleaning, Filters
 from raytm.corpus.match import TermFinder
 from raytm.corpus.mine import find_mined
 from raytm.corpus.rows.spans import nest
 from raytm.corpus.select import FLAGS
-from raytm.corpus.settings import Cleaning
 from raytm.corpus.tag import repeat, tag_rows, tagging_limits
 from raytm.formats.lines import read_lines
 from raytm.glossary.mining import mine_phrases
@@ -30,6 +32,7 @@ from raytm.model.vocabulary import Vocabulary, learn_vocabulary
 PAIRS, SHARD = 100_000, 20_000
 ENGLISH, FRENCH = LANGUAGES = Language.of("en"), Language.of("fr")
 SECONDS = defaultdict(list)
+SCORER = Scorer(LANGUAGES, Filters())
 
 
 def timed(stage: str, work: Callable, *given: object):
@@ -37,6 +40,10 @@ def timed(stage: str, work: Callable, *given: object):
     result = work(*given)
     SECONDS[stage].append(time.process_time() - started)
     return result
+
+
+def clean(pairs: pl.DataFrame, lessons: Lessons) -> pl.DataFrame:
+    return judge(with_hashes(SCORER.score(pairs, lessons)), thresholds_of(Cleaning(), Filters()))
 
 
 def encode(vocabulary: Vocabulary, pairs: pl.DataFrame) -> pl.Series:
@@ -48,9 +55,8 @@ def main() -> None:
     given = parser(__doc__).parse_args()
     sides = [list(read_lines(path)) for path in recombined(given.data, given.work, PAIRS)]
     raw = pl.DataFrame(sides, ["source", "target"]).with_row_index("line").with_columns(corpus=0)
-    shards = [
-        timed("cleaning", clean, each, Cleaning(), *LANGUAGES) for each in raw.iter_slices(SHARD)
-    ]
+    lessons = timed("learning filters", SCORER.learn, spread([raw], SAMPLE_PAIRS))
+    shards = [timed("cleaning", clean, each, lessons) for each in raw.iter_slices(SHARD)]
     shards = [each.filter(pl.col("reason").is_null()) for each in shards]
     sample = pl.concat(shards)
     learning = sample["source"], sample["target"], *LANGUAGES, SubwordSettings(), 1_000_000

@@ -42,6 +42,12 @@ def test_each_job_is_a_valid_recipe_with_its_own_output(path, monkeypatch):
     assert load_recipe(path, {}).output == JOBS.with_name("runs") / expected
 
 
+@pytest.mark.parametrize("path", sorted(JOBS.glob("*/*.yaml")), ids=lambda path: path.stem)
+def test_the_papers_recipes_have_no_filters(path, monkeypatch):
+    monkeypatch.setenv("RAYTM_DATA", "/data")
+    assert load_recipe(path, {}).filters.enabled is False
+
+
 def test_the_biomedical_order_has_every_recipe():
     names = {f"biomedical/{path.stem}" for path in JOBS.glob("biomedical/*.yaml")}
     assert names <= set(PAPERS)

@@ -3,6 +3,7 @@
 version: 1
 languages: {source: en, target: es}
 output: ../../runs/biomedical/en-es
+filters: false  # The paper cleans by length alone.
 corpora: [{name: open, path: "${RAYTM_DATA}/biomedical/open.en-es.tsv"}]
 valid: [{name: open, path: "${RAYTM_DATA}/biomedical/open-valid.en-es.tsv"}]
 test:

@@ -3,6 +3,7 @@
 version: 1
 languages: {source: en, target: fr}
 output: ../../runs/terminology/en-fr
+filters: false  # The paper cleans by length alone.
 glossary: ["${RAYTM_DATA}/terminology/terms.en-fr.csv"]
 corpora:
   - name: parallel

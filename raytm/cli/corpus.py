@@ -40,7 +40,7 @@ def check_corpus(
     from raytm.corpus.filters.learning import spread
     from raytm.corpus.filters.scoring import Scorer, filter_in_memory, thresholds_of
     from raytm.corpus.filters.settings import Cleaning, Filters
-    from raytm.corpus.read import _batches
+    from raytm.corpus.read import in_batches
     from raytm.languages.language import Language
 
     languages = Language.of(source), Language.of(target)
@@ -51,7 +51,7 @@ def check_corpus(
     else:
         files = CorpusFiles(source=locate(corpus), target=locate(translations), encoding=encoding)
     rows = read_pairs(files, source, target)
-    sample = spread(_batches(corpus, islice(rows, _MOST_READ), 20_000), pairs)
+    sample = spread(in_batches(corpus, islice(rows, _MOST_READ), 20_000), pairs)
     if sample.is_empty():
         raise InputError(f"{corpus} has no pair from {source} to {target}.\nCheck the languages.")
     thresholds = thresholds_of(Cleaning(), Filters())

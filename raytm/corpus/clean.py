@@ -1,18 +1,31 @@
-"""Clean: normalise the pairs, and give a reason to each one that should not be trained on."""
+"""Clean: mend and tidy the pairs, and score them with the filters.
 
+The scores are stored with the text, and whoever reads a shard applies the thresholds.
+"""
+
+from typing import Any
+
+import numpy as np
 import polars as pl
 
 from raytm.cluster.cluster import Cluster
+from raytm.cluster.tasks import Task, run_tasks
 from raytm.corpus.files.shards import read_frame, shard_path, write_frame
-from raytm.corpus.plan import Preparation
+from raytm.corpus.filters.alarm import check_sample
+from raytm.corpus.filters.alignment import Alignment
+from raytm.corpus.filters.learning import SAMPLE_PAIRS, Lessons, spread
+from raytm.corpus.filters.mending import APOSTROPHES, count_apostrophes
+from raytm.corpus.filters.scoring import judge
+from raytm.corpus.groups import Filtering
+from raytm.corpus.preparation import Preparation
 from raytm.corpus.rows.draws import hash_texts
-from raytm.corpus.settings import Cleaning
 from raytm.corpus.stream import Step, stream_shards
 from raytm.languages.columns import tidy_column
 from raytm.languages.language import Language
-from raytm.languages.lengths import CHINESE_WORD, WORD_ESTIMATES
 
-_CHARACTERS_PER_WORD = 25
+_SAMPLED_SHARDS, _SHOWN_PAIRS = 25, 5000
+_TABLES = "vocabulary", "forward", "backward"
+Receipt = dict[str, Any]
 
 
 def _squeezed(texts: pl.Series) -> pl.Series:
@@ -20,64 +33,81 @@ def _squeezed(texts: pl.Series) -> pl.Series:
     return texts.str.to_lowercase().str.replace_many([" ", "\xa0", "\u202f"], [""] * 3)
 
 
-def normalise(pairs: pl.DataFrame, source: Language, target: Language) -> pl.DataFrame:
-    """Tidy both sides, and add the hashes by which duplicates and test sentences are found."""
-    sources, targets = tidy_column(pairs["source"], source), tidy_column(pairs["target"], target)
+def with_hashes(pairs: pl.DataFrame) -> pl.DataFrame:
+    """Add the hashes by which duplicates and test sentences are found among tidy pairs."""
+    sources, targets = pairs["source"], pairs["target"]
     return pairs.with_columns(
-        source=sources,
-        target=targets,
         pair_hash=hash_texts(sources + "\t" + targets),
         source_hash=hash_texts(_squeezed(sources)),
         target_hash=hash_texts(_squeezed(targets)),
     )
 
 
-def _words(side: str, language: Language) -> pl.Expr:
-    text = pl.col(side).str
-    if not language.spaced:
-        return text.count_matches(WORD_ESTIMATES.get(language.code, CHINESE_WORD)).clip(1)
-    # Tidy text has one space between words.
-    return text.count_matches(" ", literal=True) + text.count_matches("[\xa0\u202f]") + 1
+def normalise(pairs: pl.DataFrame, source: Language, target: Language) -> pl.DataFrame:
+    """Tidy both sides, and add their hashes."""
+    sources, targets = tidy_column(pairs["source"], source), tidy_column(pairs["target"], target)
+    return with_hashes(pairs.with_columns(source=sources, target=targets))
 
 
-def is_too_long(side: str, language: Language, max_words: int) -> pl.Expr:
-    characters = pl.col(side).str.len_chars()
-    return (_words(side, language) > max_words) | (characters > max_words * _CHARACTERS_PER_WORD)
+def _learn(filtering: Filtering, shards: list[str]) -> Receipt:
+    """Write what the filters learn, and a scored sample for the alarm and the report."""
+    chosen = shards[:: 1 + len(shards) // _SAMPLED_SHARDS]
+    sizes = []
+
+    def read(shard: str) -> pl.DataFrame:
+        sizes.append(len(pairs := read_frame(shard_path(filtering.pairs, shard))))
+        return pairs.select("line", "source", "target")
+
+    sample = spread(map(read, chosen), SAMPLE_PAIRS)
+    lessons = filtering.scorer.learn(sample)
+    shown = filtering.scorer.score(spread([sample], _SHOWN_PAIRS), lessons)
+    write_frame(shown.select("line", "source", "target", "scores"), filtering.sample)
+    scale = np.mean(sizes) * len(shards) / len(shown)
+    receipt: Receipt = {"apostrophes": [n * scale for n in count_apostrophes(shown["target"])]}
+    if lessons:
+        *lexicons, weights = lessons.alignment
+        for name, table in zip(_TABLES, (lessons.vocabulary, *lexicons), strict=True):
+            write_frame(table, shard_path(filtering.stage, name))
+        receipt["lessons"] = lessons.ratio, lessons.freedom, weights
+    return receipt
 
 
-def clean(pairs: pl.DataFrame, rules: Cleaning, source: Language, target: Language) -> pl.DataFrame:
-    """The normalised pairs with a `reason`, which is null for those to keep."""
-    words = _words("source", source), _words("target", target)
-    most, fewest = pl.max_horizontal(words), pl.min_horizontal(words)
-    characters = pl.col("source", "target").str.len_chars()
-    rejections = {
-        "empty": pl.min_horizontal(characters) == 0,
-        "too_long": is_too_long("source", source, rules.max_words)
-        | is_too_long("target", target, rules.max_words),
-        "ratio": most > fewest * rules.max_ratio,
-        "identical": (pl.col("source") == pl.col("target")) & rules.drop_identical,
-    }
-    reasons = (pl.when(test).then(pl.lit(name)) for name, test in rejections.items())
-    # A synthetic pair may have one already.
-    reason = pl.coalesce(*{"reason"}.intersection(pairs.columns), *reasons)
-    judged = normalise(pairs, source, target).lazy().with_columns(reason=reason)
-    return judged.select(pl.exclude("reason"), "reason").collect()
+def _read_lessons(filtering: Filtering, receipt: Receipt) -> Lessons | None:
+    if "lessons" not in receipt:
+        return None
+    ratio, freedom, weights = receipt["lessons"]
+    vocabulary, forward, backward = (read_frame(shard_path(filtering.stage, n)) for n in _TABLES)
+    return Lessons(ratio, freedom, vocabulary, Alignment(forward, backward, weights))
 
 
-def _clean_shard(preparation: Preparation, shard: str, pairs: pl.DataFrame) -> None:
-    settings, corpus = preparation.settings, preparation.corpus_of(shard)
-    rules = settings.cleaning
-    if corpus.is_copied:
-        rules = rules.model_copy(update={"drop_identical": False})
-    pairs = clean(pairs, rules, settings.source, settings.target)
-    write_frame(pairs, shard_path(preparation.stages.clean[corpus.name], shard))
+def _clean_shard(
+    preparation: Preparation, learnt: dict[str, Receipt], shard: str, pairs: pl.DataFrame
+) -> None:
+    corpus = preparation.corpus_of(shard).name
+    filtering = preparation.stages.filtering[corpus]
+    lessons = _read_lessons(filtering, learnt.get(corpus, {}))
+    pairs = with_hashes(filtering.scorer.score(pairs, lessons))
+    if not filtering.scorer.is_on:
+        pairs = judge(pairs, filtering.thresholds).drop("scores")
+    write_frame(pairs, shard_path(filtering.stage, shard))
 
 
-def clean_corpora(preparation: Preparation, cluster: Cluster) -> None:
-    stages = preparation.stages
-    raw, cleaned = map(preparation.by_shard, (stages.pairs.__getitem__, stages.clean.__getitem__))
+def clean_corpora(preparation: Preparation, cluster: Cluster) -> str:
+    """Returns the apostrophe that most of the mended targets have."""
+    stages, every = preparation.stages, preparation.stages.filtering
+    on = {name: each for name, each in every.items() if each.scorer.is_on}
+    tasks = [Task(f.stage, "lessons", _learn, f, preparation.shards[n]) for n, f in on.items()]
+    learnt = dict(zip(on, run_tasks(cluster, "learn filters", tasks), strict=True))
+    for name, each in on.items():
+        if each.scorer.filters.is_on("alarm"):
+            check_sample(name, read_frame(each.sample), each.thresholds, each.scorer.languages)
+    raw = preparation.by_shard(stages.pairs.__getitem__)
+    cleaned = preparation.by_shard(lambda corpus: every[corpus].stage)
     stream_shards(
         cluster,
         lambda shard: read_frame(shard_path(raw[shard], shard)),
-        Step.of("clean", cleaned, _clean_shard, preparation),
+        Step.of("clean", cleaned, _clean_shard, preparation, learnt),
     )
+    # A later group must leave the first as it is.
+    first = (learnt[c.name]["apostrophes"] for c in stages.groups[0].corpora if c.name in learnt)
+    return APOSTROPHES[np.sum([[0, 0], *first], axis=0).argmax()]

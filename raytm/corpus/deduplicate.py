@@ -13,7 +13,7 @@ from raytm.cluster.tasks import read_receipts, write_receipt
 from raytm.core.stages import Stage
 from raytm.corpus.files.shards import read_frame, shard_path, write_frame
 from raytm.corpus.groups import Group
-from raytm.corpus.plan import Preparation
+from raytm.corpus.preparation import Preparation
 from raytm.corpus.settings import Corpus
 
 if TYPE_CHECKING:
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 PARTS_PER_BUCKET = 50
 """Bounds the hashes that one task holds, at five million."""
+_OF_PAIRS = ["pair_hash", "twin_hash"]
+"""One shuffle takes both. A part has the second only if it is to lose its near-duplicates."""
 Kind = Literal["duplicates", "corrected"]
 
 
@@ -40,32 +42,35 @@ def replaced_path(stage: Stage, kind: Kind, part: int) -> Path:
 
 
 def _repeats(hashes: pl.DataFrame) -> pl.DataFrame:
-    """The rows whose pair is in a part of higher rank, or in an earlier row of the same rank."""
+    """The rows whose hash is in a part of higher rank, or in an earlier row of the same rank."""
     ordered = hashes.sort(-pl.col("rank"), "part", "line")
-    return ordered.filter(~pl.col("pair_hash").is_first_distinct())
+    return ordered.filter(~pl.col("hash").is_first_distinct())
 
 
 def _corrected(hashes: pl.DataFrame) -> pl.DataFrame:
     """The rows whose source is in a part of higher rank."""
-    return hashes.filter(pl.col("rank") < pl.col("rank").max().over("source_hash"))
+    return hashes.filter(pl.col("rank") < pl.col("rank").max().over("hash"))
 
 
 def find_replaced(stage: Stage, kind: Kind, ranks: Sequence[float], cluster: Cluster) -> list[int]:
     """Write the lines of this kind for each part that has any, and return those parts."""
-    key, find = ("pair_hash", _repeats) if kind == "duplicates" else ("source_hash", _corrected)
+    keys, find = (_OF_PAIRS, _repeats) if kind == "duplicates" else (["source_hash"], _corrected)
     buckets = 1 + len(ranks) // PARTS_PER_BUCKET
 
     def read_hashes(part: int) -> pyarrow.Table:
-        hashes = read_frame(hashes_path(stage, part)).select("line", key)
-        return hashes.with_columns(part=part, bucket=pl.col(key) % buckets).to_arrow()
+        rows = read_frame(hashes_path(stage, part))
+        hashes = pl.concat(
+            rows.select("line", hash=key, is_near=key == "twin_hash") for key in keys if key in rows
+        )
+        return hashes.with_columns(part=part, bucket=pl.col("hash") % buckets).to_arrow()
 
     def find_lines(bucket: pyarrow.Table) -> pyarrow.Table:
         hashes = pl.DataFrame(bucket)
         hashes = hashes.with_columns(rank=pl.Series(ranks, dtype=pl.Float64)[hashes["part"]])
-        return find(hashes).select("part", "line").to_arrow()
+        return find(hashes).select("part", "line", "is_near").to_arrow()
 
     def write_lines(found: pyarrow.Table) -> pyarrow.Table:
-        lines = pl.DataFrame(found).select("line").sort("line")
+        lines = pl.DataFrame(found).select("line", "is_near").sort("line", "is_near")
         write_frame(lines, replaced_path(stage, kind, found["part"][0].as_py()))
         return found.select(["part"]).slice(0, 1)
 

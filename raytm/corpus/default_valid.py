@@ -14,7 +14,7 @@ from raytm.cluster.tasks import Task, run_tasks
 from raytm.core.stages import Stage
 from raytm.corpus.files.shards import read_frame, shard_path, write_frame
 from raytm.corpus.folder import PAIRS
-from raytm.corpus.plan import Preparation
+from raytm.corpus.preparation import Preparation
 from raytm.corpus.rows.held import Sets, take
 from raytm.corpus.select import Limits, is_selected, read_flags
 from raytm.corpus.settings import Corpus

@@ -47,6 +47,13 @@ class CorpusCounts(BaseModel):
     """Rows with at least one tag."""
 
 
+class FilterSample(BaseModel):
+    """A sample of a corpus, with each pair's `scores`, and the thresholds that were applied."""
+
+    path: str
+    thresholds: dict[str, float]
+
+
 class Encoding(BaseModel):
     """How the rows become subwords."""
 
@@ -70,6 +77,7 @@ class DataManifest(BaseModel):
     """How many training rows hold each source term."""
     coverage: str | None = None
     """The terms without an example, and those that an engine lost."""
+    filters: dict[str, FilterSample] = {}
     encoding: Encoding | None = None
     cache: list[str]
     """Private: the training rows again, with their ids, in a form that workers map into memory."""

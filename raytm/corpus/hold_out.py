@@ -9,8 +9,9 @@ from raytm.core.errors import InputError
 from raytm.corpus.clean import normalise
 from raytm.corpus.default_valid import DEFAULT_VALID, MOST_BY_DEFAULT, default_set, read_candidates
 from raytm.corpus.files.shards import read_frames, shard_path, write_frame
+from raytm.corpus.filters.mending import mend
 from raytm.corpus.folder import PAIRS
-from raytm.corpus.plan import Preparation
+from raytm.corpus.preparation import Preparation
 from raytm.corpus.read import as_hashed, read_batches
 from raytm.corpus.rows.held import Sets, take
 from raytm.corpus.settings import Corpus, NamedFiles
@@ -31,6 +32,8 @@ def _read_set(preparation: Preparation, kind: str, files: NamedFiles) -> pl.Data
     else:
         with as_hashed(files, preparation.stages.hashed(files)):
             pairs = pl.concat(read_batches(preparation.settings, files))
+    # The validation loss is taken on the text itself, while a test set goes through translation.
+    pairs = mend(pairs) if kind == "valid" and preparation.mends else pairs
     pairs = normalise(pairs, source, target).filter(pl.col("source") != "", pl.col("target") != "")
     if pairs.is_empty():
         raise InputError(

@@ -11,6 +11,7 @@ from raytm.cluster.tasks import Task, run_tasks
 from raytm.core.errors import InputError
 from raytm.corpus.files.readers import read_pairs
 from raytm.corpus.files.shards import in_parts, read_frame, shard_path, write_frame
+from raytm.corpus.filters.scoring import judge
 from raytm.corpus.groups import LikeSelection
 from raytm.corpus.plan import DataSettings
 from raytm.corpus.read import as_hashed
@@ -42,8 +43,12 @@ def _read_domain(settings: DataSettings, like: LikeSelection) -> Iterator[pl.Dat
         yield texts.with_columns(pair_hash=hash_texts(joined))
 
 
+def _read(like: LikeSelection, shard: str) -> pl.DataFrame:
+    return judge(read_frame(shard_path(like.before, shard)), like.thresholds)
+
+
 def _usable(like: LikeSelection, shard: str) -> pl.DataFrame:
-    rows = read_frame(shard_path(like.before, shard)).filter(pl.col("reason").is_null())
+    rows = _read(like, shard).filter(pl.col("reason").is_null())
     return rows.select("line", "pair_hash", *like.sides)
 
 
@@ -86,6 +91,6 @@ def select_like(
     limits = find_limits(cluster, like.stage, "rank", sources, lambda sizes: {"like": like.pairs})
     stream_shards(
         cluster,
-        lambda shard: read_frame(shard_path(like.before, shard)),
+        partial(_read, like),
         Step.of("like", dict.fromkeys(shards, like.stage), _leave_out, like, limits["like"]),
     )

@@ -15,7 +15,8 @@ from raytm.corpus.files.shards import read_frame, shard_path, write_frame
 from raytm.corpus.files.snapshot import read_snapshot
 from raytm.corpus.folder import SPAN
 from raytm.corpus.groups import Group
-from raytm.corpus.plan import DataStages, Preparation
+from raytm.corpus.plan import DataStages
+from raytm.corpus.preparation import Preparation
 from raytm.corpus.rows.spans import flatten, mid_sentence, nest
 from raytm.corpus.stream import Step
 from raytm.glossary.columns import ColumnMatcher

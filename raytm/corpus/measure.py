@@ -6,7 +6,7 @@ import polars as pl
 
 from raytm.corpus.files.shards import shard_path, write_frame
 from raytm.corpus.mine import find_mined, read_phrases
-from raytm.corpus.plan import Preparation
+from raytm.corpus.preparation import Preparation
 from raytm.corpus.stream import Step
 from raytm.corpus.subwords import read_vocabulary
 

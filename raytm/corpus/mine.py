@@ -7,7 +7,7 @@ import polars as pl
 from raytm.cluster.tasks import Task
 from raytm.core.stages import Stage
 from raytm.corpus.files.shards import read_frame, read_frames, shard_path, write_frame
-from raytm.corpus.plan import Preparation
+from raytm.corpus.preparation import Preparation
 from raytm.corpus.rows.spans import mid_sentence, nest
 from raytm.corpus.sample import sample_files, thin
 from raytm.glossary.mining import mine_phrases

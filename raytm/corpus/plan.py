@@ -1,6 +1,6 @@
 """What preparation depends on: its settings, and the fingerprinted stages that follow from them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,9 +10,12 @@ from raytm.core.digests import Digests, HashedFile
 from raytm.core.stages import Stage
 from raytm.core.storage import relative
 from raytm.corpus.documents import file_names
-from raytm.corpus.files.shards import in_parts, shard_path
-from raytm.corpus.groups import Group, LikeSelection, Synthesis
-from raytm.corpus.settings import Cleaning, Corpus, DomainText, Holdout, NamedFiles, TermSelection
+from raytm.corpus.files.readers import expand
+from raytm.corpus.files.shards import shard_path
+from raytm.corpus.filters import scoring
+from raytm.corpus.filters.settings import Cleaning, Filters
+from raytm.corpus.groups import Filtering, Group, LikeSelection, Synthesis
+from raytm.corpus.settings import Corpus, DomainText, Holdout, NamedFiles, TermSelection
 from raytm.corpus.weights import Precedence, validation_weights
 from raytm.engines.spec import fingerprint
 from raytm.languages.language import Language
@@ -34,6 +37,7 @@ class DataSettings:
     valid: Sequence[NamedFiles]
     test: Sequence[NamedFiles]
     cleaning: Cleaning
+    filters: Filters
     subwords: SubwordSettings
     tagging: TaggingSettings
     init: ModelSpec | None
@@ -63,7 +67,7 @@ class DataStages:
         self._settings, self._digests, self._root = settings, digests, output / "stages"
         self._terms, corpora = xxhash.xxh3_128_hexdigest(glossary), settings.corpora
         self._hashed: dict[str, list[HashedFile]] = {}
-        self._counting = counting = word_estimates(settings.source, settings.target)
+        self._counting = word_estimates(settings.source, settings.target)
         self.synthetic: dict[str, Synthesis] = {}
         """By a corpus's name, or by valid/NAME and test/NAME."""
         self.like: dict[str, LikeSelection] = {}
@@ -72,13 +76,12 @@ class DataStages:
             c.name: self._synthesis(c.name, c, c.select.by_terms) if c.engine else self.read[c.name]
             for c in corpora
         }
-        self.clean = {
-            n: self._stage("clean", self.pairs[n], settings.cleaning, *counting) for n in self.pairs
-        }
-        self.usable = dict(self.clean)
+        self.filtering = {c.name: self._filtering(c) for c in corpora}
+        self.usable = {name: each.stage for name, each in self.filtering.items()}
         """What `split` reads of each corpus."""
         for corpus in (corpus for corpus in corpora if not corpus.engine):
-            if like := self._like(corpus, self.clean[corpus.name]):
+            filtering = self.filtering[corpus.name]
+            if like := self._like(corpus, filtering.stage, filtering):
                 self.usable[corpus.name] = like.stage
         self.sets = [
             [
@@ -111,7 +114,7 @@ class DataStages:
         self.mine = self._stage("mine", split, settings.tagging.mining, *lemmas)
         self.groups = [self._group(first, Precedence.of(first), split)]
         if late:
-            usable, precedence = [self.usable[c.name] for c in late], Precedence.of(first, late)
+            usable, precedence = self._judged(late), Precedence.of(first, late)
             later = self._stage("split", split, *usable, *precedence.inputs())
             self.groups.append(self._group(late, precedence, later))
 
@@ -127,8 +130,31 @@ class DataStages:
     def _stage(self, kind: str, *inputs: object) -> Stage:
         return Stage.of(self._root / kind, *inputs)
 
+    def _filtering(self, corpus: Corpus) -> Filtering:
+        settings, pairs = self._settings, self.pairs[corpus.name]
+        filters, cleaning = corpus.filters_under(settings.filters), settings.cleaning
+        scorer = scoring.Scorer((settings.source, settings.target), filters)
+        stage = self._stage("clean", pairs, cleaning, *self._counting)
+        if scorer.is_on:
+            custom = [(each.function, self._digest(each.path)) for each in filters.custom or ()]
+            work = scoring.VERSION, filters.is_on("mend"), scorer.learns, custom
+            stage = self._stage("filter", pairs, work, *self._counting)
+        if corpus.is_copied:
+            cleaning = cleaning.model_copy(update={"drop_identical": False})
+        return Filtering(scorer, scoring.thresholds_of(cleaning, filters), pairs, stage)
+
+    def _digest(self, path: Path) -> str:
+        digest = self._digests.of(expand(path)[0])
+        self._hashed[str(path)] = [self._digests.hashed[path]]
+        return digest
+
+    def _judged(self, corpora: Sequence[Corpus]) -> list[object]:
+        """What decides which pairs of these corpora are usable."""
+        names = [corpus.name for corpus in corpora]
+        return [each for n in names for each in (self.usable[n], *self.filtering[n].inputs())]
+
     def _split(self, corpora: Sequence[Corpus]) -> Stage:
-        usable = [self.usable[c.name] for c in corpora]
+        usable = self._judged(corpora)
         held = [c.holdout.model_dump(exclude_none=True) for c in corpora]
         inputs = [*usable, self._settings.seed, held, self.sets, *self._counting]
         # The stage keeps its name where the default set is an even draw from all the corpora.
@@ -137,13 +163,17 @@ class DataStages:
         mirror = [self.mirrored, self.mirrors_selection] if self.mirrored and not is_even else []
         return self._stage("split", *inputs, *mirror, *Precedence.of(corpora).inputs())
 
-    def _like(self, corpus: Corpus, before: Stage) -> LikeSelection | None:
+    def _like(
+        self, corpus: Corpus, before: Stage, filtering: Filtering | None = None
+    ) -> LikeSelection | None:
         settings, pairs = self._settings, corpus.select.pairs or 0
         if not (domain := corpus.domain_among([*settings.corpora, *settings.valid])):
             return None
         sides = {side: getattr(settings, side) for side in domain.sides if side in corpus.sides}
-        stage = self._stage("like", before, self._content(domain), [*sides], pairs, settings.seed)
-        like = LikeSelection(domain, self.hashed(domain), sides, pairs, before, stage)
+        thresholds, judging = (filtering.thresholds, filtering.inputs()) if filtering else ({}, [])
+        inputs = before, self._content(domain), [*sides], pairs, settings.seed, *judging
+        stage = self._stage("like", *inputs)
+        like = LikeSelection(domain, self.hashed(domain), sides, pairs, before, thresholds, stage)
         return self.like.setdefault(corpus.name, like)
 
     def _content(self, files: NamedFiles | DomainText) -> object:
@@ -220,7 +250,7 @@ class DataStages:
     def named(self) -> dict[str, Stage]:
         named = {f"read {corpus}": stage for corpus, stage in self.read.items()}
         named |= {f"synthesize {key}": each.pairs for key, each in self.synthetic.items()}
-        named |= {f"clean {corpus}": stage for corpus, stage in self.clean.items()}
+        named |= {f"clean {corpus}": each.stage for corpus, each in self.filtering.items()}
         named |= {f"like {corpus}": each.stage for corpus, each in self.like.items()}
         first, *late = self.groups
         named["split"] = first.split
@@ -241,28 +271,3 @@ class DataStages:
 
 def _patterns(files: NamedFiles | DomainText) -> str:
     return f"{files.path} {files.source} {files.target}"
-
-
-@dataclass(frozen=True)
-class Preparation:
-    """What the stages after `read` are told."""
-
-    settings: DataSettings
-    stages: DataStages
-    shards: dict[str, list[str]]
-    """The names of each corpus's shards."""
-
-    def parts(self, corpora: Sequence[Corpus]) -> list[tuple[Corpus, list[str]]]:
-        return [(corpus, part) for corpus in corpora for part in in_parts(self.shards[corpus.name])]
-
-    def corpus_of(self, shard: str) -> Corpus:
-        name = shard.rpartition("-")[0]
-        return next(corpus for corpus in self.settings.corpora if corpus.name == name)
-
-    def group_of(self, shard: str) -> Group:
-        return self.stages.group_of(self.corpus_of(shard).name)
-
-    def by_shard(self, stage: Callable[[str], Stage]) -> dict[str, Stage]:
-        """Each shard of the corpora, with the stage that this gives for its corpus's name."""
-        names = (corpus.name for corpus in self.settings.corpora)
-        return {shard: stage(name) for name in names for shard in self.shards[name]}

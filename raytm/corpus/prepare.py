@@ -13,14 +13,15 @@ from raytm.core.storage import copy_file, write_bytes
 from raytm.corpus.clean import clean_corpora
 from raytm.corpus.coverage import COVERAGE_FILE, Coverage, coverage_task
 from raytm.corpus.default_valid import DEFAULT_VALID, hold_out_selected
-from raytm.corpus.files.shards import check_frame, read_frame
-from raytm.corpus.folder import CorpusCounts, DataManifest, Encoding
+from raytm.corpus.files.shards import check_frame, read_frame, write_frame
+from raytm.corpus.folder import CorpusCounts, DataManifest, Encoding, FilterSample
 from raytm.corpus.hold_out import SetNames
 from raytm.corpus.like import select_like
 from raytm.corpus.match import matching_step
 from raytm.corpus.measure import measuring_step
 from raytm.corpus.mine import mining_task
-from raytm.corpus.plan import DataSettings, DataStages, Preparation
+from raytm.corpus.plan import DataSettings, DataStages
+from raytm.corpus.preparation import Preparation
 from raytm.corpus.read import read_corpora
 from raytm.corpus.sample import sampling_tasks
 from raytm.corpus.select import select_pairs
@@ -39,11 +40,11 @@ def prepare(settings: DataSettings, stages: DataStages, glossary: bytes, cluster
     for key in stages.synthetic:
         synthesize(settings, stages, key, shards[key], cluster)
     preparation = Preparation(settings, stages, shards)
-    clean_corpora(preparation, cluster)
+    apostrophe = clean_corpora(preparation, cluster)
     for name, like in stages.like.items():
         if name not in stages.synthetic:
             select_like(settings, like, shards[name], cluster)
-    sets, total = split_corpora(preparation, cluster)
+    sets, total = split_corpora(preparation, apostrophe, cluster)
     if settings.corpora:
         if not (stages.vocabulary.done and stages.mine.done):
             run_tasks(cluster, "sample", sampling_tasks(preparation, total))
@@ -98,6 +99,11 @@ def _manifest(
         for name in VOCABULARY_FILES:
             if (path := stages.vocabulary.folder / name).exists():
                 copy_file(path, stages.data.folder / encoding.vocabulary / name)
+    samples = {}
+    for name, each in stages.filtering.items():
+        if each.scorer.is_on:
+            samples[name] = FilterSample(path=f"filters/{name}.parquet", thresholds=each.thresholds)
+            write_frame(read_frame(each.sample), stages.data.folder / samples[name].path)
     return DataManifest(
         corpora=corpora,
         train=[f"train/{shard}.parquet" for shard in counts],
@@ -106,6 +112,7 @@ def _manifest(
         test={name: f"test/{name}.parquet" for name in sets["test"]},
         terms="terms.parquet",
         coverage=COVERAGE_FILE,
+        filters=samples,
         encoding=encoding,
         cache=[f"cache/{shard}.arrow" for shard in counts],
     )
@@ -116,6 +123,7 @@ def check_data(data: Stage) -> DataManifest:
     manifest = DataManifest.of(data)
     frames = [*manifest.train, *manifest.cache, *manifest.rejected, manifest.terms]
     frames += [*manifest.valid.values(), *manifest.test.values()]
+    frames += [each.path for each in manifest.filters.values()]
     with ThreadPoolExecutor(32) as pool:
         list(pool.map(check_frame, (data.folder / path for path in frames)))
     if manifest.coverage:

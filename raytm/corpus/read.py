@@ -21,7 +21,7 @@ from raytm.corpus.plan import DataSettings, DataStages
 from raytm.corpus.settings import Corpus, NamedFiles
 
 
-def _batches(name: str, pairs: Iterator[Pair], size: int) -> Iterator[pl.DataFrame]:
+def in_batches(name: str, pairs: Iterator[Pair], size: int) -> Iterator[pl.DataFrame]:
     while rows := list(islice(pairs, size)):
         yield pl.DataFrame(
             [[name] * len(rows), *map(list, zip(*rows, strict=True))], PAIRS, orient="col"
@@ -47,7 +47,7 @@ def read_batches(settings: DataSettings, corpus: NamedFiles) -> Iterator[pl.Data
     sides, empty = ["target"] if corpus.back_translates(target) else ["source", "target"], True
     sides = ["source"] if corpus.is_distilled else sides
     pairs = read_pairs(corpus, *corpus.written_in(source, target))
-    for batch in _batches(corpus.name, pairs, settings.shard_pairs):
+    for batch in in_batches(corpus.name, pairs, settings.shard_pairs):
         empty = (
             empty and batch.filter(pl.all_horizontal(pl.col(sides).str.contains(r"\S"))).is_empty()
         )
@@ -87,7 +87,7 @@ def _read_part(
 ) -> list[str]:
     with unchanged(part.files):
         pairs = part.pairs(corpus, *corpus.written_in(settings.source, settings.target))
-        batches = _batches(corpus.name, pairs, settings.shard_pairs)
+        batches = in_batches(corpus.name, pairs, settings.shard_pairs)
         return _write_shards(corpus.name, batches, stage, first)
 
 

@@ -6,7 +6,7 @@ import polars as pl
 
 from raytm.cluster.tasks import Task
 from raytm.corpus.files.shards import read_frames, shard_path, write_frame
-from raytm.corpus.plan import Preparation
+from raytm.corpus.preparation import Preparation
 from raytm.corpus.rows.draws import EVERY, draw
 from raytm.corpus.settings import Corpus
 

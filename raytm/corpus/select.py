@@ -14,7 +14,7 @@ from raytm.cluster.cluster import Cluster
 from raytm.cluster.tasks import Task, run_tasks
 from raytm.core.stages import Stage
 from raytm.corpus.files.shards import read_frame, shard_path
-from raytm.corpus.plan import Preparation
+from raytm.corpus.preparation import Preparation
 from raytm.corpus.rows import ranking
 from raytm.corpus.rows.draws import EVERY, draw
 from raytm.corpus.rows.ranking import Draws

@@ -1,4 +1,4 @@
-"""The recipe's `corpora`, `valid`, `test` and `cleaning` sections."""
+"""The recipe's `corpora`, `valid` and `test` sections."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -9,12 +9,14 @@ from pydantic import AliasChoices, Field, NonNegativeInt, PositiveInt, model_val
 from raytm.core.errors import InputError
 from raytm.core.settings import Section
 from raytm.corpus.files.readers import CorpusFiles
+from raytm.corpus.filters.settings import Filters, FilterSettings
 from raytm.engines.spec import UNKNOWN_LANGUAGE, EngineChain, pin_engine
 from raytm.formats.bilingual import MAX_COLUMNS
 from raytm.languages.language import Language
 from raytm.translation.modes import MAX_BEAM
 
 Name = Annotated[str, Field(pattern=r"^\w[\w.-]*$", max_length=100)]
+_OF_A_COPY = Filters(swapped=False, untranslated=False, source_language=False)
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -163,6 +165,8 @@ class Corpus(NamedFiles):
     """The fractions of training between which it is used, such as [0, 0.7] for early only."""
     corrects: bool | None = None
     """Whether its pairs replace others with the same source. By default, if weight is above 1."""
+    filters: FilterSettings = Filters()
+    """Keys that differ from the recipe's `filters`, or false for none."""
     holdout: Holdout = Holdout()
     """Pairs to set aside as a validation or test set with this corpus's name."""
 
@@ -182,6 +186,10 @@ class Corpus(NamedFiles):
         if self.holdout.by not in (None, "file") and not self.path:
             raise ValueError("only a table in `path` has columns; set holdout.by to file")
         return self
+
+    def filters_under(self, recipe: Filters) -> Filters:
+        filters = self.filters.over(recipe)
+        return _OF_A_COPY.over(filters) if self.is_copied else filters
 
     @property
     def copies(self) -> int:
@@ -221,12 +229,3 @@ class Corpus(NamedFiles):
                 "the other side"
             )
         return found
-
-
-class Cleaning(Section):
-    max_words: PositiveInt = 200
-    """The most words on either side. Two Chinese characters count as a word."""
-    max_ratio: float = Field(3, ge=1)
-    """The most times that one side may be longer than the other, in words."""
-    drop_identical: bool = False
-    """Reject pairs whose target is their source."""

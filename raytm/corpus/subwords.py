@@ -5,7 +5,7 @@ from pathlib import Path
 from raytm.cluster.tasks import Task
 from raytm.core.records import reading
 from raytm.corpus.files.shards import read_frames
-from raytm.corpus.plan import Preparation
+from raytm.corpus.preparation import Preparation
 from raytm.corpus.sample import sample_files
 from raytm.model.loading import open_model
 from raytm.model.vocabulary import Vocabulary, learn_vocabulary

@@ -8,9 +8,9 @@ import polars as pl
 from pydantic_core import to_jsonable_python
 
 from raytm.core.stages import fingerprint_of
-from raytm.corpus.clean import is_too_long
 from raytm.corpus.files.shards import read_frame, read_frames, shard_path, write_frame
 from raytm.corpus.files.snapshot import read_snapshot, target_matcher
+from raytm.corpus.filters.sizes import is_too_long
 from raytm.corpus.folder import PAIRS
 from raytm.corpus.groups import Synthesis
 from raytm.corpus.plan import DataSettings

@@ -11,7 +11,7 @@ import polars as pl
 from raytm.cluster.cluster import Cluster
 from raytm.cluster.tasks import Task, run_tasks
 from raytm.core.errors import InputError
-from raytm.corpus.clean import normalise
+from raytm.corpus.clean import with_hashes
 from raytm.corpus.coverage import write_shard_coverage
 from raytm.corpus.default_valid import DEFAULT_VALID
 from raytm.corpus.files.shards import read_frame, shard_path, write_frame
@@ -19,7 +19,7 @@ from raytm.corpus.folder import PAIRS, REJECTED, ROWS
 from raytm.corpus.hold_out import SetNames
 from raytm.corpus.match import match_all
 from raytm.corpus.measure import measure
-from raytm.corpus.plan import Preparation
+from raytm.corpus.preparation import Preparation
 from raytm.corpus.rows.draws import draw, limit_for
 from raytm.corpus.rows.held import overlaps
 from raytm.corpus.rows.ranking import Draws, find_limits
@@ -136,13 +136,16 @@ def _part_draws(
     return tagging_draws(repeat(pairs, corpus.copies, seed))
 
 
-def _reasons(preparation: Preparation, pairs: pl.DataFrame, select: Limits) -> pl.Expr:
+def _reasons(
+    preparation: Preparation, corpus: Corpus, pairs: pl.DataFrame, select: Limits
+) -> pl.Expr:
     """Why each of a shard's kept pairs becomes no row after all. It is null for those that do."""
     settings, stages = preparation.settings, preparation.stages
     tests = {"not_selected": pl.Series(~is_selected(pairs, select, settings.seed))}
     if stages.mirrors_selection:
-        hashed = normalise(pairs.select(*PAIRS), settings.source, settings.target)
-        tests["in_valid"] = overlaps(hashed, read_frame(stages.set_path("valid", DEFAULT_VALID)))
+        valid = read_frame(stages.set_path("valid", DEFAULT_VALID))
+        tests["in_valid"] = overlaps(with_hashes(pairs.select(*PAIRS)), valid)
+        tests["near_copy"] = preparation.near_copies(corpus, pairs["source"], valid["source"])
     return pl.coalesce(pl.when(test).then(pl.lit(reason)) for reason, test in tests.items())
 
 
@@ -156,7 +159,7 @@ def _tag_shard(
     """Write a shard's rows and its rejected pairs, and count them."""
     settings, stages, data = preparation.settings, preparation.stages, preparation.stages.data
     corpus = preparation.corpus_of(shard)
-    pairs = pairs.with_columns(reason=_reasons(preparation, pairs, select[corpus.name]))
+    pairs = pairs.with_columns(reason=_reasons(preparation, corpus, pairs, select[corpus.name]))
     earlier = read_frame(shard_path(stages.group_of(corpus.name).split, f"rejected/{shard}"))
     rejected = pl.concat([earlier, pairs.drop_nulls("reason").select(*REJECTED)]).sort("line")
     pairs = pairs.filter(pl.col("reason").is_null())

@@ -7,8 +7,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, NonNegativeInt, PrivateAttr, model_validator
 
 from raytm.core.settings import Location, Section, listed
+from raytm.corpus.filters.settings import Cleaning, Filters, FilterSettings
 from raytm.corpus.plan import DataSettings
-from raytm.corpus.settings import Cleaning, Corpus, NamedFiles, TestSet
+from raytm.corpus.settings import Corpus, NamedFiles, TestSet
 from raytm.engines.spec import pin_engine
 from raytm.evaluation.settings import MODEL_SYSTEM, EvaluationSettings, System
 from raytm.glossary.files import GlossaryFile
@@ -42,6 +43,8 @@ class Recipe(Section):
     valid: list[NamedFiles] = Field([])
     test: list[TestSet] = Field([])
     cleaning: Cleaning = Cleaning()
+    filters: FilterSettings = Filters()
+    """False turns them all off."""
     tagging: TaggingSettings = TaggingSettings()
     subwords: SubwordSettings = SubwordSettings()
     model: ModelSettings = ModelSettings()
@@ -138,6 +141,7 @@ class Recipe(Section):
             valid=self.valid,
             test=self.test,
             cleaning=self.cleaning,
+            filters=self.filters,
             subwords=self.subwords,
             tagging=self.tagging,
             init=self.model.init,

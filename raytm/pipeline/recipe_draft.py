@@ -24,6 +24,7 @@ _BARE_VARIABLE = re.compile(r"(?<=: )\$\{\w+\}(?= *[,}])")
 _PATH_KEY = re.compile(
     r"output|glossary(\.\d+)?(\.path)?|(corpora|valid|test)\.\d+"
     r"(\.select\.like)?\.(path|source|target)"
+    r"|(corpora\.\d+\.)?filters\.custom(\.\d+)?\.path"
 )
 _ENGINE = r"(model\.init|(corpora|valid|test|systems)\.\d+\.engine(\.\d+)?)"
 _ENGINE_KEY, _ENGINE_PATH_KEY = re.compile(_ENGINE), re.compile(rf"{_ENGINE}\.(path|folder|cache)")

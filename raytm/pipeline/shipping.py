@@ -15,7 +15,7 @@ from raytm.pipeline.recipe_file import flatten_recipe
 
 RECIPE_FILE = "recipe.yaml"
 MAX_SHIPPED_BYTES = 50_000_000
-_INPUTS = ("glossary", "corpora", "valid", "test")
+_INPUTS = ("glossary", "corpora", "valid", "test", "filters")
 
 
 class _JobFolder:

@@ -1,12 +1,14 @@
-"""Learning curves, as the coordinates of an SVG."""
+"""Learning curves and histograms, as the coordinates of an SVG."""
 
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, 440, 12, 200
-_MOST_POINTS = 400
+_MOST_POINTS, _BARS = 400, 50
 Points = Sequence[tuple[float, float]]
 
 
@@ -52,4 +54,41 @@ def plot(title: str, lines: Mapping[str, Points]) -> Chart:
             for name, line in lines.items()
             if line
         },
+    )
+
+
+def histogram(title: str, scores: np.ndarray, threshold: float) -> Chart:
+    """The bars that pass and fail, and the threshold. Outliers join the bars at the ends."""
+    low, high = np.quantile(scores, [0.01, 0.999])
+    is_count = bool((scores == scores.round()).all())
+    low, high = (
+        min(low, threshold) - is_count / 2,
+        max(high, threshold + max(is_count, abs(threshold) / 10)),
+    )
+    across = _round_values(low, high, 1 if is_count else 0.01)
+    width = (across[-1] - across[0]) / _BARS
+    width = math.ceil(width) if is_count else width
+    # No bar straddles the threshold, and a count stands in the middle of its bar.
+    edge = math.floor(threshold) + 0.5 if is_count else threshold
+    bars = np.ceil((scores.clip(across[0] + width / 100, across[-1]) - edge) / width)
+    places, counts = np.unique(bars, return_counts=True)
+    powers = range(math.ceil(math.log10(counts.max() + 1)) + 1)
+
+    def x(score: float) -> float:
+        share = (score - across[0]) / (across[-1] - across[0])
+        return round(_LEFT + (_RIGHT - _LEFT) * float(np.clip(share, 0, 1)), 1)
+
+    def y(count: float) -> float:
+        return round(_BOTTOM - (_BOTTOM - _TOP) * math.log10(3 * count) / (powers[-1] + 0.5), 1)
+
+    lines: dict[str, list[tuple[float, float]]] = {"passing": [], "failing": []}
+    for place, count in zip(places, counts, strict=True):
+        left, right = x(edge + (place - 1) * width), x(edge + place * width)
+        corners = (left, _BOTTOM), (left, y(count)), (right, y(count)), (right, _BOTTOM)
+        lines["failing" if place > 0 else "passing"] += corners
+    return Chart(
+        title,
+        [Tick(x(score), f"{score:.4g}") for score in across],
+        [Tick(y(10**power), f"{10**power:,}") for power in powers],
+        lines | {"threshold": [(x(edge), _TOP), (x(edge), _BOTTOM)]},
     )

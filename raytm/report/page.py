@@ -13,7 +13,8 @@ import jinja2
 from raytm.core.stages import Stage, fingerprint_of
 from raytm.core.storage import relative, write_bytes
 from raytm.corpus.files.shards import read_frame
-from raytm.corpus.folder import DataManifest
+from raytm.corpus.filters.reasons import meaning_of
+from raytm.corpus.folder import DataManifest, FilterSample
 from raytm.evaluation.folder import read_costs, read_scores, with_sentences
 from raytm.evaluation.settings import MODEL_SYSTEM
 from raytm.glossary.glossary import Glossary
@@ -21,6 +22,7 @@ from raytm.glossary.review import describe_changes
 from raytm.model.versions import Verdict
 from raytm.report import terms
 from raytm.report.charts import Chart, plot
+from raytm.report.histograms import ScorePlot, plot_scores
 from raytm.training.history import History
 
 _SEARCHED_SHARDS, _REJECTED_EXAMPLES, _MOST_CHANGES = 20, 3, 500
@@ -74,6 +76,8 @@ def _render(inputs: ReportInputs) -> str:
         **vars(inputs),
         corpora=manifest.corpora,
         rejected=_rejected(data, manifest),
+        meaning_of=meaning_of,
+        filters={name: _filters(data, each) for name, each in manifest.filters.items()},
         history=history,
         charts=_charts(history) if history else [],
         on=file.on,
@@ -104,6 +108,11 @@ def _rejected(data: Stage, manifest: DataManifest) -> list[tuple[str, int, list[
                 if found[row["reason"]] <= _REJECTED_EXAMPLES:
                     examples[row["reason"]].append(row)
     return [(reason, count, examples[reason]) for reason, count in counts.most_common()]
+
+
+def _filters(data: Stage, sample: FilterSample) -> tuple[int, list[ScorePlot]]:
+    pairs = read_frame(data.folder / sample.path)
+    return len(pairs), plot_scores(pairs, sample.thresholds)
 
 
 def _charts(history: History) -> list[Chart]:

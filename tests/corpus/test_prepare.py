@@ -41,7 +41,7 @@ def mixed(cluster, write_recipe, tmp_path_factory):
         folder,
         pairs=1000,
         corpora=[
-            {"name": "odd", "source": "a.en.gz", "target": "a.fr", "repeat": 2},
+            {"name": "odd", "source": "a.en.gz", "target": "a.fr", "repeat": 2, "filters": False},
             {
                 "name": "main",
                 "path": "corpus.tsv",
@@ -170,7 +170,7 @@ def test_a_tag_holds_the_dictionary_form_in_the_recipes_script(
     write_recipe, tmp_path, language, entry, target, expected, converted
 ):
     languages = {"source": "en", "target": language}
-    recipe = write_recipe(tmp_path, languages=languages, tagging={"share": 1})
+    recipe = write_recipe(tmp_path, languages=languages, tagging={"share": 1}, filters=False)
     lines = [f"A dry cough, case {i}\t{target} {i}\n" for i in range(20)]
     (tmp_path / "corpus.tsv").write_text("".join(lines), encoding="utf-8")
     (tmp_path / "glossary.csv").write_text(f"dry cough,{entry}\n", encoding="utf-8")

@@ -60,7 +60,8 @@ def test_validation_follows_the_weights_and_a_correction_replaces_the_old_target
     assert valid.keys() == {"general", "domain"}
     assert valid["domain"] > 2 * valid["general"]
     assert counts(data["train"])["fix"] == 610
-    rejected = data["rejected"].filter(corpus="general").filter(pl.col("reason") != "in_valid")
+    held = pl.col("reason").is_in(["in_valid", "near_copy"])
+    rejected = data["rejected"].filter(~held, corpus="general")
     assert rejected.select("line", "reason").rows() == [
         *((line, "corrected") for line in range(1, 61)),
         (100, "duplicate"),

@@ -30,6 +30,7 @@ TERMS = "fever,fièvre\ncough,toux\nplague,peste\n"
 @pytest.fixture
 def write(write_recipe, tmp_path):
     def make(*corpora, **keys):
+        keys["filters"] = {"near_duplicate": False, "near_copy": False}
         recipe = write_recipe(tmp_path, pairs=100, corpora=[MAIN, *corpora], **keys)
         counts = {"une fièvre forte": 30, "la toux": 3, "le zona": 4, "rien de spécial": 20}
         lines = [f"{text} numéro {i}" for text, count in counts.items() for i in range(count)]

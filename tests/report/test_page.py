@@ -92,6 +92,7 @@ def test_a_retraining_leads_with_the_verdict_and_text_stays_text(
     recipe = write_recipe(
         tmp_path,
         glossary=["terms.tsv"],
+        filters={"mend": False},
         test=[{"name": "few", "path": "few.tsv"}],
         training={"max_steps": 2, "workers": 1},
         evaluation={"terms": ["off"], "beam": 1},
@@ -103,7 +104,8 @@ def test_a_retraining_leads_with_the_verdict_and_text_stays_text(
         corpus.write(f"{HOSTILE}\tx\n")
     first = raytm.run(recipe).report
     page = visit(first)
-    assert page.locator("dd", has_text=HOSTILE).count() == 3
+    assert page.locator("#data dd, #terms dd", has_text=HOSTILE).count() == 3
+    assert page.locator("#filters dd", has_text=HOSTILE).count() > 0
     assert (page.locator("#gate, img").count(), page.title()) == (0, "run, version 1 · raytm")
 
     (tmp_path / "terms.tsv").write_text("fever\tfièvre\nrash\t<b>x</b>\n", encoding="utf-8")
@@ -113,3 +115,11 @@ def test_a_retraining_leads_with_the_verdict_and_text_stays_text(
     expect(lead).to_contain_text("The gate rejected version 2")
     expect(lead).to_contain_text(re.compile(r"1 added[\s\S]*rash<b>x</b>"))
     assert report_of(tmp_path / "run") == first
+
+
+def test_each_filter_is_plotted_with_the_pairs_nearest_to_its_threshold(visit, trained):
+    figure = visit(report_of(trained)).locator("#filters figure", has_text="too_long")
+    expect(figure.locator("figcaption")).to_contain_text("0.0% over 200")
+    assert figure.locator("polyline.passing").bounding_box()["height"] > 0
+    figure.locator("summary").click()
+    expect(figure.locator("dt").first).to_contain_text("passes at")

@@ -131,6 +131,11 @@ def test_the_second_releases_run_is_whole_and_translates(second_release, command
     assert [entry.source for entry in translator.glossary] == ["fever", "doctor", "nurse", "raytm"]
 
 
+def test_with_the_filters_its_data_and_model_are_made_again(second_release):
+    plan = raytm.run(second_release / "recipe.yaml", dry_run=True, overrides={"filters": True})
+    assert (plan.stages["data"], plan.stages["model"]) == (False, False)
+
+
 def test_an_upgrade_keeps_a_reviewers_edit_in_a_translated_folder(second_release, command):
     engine = "{copy: true, from: en, to: fr}"
     words = "document", engine, "en", "-o", "fr", "--glossary", "terms.csv"

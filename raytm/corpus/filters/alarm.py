@@ -13,7 +13,7 @@ from raytm.corpus.filters.scoring import fails
 from raytm.corpus.filters.words import Batch
 from raytm.languages.language import Language
 
-_FEWEST_PAIRS, _SHOWN_CHARACTERS = 20, 80
+_FEWEST_PAIRS, _SHOWN_CHARACTERS = 20, 45
 
 
 def check_sample(
@@ -31,13 +31,17 @@ def check_sample(
             failed = distinct.filter(fails(each.name, thresholds[each.name]))
             if 2 * len(failed) > len(distinct):
                 first = failed.row(0, named=True)
-                sides = (repr(first[side][:_SHOWN_CHARACTERS]) for side in ("source", "target"))
+                sides = (_excerpt(first[side]) for side in ("source", "target"))
                 raise InputError(
-                    f"{len(failed) / len(distinct):.0%} of {name} fails the filter `{each.name}`, "
-                    f"such as line {first['line']:,}: {' → '.join(sides)}.\n"
+                    f"{len(failed) / len(distinct):.0%} of {name} fails the filter `{each.name}`.\n"
                     f"{each.cause.format(**_findings(Batch.of(failed, languages)))}\n"
+                    f"Line {first['line']:,} is {' → '.join(sides)}.\n"
                     f"If the corpus is right as it is, give it `filters: {{{each.name}: false}}`."
                 )
+
+
+def _excerpt(text: str) -> str:
+    return repr(text[:_SHOWN_CHARACTERS] + "…" * (len(text) > _SHOWN_CHARACTERS))
 
 
 def _findings(batch: Batch) -> dict[str, str]:

@@ -33,7 +33,8 @@ class Alignment(NamedTuple):
     """Of each feature, and then the bias. There are none if the pairs were too few."""
 
 
-_UNLEARNT = Alignment(pl.DataFrame(), pl.DataFrame(), [])
+_NO_LEXICON = pl.DataFrame(schema={"stem": pl.String})
+_UNLEARNT = Alignment(_NO_LEXICON, _NO_LEXICON, [])
 
 
 def _features(

@@ -100,14 +100,14 @@ FILTERS = (
         "shifted",
         lambda given: slippage(given.batch, given.lessons.ratio),
         1.8,
-        "misfit of the nearby lengths, over that a few lines off",
+        "misfit of lengths",
         "{shift}" + _REALIGN,
     ),
     Filter(
         "truncated",
         lambda given: shortfall(given.batch, given.lessons.ratio, given.lessons.freedom),
         CUT_SHORT,
-        "log of the shortfall in length",
+        "log of the shortfall",
         "One side is cut short, as by a limit on a field's length.\nExport the corpus again.",
     ),
     Filter(

@@ -71,7 +71,9 @@ def slippage(batch: Batch, ratio: float) -> np.ndarray:
     best = np.min(others, axis=0).clip(_CLOSE_MISFIT)
     # Sentences that fit no better than any others are shifted further, or were never in order.
     is_unrelated = (own > 0.9 * best) & (_nearby(source) > _SENTENCE)
-    scores[both] = own / np.where(is_unrelated, best.clip(max=_FREE_MISFIT), best)
+    # A shift shows only where the sources vary in length, and so not in a sorted corpus.
+    varied = _nearby(np.abs(misfit(source, np.roll(source, 1), 1))) > _USUAL_MISFIT
+    scores[both] = varied * own / np.where(is_unrelated, best.clip(max=_FREE_MISFIT), best)
     return scores
 
 

@@ -10,7 +10,8 @@ _OTHERS = {
     "in_valid": "a side is in a validation set",
     "in_test": "a side is in a test set",
     "near_copy": "the source is nearly one of a validation or test set",
-    "duplicate": "an earlier pair is the same",
+    "duplicate": "another pair is the same",
+    "corrected": "a corpus of corrections has the same source",
     "flagged": "the teacher’s translation kept a flag",
     "not_selected": "select left it out",
 }

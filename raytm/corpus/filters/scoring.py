@@ -17,6 +17,8 @@ from raytm.languages.columns import tidy_column
 from raytm.languages.language import Language
 
 NEAR_COPY = 90
+VERSION = 1
+"""Raise this when a filter gives other scores, so that corpora are scored again."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,11 @@ class Scorer:
     def learns(self) -> bool:
         """One filter that is on has them all scored, so that switching others scores nothing."""
         return any(map(self.filters.is_on, [*(each.name for each in FILTERS), "near_duplicate"]))
+
+    @property
+    def is_on(self) -> bool:
+        """Whether it does more than apply the limits of the `cleaning` section."""
+        return self.learns or self.filters.is_on("mend") or bool(self.filters.custom)
 
     def normalise(self, pairs: pl.DataFrame) -> pl.DataFrame:
         pairs = mend(pairs) if self.filters.is_on("mend") else pairs
@@ -73,6 +80,8 @@ def fails(name: str, threshold: float) -> pl.Expr:
 
 def judge(scored: pl.DataFrame, thresholds: Mapping[str, float]) -> pl.DataFrame:
     """With a `reason`, which names the first filter that a pair fails, and is null if none."""
+    if "scores" not in scored.columns:
+        return scored  # It was judged when it was written.
     reasons = (pl.when(fails(*each)).then(pl.lit(each[0])) for each in thresholds.items())
     # A synthetic pair may have one already.
     return scored.with_columns(

@@ -1,12 +1,21 @@
 """The recipe's `cleaning` and `filters` sections."""
 
+from collections.abc import Mapping
 from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field, PositiveInt, StrictBool
+from pydantic import BeforeValidator, Field, PositiveInt, StrictBool, model_validator
 
 from raytm.core.settings import Location, Section, listed
 
-Threshold = StrictBool | float | None
+
+def _threshold(value: object) -> object:
+    if isinstance(value, str):
+        raise ValueError("give true, false or a threshold")
+    return value
+
+
+Threshold = Annotated[StrictBool | float | None, BeforeValidator(_threshold)]
+_TAKEN = {"empty", "too_long", "identical", "ratio", "kept", "grounded", "rows", "tagged"}
 
 
 class Cleaning(Section):
@@ -57,13 +66,22 @@ class Filters(Section):
     numbers: Threshold = None
     """A number became another."""
     near_duplicate: bool | None = None
-    """An earlier pair differs only in capitals, punctuation and numbers."""
+    """Another pair differs only in capitals, punctuation and numbers."""
     near_copy: StrictBool | Annotated[float, Field(ge=70, le=100)] | None = None
     """The source is this alike, in percent, to one of a validation or test set."""
     alarm: bool | None = None
     """Stop the run if most of a corpus fails one filter."""
     custom: Annotated[list[CustomFilter], BeforeValidator(listed)] | None = None
     """Your own filters."""
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        taken = _TAKEN | set(Filters.model_fields)
+        for each in self.custom or ():
+            if each.function in taken:
+                raise ValueError(f"the name {each.function} is taken; rename that function")
+            taken.add(each.function)
+        return self
 
     def over(self, base: Self) -> Self:
         """A corpus's filters, with the recipe's for what they leave open."""
@@ -80,6 +98,8 @@ class Filters(Section):
 
 
 def _switched(value: object) -> object:
+    if not isinstance(value, bool | Mapping | Filters):
+        raise ValueError("give true, false, or keys such as {numbers: false}")
     return {"enabled": value} if isinstance(value, bool) else value
 
 

@@ -2,23 +2,17 @@
 
 import numpy as np
 import polars as pl
-import xxhash
 from rapidfuzz import fuzz, process
 from scipy import sparse
 
 from raytm.corpus.filters.words import READ_CHARACTERS, Batch, Words
+from raytm.corpus.rows.draws import hash_texts
 from raytm.languages.columns import as_lists
 
 _FEWEST_WORDS = 4
 _MULTIPLIERS = np.cumprod(np.full(READ_CHARACTERS * 3, 0x9E3779B97F4A7C15, np.uint64))
 _CHANGED_WORDS = 0.2
 _SENTENCES_AT_ONCE = 250
-
-
-def hash_texts(texts: pl.Series) -> pl.Series:
-    return pl.Series(
-        [*map(xxhash.xxh3_64_intdigest, texts.cast(pl.Binary).to_list())], dtype=pl.UInt64
-    )
 
 
 def _hash_rows(words: Words, hashes: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from raytm.pipeline.demo.corpus import FILES, write_demo_data
 
 _RECIPE = """\
 # Written by `raytm demo`. The corpus is synthetic, and is no medical advice.
-# Point glossary, corpora and test at your own files, remove the last three lines, and run:
+# Point glossary, corpora and test at your own files, remove the last four lines, and run:
 #   raytm run recipe.yaml
 version: 1
 languages: {source: en, target: fr}
@@ -16,6 +16,7 @@ output: run
 glossary: [glossary.csv]
 corpora: [{name: synthetic, path: corpus.tsv}]
 test: [{name: synthetic, path: test.tsv}]
+filters: {near_duplicate: false, near_copy: false, misaligned: false}  # Templates are all alike.
 subwords: {size: 600}
 model: {size: tiny}
 training: {gpu: false, max_epochs: 8, max_minutes: 2}

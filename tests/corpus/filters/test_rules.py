@@ -95,3 +95,18 @@ def test_a_function_of_the_users_is_a_filter(filtered, tmp_path):
     path.write_text("def advert(source, target):\n    return [1]\n")
     with pytest.raises(InputError, match=r"rules\.py: the filter advert .* 1 scores for 2 pairs"):
         filtered(pairs, custom={"path": path, "function": "advert"})
+
+
+@pytest.mark.parametrize(
+    ("tag", "source", "target", "reason"),
+    [
+        ("ja", "Application", "アプリケーション", None),
+        ("ja", "Thank you.", "どうもありがとうございました。", None),
+        ("ja", "Restart the computer.", "コンピューターを再起動してください。", None),
+        ("ja", "Yes.", "この薬は一日に二回、食事の後に飲んでください。", "ratio"),
+        ("ja", "Take this medicine twice a day after a meal.", "はい。", "ratio"),
+        ("th", "Thank you.", "ขอบคุณมากนะครับ", None),
+    ],
+)
+def test_words_are_estimated_where_no_spaces_show_them(filtered, tag, source, target, reason):
+    assert filtered([(source, target)], tag, enabled=False)["reason"].to_list() == [reason]

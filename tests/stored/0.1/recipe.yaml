@@ -8,3 +8,4 @@ subwords: {size: 330}
 model: {encoder_layers: 1, decoder_layers: 1, width: 8, feed_forward: 8, heads: 2}
 training: {max_steps: 2, workers: 1}
 evaluation: {terms: [off, tag], beam: 1}
+filters: false  # Added since, as the upgrade step that keeps a run's models.

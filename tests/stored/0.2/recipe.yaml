@@ -9,3 +9,4 @@ model: {encoder_layers: 1, decoder_layers: 1, width: 8, feed_forward: 8, heads: 
 training: {max_steps: 2, workers: 1}
 evaluation: {terms: [off, tag], beam: 1}
 release: {max_bleu_drop: -101, terms: tag}
+filters: false  # Added since, as the upgrade step that keeps a run's models.

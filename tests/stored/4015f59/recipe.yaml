@@ -9,3 +9,4 @@ model: {encoder_layers: 1, decoder_layers: 1, width: 8, feed_forward: 8, heads: 
 training:
   {max_steps: 60, batch_tokens: 200, precision: float32, patience: 100, average_best: 2, workers: 1}
 evaluation: {terms: [off, tag], beam: 1}
+filters: false  # Added since, as the upgrade step that keeps a run's models.
