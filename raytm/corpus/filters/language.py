@@ -73,14 +73,17 @@ def language_scores(batch: Batch, vocabulary: pl.DataFrame) -> LanguageScores:
         if (at := list_of(language)) is not None:
             own[:, side] = np.maximum(own[:, side], listed[:, at])
     evidence = _evidence(np.c_[own, listed])
-    source, target = (words.bag() @ evidence for words in _unshared(batch))
+    unshared = _unshared(batch)
+    source, target = (words.bag() @ evidence for words in unshared)
+    # One word proves nothing: the French for shingles, zona, is far commoner in Spanish.
+    several = [words.sizes > 1 for words in unshared]
     reversal = source[:, 1] - source[:, 0], target[:, 0] - target[:, 1]
     copied = batch.words[1].where(batch.shared[1])
     is_copy = copied.sizes >= _COPIED * np.maximum(*(words.sizes for words in batch.words))
     differ = batch.languages[0].code != batch.languages[1].code
     return LanguageScores(
-        source=source[:, 2:].max(1) - source[:, 0],
-        target=target[:, 2:].max(1) - target[:, 1],
+        source=(source[:, 2:].max(1) - source[:, 0]) * several[0],
+        target=(target[:, 2:].max(1) - target[:, 1]) * several[1],
         swapped=np.where(np.minimum(*reversal) >= 0, sum(reversal), np.minimum(*reversal)) * differ,
         untranslated=copied.bag() @ (evidence[:, 0] - evidence[:, 1]) * is_copy * differ,
     )

@@ -29,6 +29,7 @@ REASONS = [
     ("we saw 14 patients that week", "nous avons vu 14 patients cette semaine", "near_duplicate"),
     ("type 1 diabetes", "diabète de type 1", None),
     ("type 2 diabetes", "diabète de type 2", None),
+    ("shingles", "zona", None),
     ("C", "C", None),
     ("C++", "C++", None),
 ]
