@@ -2,7 +2,7 @@
 
 python benchmarks/repairs.py runs/medical-fr ../shared/data/tico19/dev.en-fr.tsv --columns 2,3
 
-Each mode runs as it is, and plainly: with a beam that does not grow, and no cost for either.
+The mode force also runs plainly: with a beam that does not grow, and no cost for either.
 """
 
 import argparse
@@ -55,23 +55,20 @@ def main() -> None:
     )
     language = Language.of(translator.target)
     print(f"{len(sources):,} lines have a term")
-    for mode in "guarantee", "force":
-        for search, scale in ("plain", 0), ("raytm", 1):
-            with (
-                patch.object(beams, "MAX_EXTRA_WIDTH", beams.MAX_EXTRA_WIDTH * scale),
-                patch.object(beams, "STUCK_ON", beams.STUCK_ON * scale),
-                patch.object(automaton, "SAID_TWICE", automaton.SAID_TWICE * scale),
-            ):
-                started = time.perf_counter()
-                lines = translator.translate(sources, terms=mode)
-                seconds = time.perf_counter() - started
-            triples = zip(lines, sources, references, strict=True)
-            total = sum((faults(*triple, language) for triple in triples), Counter())
-            bleu = corpus_bleu([line.text for line in lines], [references]).score
-            counts = ", ".join(
-                f"{total[key]} {key}" for key in ("forced", "stuck on", "said twice")
-            )
-            print(f"{mode}, {search}: {counts}; BLEU {bleu:.1f}; {seconds:.0f} s", flush=True)
+    for mode, search, scale in ("guarantee", "", 1), ("force", ", plain", 0), ("force", "", 1):
+        with (
+            patch.object(beams, "MAX_EXTRA_WIDTH", beams.MAX_EXTRA_WIDTH * scale),
+            patch.object(beams, "STUCK_ON", beams.STUCK_ON * scale),
+            patch.object(automaton, "SAID_TWICE", automaton.SAID_TWICE * scale),
+        ):
+            started = time.perf_counter()
+            lines = translator.translate(sources, terms=mode)
+            seconds = time.perf_counter() - started
+        triples = zip(lines, sources, references, strict=True)
+        total = sum((faults(*triple, language) for triple in triples), Counter())
+        bleu = corpus_bleu([line.text for line in lines], [references]).score
+        counts = ", ".join(f"{total[key]} {key}" for key in ("forced", "stuck on", "said twice"))
+        print(f"{mode}{search}: {counts}; BLEU {bleu:.1f}; {seconds:.0f} s", flush=True)
 
 
 if __name__ == "__main__":

@@ -32,8 +32,6 @@ class Constraint:
     """Whether a user pointed at these very words, and so settled their class and their sense."""
     shown: Literal["source", "target", "name"] = "source"
     """What the engine reads at its span. For `name`, it hides the target behind one."""
-    forms: tuple[str, ...] = ()
-    """What a search may write for it, if not its spellings."""
     numbers: tuple[int, ...] = ()
     """If it is a count, the numbers that select the wanted plural form, best first."""
 

@@ -121,13 +121,12 @@ class Automaton:
 
         # The one with least choice comes first, so a target that two accept is credited to it.
         can_spell = alphabet.subwords.can_spell
-        possible = (c for c in constraints if any(map(can_spell, c.forms or c.spellings)))
+        possible = (c for c in constraints if any(map(can_spell, c.spellings)))
         self._wanted = sorted(possible, key=lambda c: len(c.targets))
         self._offers: list[list[_Form]] = []
         self._follows: list[set[int]] = []
         for index, constraint in enumerate(self._wanted):
-            forms_wanted = constraint.forms or constraint.spellings
-            targets = [*filter(can_spell, dict.fromkeys(forms_wanted))][:_MAX_TARGETS]
+            targets = [*filter(can_spell, dict.fromkeys(constraint.spellings))][:_MAX_TARGETS]
             is_term = constraint.kind == "term"
             offers = [add(target, SAID_TWICE if is_term else BANNED) for target in targets]
             free_case = is_term and not (

@@ -17,6 +17,8 @@ from raytm.nn.devices import half_precision
 from raytm.nn.shape import Shape
 
 _BATCH_TOKENS, _MOST_THREADS = 1024, 8
+Banned = tuple[tuple[int, ...], ...]
+"""The runs of ids that one translation must not write."""
 
 
 def gpu_batch_tokens(shape: Shape) -> int:
@@ -82,18 +84,22 @@ class CTranslateDecoder:
         count: int = 1,
         prefixes: Sequence[Sequence[int]] = (),
         unknown: bool = False,
+        banned: Sequence[Banned] = (),
     ) -> list[list[Decoded]]:
         """The `count` best translations of each source, best first.
 
-        Each starts with its prefix, if there are any. With `unknown`, they may hold that id.
+        Each starts with its prefix, if there are any, and goes on without its `banned` ids.
+        With `unknown`, they may hold that id.
         """
         pieces, controls = self._vocabulary.target.pieces, self._vocabulary.controls
         given = self._given
         starts = [given + [pieces[each] for each in ids] for ids in prefixes or [()] * len(sources)]
         silent = [[pieces[piece]] for piece in controls.never_written if piece != controls.unknown]
-        order = sorted(range(len(sources)), key=lambda index: -len(sources[index]))
+        # CTranslate2 takes one limit and one list of bans for a batch.
+        bans = banned or [()] * len(sources)
+        order = sorted(range(len(sources)), key=lambda at: (bans[at], -len(sources[at])))
         pending: dict[int, ctranslate2.AsyncTranslationResult] = {}
-        for limit, group in groupby(order, key=lambda index: length_limit(sources[index])):
+        for (limit, ban), group in groupby(order, lambda at: (length_limit(sources[at]), bans[at])):
             indices = list(group)
             results = self._start(
                 [sources[index] for index in indices],
@@ -102,7 +108,7 @@ class CTranslateDecoder:
                 num_hypotheses=min(count, beam),
                 min_decoding_length=1 + len(given),
                 max_decoding_length=limit + len(given),
-                suppress_sequences=silent,
+                suppress_sequences=silent + [[pieces[each] for each in ids] for ids in ban],
                 disable_unk=not unknown,
                 return_end_token=True,
                 return_scores=True,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from threading import Lock
 
-from raytm.decoding.ctranslate import CTranslateDecoder, gpu_batch_tokens
+from raytm.decoding.ctranslate import Banned, CTranslateDecoder, gpu_batch_tokens
 from raytm.model.model import Model
 from raytm.nn.beam_search import beam_search
 from raytm.nn.decoded import Decoded
@@ -12,7 +12,7 @@ _MOST_LOGITS = 2**28
 
 
 class PyTorchDecoder(CTranslateDecoder):
-    """Only the search moves. Alignment, which few lines need, stays on CTranslate2 on the CPU."""
+    """Only the search moves. Alignment and bans, which few lines need, stay on CTranslate2."""
 
     def __init__(self, model: Model, device: str) -> None:
         super().__init__(model)
@@ -26,7 +26,10 @@ class PyTorchDecoder(CTranslateDecoder):
         count: int = 1,
         prefixes: Sequence[Sequence[int]] = (),
         unknown: bool = False,
+        banned: Sequence[Banned] = (),
     ) -> list[list[Decoded]]:
+        if any(banned):
+            return super().decode(sources, beam, count, prefixes, unknown, banned)
         controls, decoded = self._vocabulary.controls, dict[int, list[Decoded]]()
         silent = {*controls.never_written, controls.unknown} - {controls.unknown if unknown else -1}
         controls = controls._replace(never_written=tuple(silent))

@@ -35,9 +35,9 @@ class Abilities:
     copying: bool = False
     """It copies a target that stands in the source in its term's place, or a name for it."""
     continuing: bool = False
-    """It can go on from a segment's prefix."""
+    """It can go on from a segment's prefix, and avoid what it bans."""
     forcing: bool = False
-    """It can search under the constraints, and avoid what a segment bans."""
+    """It can search under the constraints."""
     scoring: bool = False
     """It can score any translation, and its alignment of words is its own."""
     examples: bool = False

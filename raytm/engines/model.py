@@ -112,8 +112,10 @@ class ModelEngine(Engine):
         sources = [self._encode(mask.segment, strategy.tags) for mask in masks]
         encode = self._vocabulary.target.encode
         prefixes = [encode(mask.segment.prefix) if mask.segment.prefix else [] for mask in masks]
+        starts_of = self._vocabulary.target.starts_of
+        banned = [tuple(ids for word in m.segment.banned for ids in starts_of(word)) for m in masks]
         decoded = self._decoder.decode(
-            sources, strategy.beam, strategy.candidates, prefixes, unknown
+            sources, strategy.beam, strategy.candidates, prefixes, unknown, banned
         )
         return self._read_all(sources, decoded, masks)
 

@@ -25,6 +25,7 @@ class PivotEngine(Engine):
         markup = first.abilities.markup and second.abilities.markup
         self.abilities = Abilities(
             markup=markup,
+            continuing=second.abilities.continuing,
             forcing=second.abilities.forcing,
             feedback=second.abilities.feedback,
             remote=first.abilities.remote or second.abilities.remote,
@@ -40,6 +41,8 @@ class PivotEngine(Engine):
                 segment,
                 codes=segment.codes if self.abilities.markup else (),
                 constraints=tuple(each for each in segment.constraints if each.kind != "term"),
+                banned=(),
+                prefix="",
                 feedback=(),
             )
             for segment in segments
@@ -67,7 +70,7 @@ class PivotEngine(Engine):
             for each, place in zip(source.constraints, places, strict=True)
         ]
         constraints.sort(key=lambda each: each.start)
-        return Source(text, (), tuple(constraints), banned=source.banned, feedback=source.feedback)
+        return replace(source, text=text, codes=(), constraints=tuple(constraints), examples=())
 
     def estimate(self, segments: Sequence[Source]) -> TokenUsage:
         return self._first.estimate(segments) + self._second.estimate(segments)

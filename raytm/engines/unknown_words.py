@@ -142,7 +142,7 @@ class UnknownWordMask:
                     " " * (apart and segment.text[done:][:1].isalnum()),
                 )
                 entry = Entry(name, (name,), each.entry.forbidden)
-                each = replace(each, entry=entry, targets=(name,), plural=None, forms=())
+                each = replace(each, entry=entry, targets=(name,), plural=None)
             elif each.kind == "term" and each.shown == "source" and not self._strategy.tags:
                 written = _WORD_OR_SIGN.sub(self._hide_word, written)
             constraints.append(each.at(len(text), len(text) + len(written)))

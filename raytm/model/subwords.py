@@ -20,6 +20,8 @@ TAG_PIECES = ("<S>", "<C>", "</C>", "<MASK>")
 SPACE = "▁"
 UNKNOWN_MARK = "\ufffd"
 """What stands in decoded text for the unknown id."""
+_ENDING = 3
+"""The letters at the end of a longer word that its other forms may not share."""
 
 
 class Subwords(ABC):
@@ -65,6 +67,18 @@ class Subwords(ABC):
         """The ids of a term as it stands inside a sentence."""
         spelled = self._normalise(term)
         return self._split(spelled if self.language.spaced else spelled.lstrip(SPACE))
+
+    def starts_of(self, word: str) -> list[tuple[int, ...]]:
+        """The ids that start a word, after a space and after an apostrophe.
+
+        To ban its last id alone would make a model misspell the word, or inflect it.
+        """
+        starts = []
+        for ids in self.encode_term(word), self._split(self._normalise(word).lstrip(SPACE)):
+            letters = accumulate(len(self.spellings[each].strip(SPACE)) for each in ids)
+            enough = len(word) - _ENDING if len(word) >= 2 * _ENDING else len(word)
+            starts.append(tuple(ids[: 1 + sum(count < enough for count in letters)]))
+        return [each for each in dict.fromkeys(starts) if each]
 
     def can_spell(self, term: str) -> bool:
         """Whether the term has ids that write it, and not 106 for 10⁶."""

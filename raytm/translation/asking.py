@@ -86,6 +86,15 @@ class Asker:
             draft.best = min([*filter(None, [draft.best]), *attempts], key=lambda each: each.rank)
         return choices
 
+    def ask_once(
+        self, asked: Sequence[tuple[Draft, Source]], strategy: Strategy, forcing: bool = False
+    ) -> None:
+        """Ask only what each draft has not been asked yet."""
+        new = [(draft, shown) for draft, shown in asked if (shown, strategy) not in draft.asked]
+        for draft, shown in new:
+            draft.asked.add((shown, strategy))
+        self.ask([draft for draft, _ in new], [shown for _, shown in new], strategy, forcing)
+
     def _may_replace(self, draft: Draft, first: Attempt, other: Attempt) -> bool:
         """A copy of the source with one word changed could pass the check, and is no better."""
         if not first.is_copy or other.placing.violations < first.placing.violations:

@@ -1,11 +1,12 @@
 """A sentence's translations so far, each one assessed, and which of them is the best."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from raytm.checks.assess import Verdict
 from raytm.checks.places import Placing
 from raytm.checks.source import Constraint, Source
-from raytm.engines.engine import Candidate
+from raytm.engines.engine import Candidate, Strategy
 from raytm.segments.results import Flag, TokenUsage, UnappliedTerm
 from raytm.segments.segment import Segment
 
@@ -31,7 +32,7 @@ class Attempt:
     def placing(self) -> Placing:
         return self.verdict.placing
 
-    @property
+    @cached_property
     def flags(self) -> list[Flag]:
         # An engine that threw its answer away has said why.
         is_explained = not self.segment.text and any(each.kind == "empty" for each in self.notes)
@@ -76,6 +77,8 @@ class Draft:
     """The constraints that the engine's own choice did not meet, in any pass."""
     deferred: set[int] = field(default_factory=set)
     """The verbs, of which the engine is not to be told until their own repair has failed."""
+    asked: set[tuple[Source, Strategy]] = field(default_factory=set)
+    """What its repairs have asked the engine."""
     unapplied: list[UnappliedTerm] = field(default_factory=list)
     usage: TokenUsage | None = None
 

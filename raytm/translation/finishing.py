@@ -55,13 +55,16 @@ def finish(
         written = with_codes(engine, [draft.source for draft in drafts], cased)
     finished = []
     for draft, best, (segment, doubts) in zip(drafts, attempts, written, strict=True):
-        verdict = assess(
-            draft.given,
-            segment,
-            languages,
-            forced=best.forced,
-            is_translation=abilities.translating,
-        )
+        is_as_assessed = segment == best.segment and draft.given == draft.source
+        verdict = best.verdict
+        if not is_as_assessed or draft.missed or best.forced or draft.given.codes:
+            verdict = assess(
+                draft.given,
+                segment,
+                languages,
+                forced=best.forced,
+                is_translation=abilities.translating,
+            )
         notes = *best.notes, *doubts
         flags, candidate = replace(best, verdict=verdict, notes=notes).flags, best.candidate
         confidence = None if candidate.score is None else exp(candidate.score / candidate.subwords)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from raytm.checks.applying import class_of, reason_against
 from raytm.checks.source import Constraint
@@ -21,29 +21,66 @@ if TYPE_CHECKING:
 
 _OWN_SHARE = 0.4
 """A word translates a term if at least this share of its alignment is to the term's words."""
+_NEAREST_WORDS = 2
+
+
+class Slots(NamedTuple):
+    """Where a translation could take a constraint."""
+
+    own: Span | None = None
+    """The words that stand for it alone."""
+    gaps: tuple[int, ...] = ()
+    """The edges of the words that are most aligned with it."""
+
+
+def _align(
+    asker: Asker, drafts: Sequence[Draft]
+) -> list[tuple[tuple["Words", "Words"], "np.ndarray", "np.ndarray"]]:
+    """For each best attempt: both sides' words, the model's attention, and that sharpened."""
+    if not drafts:
+        return []
+    # This imports NumPy, which plain text can start without.
+    from raytm.translation.alignment import sharpen, split_words
+
+    sides = [(d.source, d.best.segment.text, d.best.placing.places) for d in drafts if d.best]
+    pairs = [split_words(*each) for each in sides]
+    return [
+        (words, table, sharpen(table, words, source, places))
+        for (source, _, places), words, table in zip(
+            sides, pairs, asker.engine.align(pairs), strict=True
+        )
+    ]
 
 
 def find_own_words(
     asker: Asker, asked: Sequence[tuple[Draft, Sequence[int]]]
 ) -> list[dict[int, Span]]:
     """For some constraints of each draft, the words that stand for them in its best attempt."""
-    if not asked:
-        return []
-    # This imports NumPy, which plain text can start without.
-    from raytm.translation.alignment import sharpen, split_words
-
-    sides = [(d.source, d.best.segment.text, d.best.placing.places) for d, _ in asked if d.best]
-    pairs, found = [split_words(*each) for each in sides], []
-    for (_, indices), (source, _, places), words, table in zip(
-        asked, sides, pairs, asker.engine.align(pairs), strict=True
-    ):
-        weights = sharpen(table, words, source, places)
-        spans = (
-            _own_span(words, table, weights, source.constraints[index], asker.languages)
+    return [
+        {
+            index: span
             for index in indices
+            if (span := _own_span(*aligned, draft.source.constraints[index], asker.languages))
+        }
+        for (draft, indices), aligned in zip(
+            asked, _align(asker, [draft for draft, _ in asked]), strict=True
         )
-        found.append({index: span for index, span in zip(indices, spans, strict=True) if span})
-    return found
+    ]
+
+
+def find_slots(asker: Asker, asked: Sequence[tuple[Draft, int]]) -> list[Slots]:
+    """For one constraint of each draft, the places for it in the best attempt."""
+    written = {at: d for at, (d, _) in enumerate(asked) if d.best and d.best.segment.text.strip()}
+    slots = [Slots()] * len(asked)
+    for at, (words, table, weights) in zip(
+        written, _align(asker, [*written.values()]), strict=True
+    ):
+        term = written[at].source.constraints[asked[at][1]]
+        attention = table[:, words[0].within(term.start, term.end)].sum(1)
+        nearest = (-attention).argsort(kind="stable")[:_NEAREST_WORDS]
+        gaps = dict.fromkeys(edge for word in nearest for edge in words[1].spans[word])
+        slots[at] = Slots(_own_span(words, table, weights, term, asker.languages), (*gaps,))
+    return slots
 
 
 def _own_span(

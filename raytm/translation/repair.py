@@ -10,10 +10,11 @@ from raytm.languages.parts_of_speech import is_definite_singular
 from raytm.translation.agreement import make_agree
 from raytm.translation.asking import Asker
 from raytm.translation.capitals import in_ordinary_case
+from raytm.translation.continuation import write_missing
 from raytm.translation.drafts import Draft
 from raytm.translation.modes import Mode
 from raytm.translation.own_words import settle_classes
-from raytm.translation.rewriting import as_given, for_search, with_targets
+from raytm.translation.rewriting import as_given, with_targets
 from raytm.translation.substitution import conjugate_verbs, is_verb_term, substitute_nouns
 
 _SEARCHES = 3
@@ -43,24 +44,22 @@ def translate_first(asker: Asker, sentences: Sequence[Source], mode: Mode) -> li
 def repair(asker: Asker, drafts: Sequence[Draft], mode: Mode) -> None:
     abilities = asker.engine.abilities
     if mode == "force" and abilities.forcing:
-        _search(asker, drafts, tags=False)
+        _search(asker, drafts)
     if mode != "guarantee":
         return
     if abilities.scoring:
         settle_classes(asker, drafts)
         _read_terms(asker, drafts)
-    tried = set[tuple[Source, Strategy]]()
-    _show_targets(asker, drafts, tried)
+    _show_targets(asker, drafts)
     if abilities.scoring:
         substitute_nouns(asker, drafts)
         conjugate_verbs(asker, drafts)
         # This time the model is shown the verbs that could not be conjugated.
-        _show_targets(asker, drafts, tried)
+        _show_targets(asker, drafts)
     if abilities.copying:
-        _rewrite(asker, drafts, tried, asker.narrow_beam, names=True)
-        _rewrite(asker, drafts, tried, 2 * asker.beam)
-    if abilities.forcing:
-        _search(asker, drafts, abilities.tags)
+        _rewrite(asker, drafts, names=True)
+    if abilities.continuing:
+        write_missing(asker, drafts)
     if not abilities.markup:
         make_agree(asker, drafts)
 
@@ -80,50 +79,34 @@ def _read_terms(asker: Asker, drafts: Sequence[Draft]) -> None:
                 draft.amend(index, number=term.number or "singular")
 
 
-def _show_targets(
-    asker: Asker, drafts: Sequence[Draft], tried: set[tuple[Source, Strategy]]
-) -> None:
+def _show_targets(asker: Asker, drafts: Sequence[Draft]) -> None:
     """Translate again with tags, and then with the targets in the source."""
     abilities = asker.engine.abilities
     if abilities.tags:
         beam = asker.narrow_beam if abilities.copying else asker.beam
         asked = [(d, as_given(d.source, but=d.deferred)) for d in drafts if d.is_faulty]
-        _ask_once(asker, asked, Strategy(beam, tags=True, candidates=beam), tried, forcing=False)
+        asker.ask_once(asked, Strategy(beam, tags=True, candidates=beam))
     # Rewriting one term may lose another, which the second round rewrites too.
     for _ in range(2 * abilities.copying):
-        _rewrite(asker, drafts, tried, asker.narrow_beam)
+        _rewrite(asker, drafts)
 
 
-def _rewrite(
-    asker: Asker,
-    drafts: Sequence[Draft],
-    tried: set[tuple[Source, Strategy]],
-    beam: int,
-    names: bool = False,
-) -> None:
+def _rewrite(asker: Asker, drafts: Sequence[Draft], names: bool = False) -> None:
     faulty = [each for each in drafts if each.is_faulty and each.missed - each.deferred]
     asked = [(each, with_targets(each, asker.languages[1], names)) for each in faulty]
-    _ask_once(asker, asked, Strategy(beam, asker.engine.abilities.tags, candidates=beam), tried)
+    beam = asker.narrow_beam
+    asker.ask_once(asked, Strategy(beam, asker.engine.abilities.tags, candidates=beam), True)
 
 
-def _ask_once(
-    asker: Asker,
-    asked: Sequence[tuple[Draft, Source]],
-    strategy: Strategy,
-    tried: set[tuple[Source, Strategy]],
-    forcing: bool = True,
-) -> None:
-    asked = [(draft, shown) for draft, shown in asked if (shown, strategy) not in tried]
-    tried.update((shown, strategy) for _, shown in asked)
-    asker.ask([draft for draft, _ in asked], [shown for _, shown in asked], strategy, forcing)
-
-
-def _search(asker: Asker, drafts: Sequence[Draft], tags: bool) -> None:
-    batch, copying = [draft for draft in drafts if draft.is_faulty], asker.engine.abilities.copying
-    shown = [for_search(each, asker.languages[1], copying) for each in batch]
+def _search(asker: Asker, drafts: Sequence[Draft]) -> None:
+    batch = [draft for draft in drafts if draft.is_faulty]
+    shown = [
+        replace(as_given(each.source), banned=(*each.best.placing.unwanted,) if each.best else ())
+        for each in batch
+    ]
     # A forbidden target may come back in another inflection, which the next round bans too.
     for _ in range(_SEARCHES):
-        choices = asker.ask(batch, shown, Strategy(asker.beam, tags, force=True), True)
+        choices = asker.ask(batch, shown, Strategy(asker.beam, force=True), True)
         again = [
             (draft, replace(segment, banned=(*segment.banned, *choice.placing.unwanted)))
             for draft, segment, choice in zip(batch, shown, choices, strict=True)

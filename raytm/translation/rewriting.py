@@ -3,10 +3,9 @@
 from collections.abc import Container
 from dataclasses import replace
 
-from raytm.checks.source import Constraint, Source
-from raytm.glossary.trie import inflects
+from raytm.checks.source import Source
 from raytm.languages.capitals import capitalise
-from raytm.languages.forms import forms_of, grammatical_number, is_verb
+from raytm.languages.forms import is_verb
 from raytm.languages.language import Language
 from raytm.translation.drafts import Draft
 
@@ -45,32 +44,3 @@ def with_targets(draft: Draft, language: Language, names: bool = False) -> Sourc
     text += source.text[done:]
     codes = source.codes if text == source.text else ()
     return as_given(Source(text, codes, tuple(constraints)), but=draft.deferred)
-
-
-def for_search(draft: Draft, language: Language, rewrite: bool) -> Source:
-    """The source with the forms that each term may take, and with what must stay out."""
-    if not draft.best:
-        return as_given(draft.source)
-    text, result = draft.best.segment.text, draft.best.placing
-    constraints = [
-        replace(each, forms=_forms(each, text[place.start : place.end] if place else "", language))
-        for each, place in zip(draft.source.constraints, result.places, strict=True)
-    ]
-    source = replace(draft.source, constraints=tuple(constraints))
-    shown = with_targets(replace(draft, source=source), language) if rewrite else as_given(source)
-    return replace(shown, banned=tuple(result.unwanted))
-
-
-def _forms(constraint: Constraint, chosen: str, language: Language) -> tuple[str, ...]:
-    """A form that the model chose fits its sentence. One in the wrong number does not."""
-    entry, forms = constraint.entry, [*constraint.spellings]
-    if constraint.kind != "term" or not forms:
-        return ()
-    if inflects(entry):
-        listed = constraint.targets[0]
-        is_noun = constraint.word_class == "noun"
-        forms += *entry.grammar_of(listed).forms, *forms_of(listed, language, is_noun)
-        if constraint.number:
-            right = (None, constraint.number)
-            forms = [f for f in forms if grammatical_number(f, listed, language) in right] or forms
-    return tuple(dict.fromkeys([*forms[:1], *filter(None, [chosen]), *forms]))

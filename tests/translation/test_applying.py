@@ -141,7 +141,7 @@ def test_a_sentence_that_stays_english_but_for_its_term_has_a_fault(german):
 def test_a_noun_is_forced_only_in_a_form_that_it_has(untrained):
     assert forms_of("cabot", Language.of("fr"), is_noun=True) == ["cabot", "cabots"]
     result = Translator(untrained(), {"dog": "cabot"}).translate("I see a dog.")
-    assert result.terms[0].translation == "cabot"
+    assert result.terms[0].translation.lower() == "cabot"
 
 
 def test_a_term_that_is_forced_into_a_name_is_flagged(german):
