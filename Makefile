@@ -13,7 +13,7 @@ install: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,chat,hf,serve,cluster,s3,gs]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,train,chat,serve,cluster,s3,gs]'
 	$(BIN)/python -m compileall -q raytm
 	touch $@
 

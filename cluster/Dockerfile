@@ -11,7 +11,7 @@ RUN apt-get update \
 COPY pyproject.toml constraints.txt README.md /src/
 COPY raytm /src/raytm
 # The launcher's head starts AWS machines through boto3.
-RUN pip install --no-cache-dir --constraint /src/constraints.txt '/src[cuda,hf,serve,cluster,s3,gs]' boto3
+RUN pip install --no-cache-dir --constraint /src/constraints.txt '/src[train,cuda,serve,cluster,s3,gs]' boto3
 
 RUN useradd --create-home --uid 1000 ray
 USER ray

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Ray on a Slurm allocation, for one command:  sbatch cluster/slurm.sh retrain recipe.yaml
-# Submit it from an environment that has raytm, on a file system that every node mounts.
+# Submit it from an environment that has raytm[train], on a file system that every node mounts.
 #SBATCH --job-name=raytm
 #SBATCH --nodes=2
 #SBATCH --ntasks-per-node=1

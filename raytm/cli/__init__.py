@@ -31,6 +31,8 @@ from raytm.cli import (
     translate,
 )
 from raytm.cli.messages import WarningFormatter, report_error
+from raytm.cli.options import needing
+from raytm.core.extras import explained
 
 app = typer.Typer(
     help="Machine translation that obeys a glossary.",
@@ -40,20 +42,22 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
-    demo.demo,
-    run.run,
+    needing("train", "demo")(demo.demo),
+    needing("train", "run")(run.run),
     translate.translate,
     serve.serve,
     document.document,
     check.check,
     score.score,
     compare.compare,
-    retrain.retrain,
-    submit.submit,
-    doctor.doctor,
+    needing("train", "retrain")(retrain.retrain),
+    needing("train", "submit")(submit.submit),
+    needing("train", "doctor")(doctor.doctor),
 ):
     app.command()(command)
-glossary.app.command()(extract.extract)
+glossary.app.command()(needing("corpus", "glossary extract")(extract.extract))
+for each in corpus.app.registered_commands:
+    each.callback = each.callback and needing("corpus", f"corpus {each.name}")(each.callback)
 app.add_typer(glossary.app, name="glossary")
 app.add_typer(corpus.app, name="corpus")
 app.add_typer(memory.app, name="memory")
@@ -89,6 +93,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="raytm")
+    except ImportError as error:
+        sys.exit(report_error(explained(error)))
     except Exception as error:
         sys.exit(report_error(error))
     finally:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from raytm.cli.options import NewFolder, filling
+from raytm.cli.options import NewFolder, filling, needing
 from raytm.core.storage import locate
 
 app = typer.Typer(help="Write a model or its data in another format.", no_args_is_help=True)
@@ -22,6 +22,7 @@ def ctranslate2(run: _Model, folder: NewFolder) -> None:
 
 
 @app.command()
+@needing("train", "export fairseq", "torch")
 def fairseq(run: _Model, folder: NewFolder) -> None:
     """Write a fairseq checkpoint. Its dictionaries and subword files go beside it."""
     from raytm.model.fairseq.exporting import export_fairseq
@@ -32,6 +33,7 @@ def fairseq(run: _Model, folder: NewFolder) -> None:
 
 
 @app.command()
+@needing("corpus", "export fairseq-data")
 def fairseq_data(
     run: Annotated[str, typer.Argument(help="A run's output folder.")], folder: NewFolder
 ) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from raytm.cli.options import NewFolder, SourceLanguage, TargetLanguage, filling
+from raytm.cli.options import NewFolder, SourceLanguage, TargetLanguage, filling, needing
 from raytm.core.errors import InputError
 
 app = typer.Typer(help="Make a model folder of another program's model.", no_args_is_help=True)
@@ -18,6 +18,7 @@ def _files(name: str, what: str) -> Any:
 
 
 @app.command()
+@needing("train", "import fairseq", "torch")
 def fairseq(
     checkpoint: Annotated[Path, typer.Argument(help="A Transformer's .pt file.")],
     folder: NewFolder,

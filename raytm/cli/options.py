@@ -1,13 +1,15 @@
 """Options that several commands share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, cast
 
 import typer
 
 from raytm.core.errors import InputError
+from raytm.core.extras import require_extra
 from raytm.core.storage import locate
 from raytm.nn.devices import Device
 
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from raytm.formats.bilingual import FileOptions
     from raytm.glossary.glossary import Glossary
 
+_Command = TypeVar("_Command", bound=Callable[..., None])
 _File = TypeVar("_File", bound="FileOptions")
 SourceLanguage = Annotated[
     str, typer.Option("--from", metavar="LANGUAGE", help="The source language, such as en.")
@@ -81,6 +84,20 @@ DeviceOption = Annotated[
 NewFolder = Annotated[Path, typer.Argument(help="A new or empty folder.")]
 
 
+def needing(extra: str, name: str, *modules: str) -> Callable[[_Command], _Command]:
+    """Make a command say so, before it does any work, if this extra is not installed."""
+
+    def decorate(command: _Command) -> _Command:
+        @wraps(command)
+        def checked(**options: object) -> None:
+            require_extra(extra, f"raytm {name}", *modules)
+            command(**options)
+
+        return cast(_Command, checked)
+
+    return decorate
+
+
 @contextmanager
 def filling(folder: Path) -> Iterator[None]:
     if folder.exists() and any(folder.iterdir()):
@@ -125,7 +142,7 @@ def _is_yaml(text: str | Path) -> bool:
 
 
 def _parsed(text: str | Path) -> Any:
-    from raytm.pipeline.recipe_draft import parse_yaml
+    from raytm.core.yaml_text import parse_yaml
 
     return parse_yaml(str(text), str(text))
 
@@ -163,6 +180,6 @@ def read_engine(text: str) -> Any:
         return Path(text)
     if not text.startswith(("{", "[")):
         return text
-    from raytm.pipeline.recipe_draft import parse_yaml
+    from raytm.core.yaml_text import parse_yaml
 
     return parse_yaml(text, "the engine")

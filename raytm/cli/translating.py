@@ -10,6 +10,7 @@ import typer
 
 from raytm.cli.options import load_glossary, memory_options, read_engine
 from raytm.core.errors import InputError
+from raytm.core.extras import require_extra
 from raytm.core.storage import is_in_bucket
 from raytm.nn.devices import Device
 from raytm.segments.results import TokenUsage, Translation
@@ -94,13 +95,24 @@ class TranslatorSetup:
     ) -> Self:
         """Unless it `needs_model`, one that is not on this disk is neither fetched nor missed."""
         from raytm.documents.memories import load_memory
-        from raytm.engines.spec import languages_of, parse_engine, pin_engine, trained_glossary
+        from raytm.engines.spec import (
+            check_can_force,
+            is_remote,
+            languages_of,
+            parse_engine,
+            pin_engine,
+            trained_glossary,
+        )
         from raytm.glossary.glossary import Glossary
 
         steps = parse_engine(read_engine(engine), prefix, device)
+        if workers and not is_remote(steps):
+            require_extra("train", "--workers")
         has_model = needs_model or all(map(_is_at_hand, steps))
         if has_model:
             steps = pin_engine(steps, source, target)
+            if terms == "force" and needs_model:
+                check_can_force(steps)
         else:
             steps[0] = steps[0].model_copy(update={"source": _tag(source or steps[0].source)})
             steps[-1] = steps[-1].model_copy(update={"target": _tag(target or steps[-1].target)})

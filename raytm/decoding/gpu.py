@@ -5,6 +5,7 @@ import logging
 import sys
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, distribution
+from importlib.util import find_spec
 
 import ctranslate2
 
@@ -46,7 +47,7 @@ def open_decoder(model: Model, wanted: Device | None) -> CTranslateDecoder:
         return CTranslateDecoder(model)
     if not (problem := ctranslate_problem()):
         return CTranslateDecoder(model, "cuda")
-    if not (reason := cuda_problem()):
+    if not (reason := cuda_problem() if find_spec("torch") else problem):
         from raytm.decoding.pytorch import PyTorchDecoder
 
         _LOG.warning("translating on the GPU with PyTorch, which is slower: %s", problem)

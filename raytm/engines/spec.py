@@ -7,6 +7,7 @@ from typing import Annotated, Any, cast, get_args
 from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, model_validator
 
 from raytm.core.errors import InputError
+from raytm.core.extras import require_extra
 from raytm.core.settings import expand_variables, listed
 from raytm.core.stages import Digests
 from raytm.engines import chat, command, copy, model
@@ -125,6 +126,13 @@ def fingerprint(steps: Sequence[EngineSpec], digests: Digests) -> object:
 def wants_gpu(steps: Sequence[EngineSpec]) -> bool:
     """Whether an actor that runs this engine should be given a GPU, where there is one."""
     return any(s.device == "cuda" if s.device else bool(s.path or s.hf) for s in steps)
+
+
+def check_can_force(steps: Sequence[EngineSpec]) -> None:
+    """A model's constrained search runs on PyTorch."""
+    if steps[-1].path or steps[-1].hf:
+        is_ours = loading.describe(steps[-1]).network == "raytm"
+        require_extra("train", "the mode force", "torch", *["transformers"] * (not is_ours))
 
 
 def is_remote(steps: Sequence[EngineSpec]) -> bool:

@@ -10,6 +10,7 @@ from ruamel.yaml import YAML
 from raytm.cluster.cluster import Cluster
 from raytm.cluster.pool import fitting_workers, run_on_actors
 from raytm.core.errors import InputError
+from raytm.core.extras import require_extra
 from raytm.core.progress import progress_bar
 from raytm.core.stages import Digests
 from raytm.model import hub
@@ -27,7 +28,8 @@ _SUPPORTED = {
 
 
 def _settings(name: str) -> tuple[Path, dict[str, Any]]:
-    with hub.loading(name, "comet", "./FOLDER"):
+    require_extra("comet", "COMET", "torch", "transformers")
+    with hub.loading(name, "./FOLDER"):
         path = hub.fetch(ModelSpec(hf=name), "hparams.yaml")
         settings = dict(YAML().load(path))
     for key, wanted in _SUPPORTED.items():
@@ -51,7 +53,7 @@ def estimate(name: str, texts: Sequence[Sequence[Sequence[str]]], cluster: Clust
     def load() -> Callable[..., list[float]]:
         from raytm.evaluation.comet import Comet
 
-        with hub.loading(name, "comet", "./FOLDER"):
+        with hub.loading(name, "./FOLDER"):
             return Comet(hub.fetch(ModelSpec(hf=name), _CHECKPOINT), _settings(name)[1]).score
 
     # Modes and systems agree on many lines, and each is scored once.

@@ -12,14 +12,18 @@ from typing import TYPE_CHECKING, Self
 from raytm.core.errors import InputError
 from raytm.core.records import read_record
 from raytm.core.stages import digest
-from raytm.core.storage import check_bucket, copy_file, is_remote, write_json
+from raytm.core.storage import check_bucket, copy_file, is_remote, read_json, write_json
 from raytm.glossary.glossary import Glossary
 from raytm.model.description import Description
 from raytm.model.model import Model
 from raytm.model.versions import RUN_FILE, RunRecord, Versions
 from raytm.model.vocabulary import Vocabulary
+from raytm.nn.shape import Shape
 
 if TYPE_CHECKING:
+    from ctranslate2.specs import TransformerSpec
+
+    from raytm.model.weights import Weights
     from raytm.nn.network import Network
 
 DESCRIPTION_FILE, GLOSSARY_FILE = "model.json", "glossary.json"
@@ -87,6 +91,17 @@ def read_glossary(path: Path) -> Glossary:
     return Glossary.from_json(_verified(*find_model(path), GLOSSARY_FILE).read_text("utf-8"))
 
 
+def _has_shape(weights: "Weights", shape: Shape) -> bool:
+    inner = {name: each.shape for name, each in weights.items() if name.endswith("inner.weight")}
+    stacks = {"encoder": shape.encoder_layers, "decoder": shape.decoder_layers}
+    expected = {
+        f"{stack}.{number}.feed_forward.inner.weight": (shape.feed_forward, shape.width)
+        for stack, layers in stacks.items()
+        for number in range(layers)
+    }
+    return inner == expected and shape.pre_norm == ("encoder_norm.weight" in weights)
+
+
 @dataclass
 class ModelFolder(Model):
     path: Path
@@ -120,6 +135,26 @@ class ModelFolder(Model):
         model = self.description
         return Vocabulary.load(self.path, model.source, model.target, model.moses)
 
+    def ctranslate_spec(self) -> "TransformerSpec":
+        from raytm.model.specs import pretrained_spec, raytm_spec
+        from raytm.model.weights import read_safetensors
+
+        names = (name for name in self.description.digests if name.endswith(".safetensors"))
+        weights, size = (
+            read_safetensors(self.path / name for name in names),
+            self.vocabulary.sizes[1],
+        )
+        if self.description.network != "raytm":
+            return pretrained_spec(weights, read_json(self.path / "config.json"), size)
+        if not _has_shape(weights, self.description.shape):
+            raise self._mismatch()
+        return raytm_spec(weights, self.description.shape, size)
+
+    def _mismatch(self) -> InputError:
+        return InputError(
+            f"{self.path / DESCRIPTION_FILE} does not describe the weights beside it.\n{_RESTORE}"
+        )
+
     @cached_property
     def network(self) -> "Network":
         if self.description.network != "raytm":
@@ -134,8 +169,5 @@ class ModelFolder(Model):
         try:
             network.load_state_dict(load_file(self.path / WEIGHTS_FILE))
         except RuntimeError:
-            raise InputError(
-                f"{self.path / DESCRIPTION_FILE} does not describe the weights beside it.\n"
-                + _RESTORE
-            ) from None
+            raise self._mismatch() from None
         return network.requires_grad_(False)

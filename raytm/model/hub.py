@@ -5,7 +5,6 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib.util import find_spec
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
@@ -33,18 +32,9 @@ _TRUSTED_SECONDS = 3600
 """How long it takes, at most, to notice a new commit on a model's branch."""
 
 
-def require_transformers(extra: str = "hf") -> None:
-    if not find_spec("transformers"):
-        raise InputError(
-            "a Hugging Face model needs transformers, which is not installed.\n"
-            f"Run: pip install 'raytm[{extra}]'"
-        )
-
-
 @contextmanager
-def loading(name: object, extra: str = "hf", folder: str = "hf:./FOLDER") -> Iterator[None]:
+def loading(name: object, folder: str = "hf:./FOLDER") -> Iterator[None]:
     """Turn whatever Hugging Face's libraries raise into a message."""
-    require_transformers(extra)
     # Loading a .bin file would otherwise ask the hub to open a pull request that converts it.
     os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "true"
     try:
@@ -84,6 +74,25 @@ def fetch(spec: ModelSpec, name: str) -> Path:
     return path
 
 
+def find(spec: ModelSpec, name: str) -> Path | None:
+    """A file that a model may not have."""
+    from huggingface_hub.errors import EntryNotFoundError
+
+    with suppress(EntryNotFoundError):
+        if (path := fetch(spec, name)).is_file():
+            return path
+    return None
+
+
+def find_weights(spec: ModelSpec, name: str) -> list[Path]:
+    """The file of this name, or else its shards."""
+    if whole := find(spec, name):
+        return [whole]
+    index = find(spec, f"{name}.index.json")
+    shards = sorted({*read_json(index)["weight_map"].values()}) if index else []
+    return [fetch(spec, Path(shard).name) for shard in shards]
+
+
 def _read(spec: ModelSpec, name: str) -> dict[str, Any]:
     with loading(spec):
         settings = read_json(fetch(spec, name))
@@ -108,6 +117,11 @@ def read_config(spec: ModelSpec) -> dict[str, Any]:
             f"Use one of these kinds: {', '.join(FAMILIES.values())}."
         )
     return config
+
+
+def read_tokenizer_config(spec: ModelSpec) -> dict[str, Any]:
+    with loading(spec):
+        return _read(spec, "tokenizer_config.json") if find(spec, "tokenizer_config.json") else {}
 
 
 def read_tokens(spec: ModelSpec) -> set[str]:

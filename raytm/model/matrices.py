@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 from ctranslate2.specs.model_spec import NumpyVariable, Variable, visit_spec
-from torch import Tensor
+
+from raytm.model.weights import as_float32
 
 _ROWS = 1024
 
@@ -13,8 +14,8 @@ _ROWS = 1024
 class Matrix(Variable):
     """The rows of one or more of a network's tensors, which it neither copies nor changes."""
 
-    def __init__(self, *parts: Tensor | np.ndarray) -> None:
-        self._parts = [p.numpy(force=True) if isinstance(p, Tensor) else p for p in parts]
+    def __init__(self, *parts: np.ndarray) -> None:
+        self._parts = [part for part in parts if len(part)]
         self._scale: np.ndarray | None = None
 
     def quantise(self) -> np.ndarray:
@@ -25,7 +26,8 @@ class Matrix(Variable):
         return self._scale
 
     def _blocks(self) -> Iterator[np.ndarray]:
-        return (part[at : at + _ROWS] for part in self._parts for at in range(0, len(part), _ROWS))
+        for part in self._parts:
+            yield from (as_float32(part[at : at + _ROWS]) for at in range(0, len(part), _ROWS))
 
     @property
     def shape(self) -> list[int]:
@@ -60,18 +62,12 @@ class Matrix(Variable):
 
 
 def optimise(spec: Any, quantise: bool) -> None:
-    """In place of CTranslate2's own step, which would quantise the network's weights in place."""
-
-    def wrap(layer: Any, name: str, value: object) -> None:
-        is_weight = name.endswith("/weight") and hasattr(layer, "weight_scale")
-        if is_weight and isinstance(value, Tensor | np.ndarray):
-            layer.weight = Matrix(value)
+    """In place of CTranslate2's own step, which would hold every matrix in memory."""
 
     def scale(layer: Any, name: str, value: object) -> None:
         if isinstance(value, Matrix):
             layer.weight_scale = NumpyVariable(value.quantise())
 
-    visit_spec(spec, wrap)
     spec.validate()
     # This only makes equal matrices into one.
     spec.optimize()

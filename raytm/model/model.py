@@ -11,6 +11,8 @@ from raytm.model.vocabulary import Vocabulary
 from raytm.nn.devices import half_precision, has_bfloat16
 
 if TYPE_CHECKING:
+    from ctranslate2.specs import TransformerSpec
+
     from raytm.nn.network import Network
 
 
@@ -28,10 +30,14 @@ class Model(ABC):
     @abstractmethod
     def vocabulary(self) -> Vocabulary: ...
 
+    @abstractmethod
+    def ctranslate_spec(self) -> "TransformerSpec":
+        """Its weights, as they lie on disk. This needs no PyTorch."""
+
     @cached_property
     @abstractmethod
     def network(self) -> "Network":
-        """This imports PyTorch. It stays on the CPU and in float32, as an export needs it."""
+        """This imports PyTorch. It stays on the CPU and in float32."""
 
     def network_on(self, device: str) -> "Network":
         """The network for a search."""

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from raytm.core.extras import require_extra
 from raytm.model import hub
 from raytm.nn.network import Batch, Network
 from raytm.nn.packing import Packed
@@ -54,6 +55,7 @@ class Seq2Seq(Network):
 
     @classmethod
     def load(cls, name: str, revision: str | None = None) -> Self:
+        require_extra("hf", "loading a Hugging Face model in PyTorch")
         with hub.loading(name):
             from transformers import AutoModelForSeq2SeqLM, logging
 

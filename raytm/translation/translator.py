@@ -14,6 +14,7 @@ from raytm.core.storage import check_not_input
 from raytm.engines.spec import (
     EngineSource,
     EngineSpec,
+    check_can_force,
     languages_of,
     open_engine,
     parse_engine,
@@ -82,6 +83,8 @@ class Translator:
     ) -> None:
         self._mode, self._beam = _checked_mode(terms), _checked_beam(beam)
         steps = pin_engine(parse_engine(model, prefix, device), source, target)
+        if terms == "force":
+            check_can_force(steps)
         self.source, self.target = languages_of(steps, needed=bool(glossary or memory))
         self._languages = Language.of(self.source), Language.of(self.target)
         self._domain = chosen_domains(domain)
@@ -151,6 +154,8 @@ class Translator:
     ) -> Iterator[Translation]:
         """Translate any number of lines in bounded memory, in order."""
         mode, rest = _checked_mode(terms or self._mode), iter(lines)
+        if mode == "force" != self._mode:
+            check_can_force(self._steps)
         beam = self._beam if beam is None else _checked_beam(beam)
         given = None if glossary is None else self._in_domain(glossary)
         while block := list(islice(rest, _STREAMED_LINES)):

@@ -2,9 +2,7 @@
 
 import json
 import shutil
-import subprocess
-import sys
-from copy import deepcopy
+import tracemalloc
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -29,6 +27,8 @@ from raytm.model.language_tokens import find_token
 from raytm.model.loading import fingerprint, open_model, pin
 from raytm.model.seq2seq import Seq2Seq
 from raytm.model.spec import ModelSpec
+from raytm.model.specs import pretrained_spec
+from raytm.model.weights import read_safetensors
 from raytm.nn.controls import Controls
 from raytm.nn.network import Batch
 from raytm.pipeline.demo.corpus import write_demo_data
@@ -380,12 +380,10 @@ def test_an_mbart_that_cannot_translate_the_pair_is_refused(tmp_path):
         raytm.Translator(f"hf:{folder}", source="fr")
 
 
-def test_an_int8_export_is_ctranslate2s_own_and_leaves_the_network_as_it_was(small, tmp_path):
+def test_an_int8_export_is_ctranslate2s_own(small, tmp_path):
     model = opened(small[1])
-    before = deepcopy(model.network.state_dict())
     for precision in "int8", "float32":
         export_ctranslate2(model, tmp_path / precision, precision)
-    torch.testing.assert_close(model.network.state_dict(), before, rtol=0, atol=0)
     pieces = model.vocabulary.target.pieces
     ours, theirs = (
         ctranslate2.Translator(str(tmp_path / precision), compute_type="int8")
@@ -398,47 +396,76 @@ def test_an_int8_export_is_ctranslate2s_own_and_leaves_the_network_as_it_was(sma
     assert sizes[0] < sizes[1]
 
 
-MEASURE_AN_EXPORT = """
-import re, sys, transformers
-import ctranslate2.converters.transformers
-from pathlib import Path
-from unittest.mock import Mock
-from raytm.model.ctranslate import export_ctranslate2
-from raytm.model.seq2seq import Seq2Seq
-from raytm.nn.controls import Controls
-
-sizes = {"d_model": 512, "encoder_ffn_dim": 512, "decoder_ffn_dim": 512, "vocab_size": 100}
-inner = transformers.M2M100ForConditionalGeneration(transformers.M2M100Config(**sizes))
-pieces = [*map(str, range(100))]
-vocabulary = Mock(input_pieces=pieces, target=Mock(pieces=pieces), controls=Controls())
-model = Mock(network=Seq2Seq(inner), vocabulary=vocabulary)
-read = lambda key: int(re.search(rf"{key}:\\s+(\\d+)", Path("/proc/self/status").read_text())[1])
-before = read("VmRSS")
-for precision in "int8", "float32":
-    export_ctranslate2(model, Path(sys.argv[1]), precision)
-print((read("VmHWM") - before) * 1024 / (4 * inner.num_parameters()))
-"""
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="it reads Linux's count of peak memory")
-def test_an_export_needs_little_memory_beyond_the_networks(tmp_path, monkeypatch):
-    # A large model's freed tensors go back to the system, and with this a small one's do too.
-    monkeypatch.setenv("MALLOC_MMAP_THRESHOLD_", "200000")
-    share = subprocess.check_output([sys.executable, "-c", MEASURE_AN_EXPORT, tmp_path])
-    assert float(share) < 0.2
-
-
-@pytest.mark.parametrize("kind", [transformers.T5Config, transformers.MT5Config])
-def test_an_export_has_the_models_own_probabilities(kind, tmp_path):
-    torch.manual_seed(0)
-    config = kind(vocab_size=20, d_model=32, d_kv=8, d_ff=32, num_layers=1, num_decoder_layers=1)
-    network = Seq2Seq(transformers.AutoModelForSeq2SeqLM.from_config(config))
-    pieces, controls = [*map(str, range(20))], Controls(end=1, unknown=2, start=(0,))
+def exported(folder, size):
+    """A saved network of transformers', with numbers for its pieces, as CTranslate2 opens it."""
+    pieces, controls = [*map(str, range(size))], Controls(start=(0,))
     vocabulary = Mock(input_pieces=pieces, target=Mock(pieces=pieces), controls=controls)
-    export_ctranslate2(Mock(network=network, vocabulary=vocabulary), tmp_path)
-    (scored,) = ctranslate2.Translator(str(tmp_path)).score_batch([["5", "6"]], [["7", "8"]])
-    expected = network.loss(Batch.of([[5, 6, 1]], [[0, 7, 8, 1]]))
-    assert -sum(scored.log_probs) == pytest.approx(expected.item(), rel=1e-3)
+    config = json.loads((folder / "config.json").read_text())
+    spec = pretrained_spec(read_safetensors(folder.glob("*.safetensors")), config, size)
+    export_ctranslate2(Mock(ctranslate_spec=lambda: spec, vocabulary=vocabulary), folder / "out")
+    return ctranslate2.Translator(str(folder / "out"))
+
+
+def test_an_export_holds_little_of_the_network_in_memory(tmp_path):
+    sizes = {"d_model": 256, "encoder_ffn_dim": 512, "decoder_ffn_dim": 512, "vocab_size": 100}
+    inner = transformers.M2M100ForConditionalGeneration(transformers.M2M100Config(**sizes))
+    inner.save_pretrained(tmp_path)
+    tracemalloc.start()
+    exported(tmp_path, 100)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 0.3 * 4 * inner.num_parameters()
+
+
+T5_LIKE = {"d_model": 32, "d_kv": 8, "d_ff": 32, "num_layers": 2, "num_decoder_layers": 2}
+
+
+@pytest.mark.parametrize(
+    ("kind", "sizes", "dtype"),
+    [
+        ("T5", T5_LIKE, torch.float32),
+        ("T5", T5_LIKE | {"feed_forward_proj": "gated-gelu"}, torch.bfloat16),
+        ("MT5", T5_LIKE, torch.float32),
+        ("Marian", BART_LIKE | {"pad_token_id": 19, "activation_function": "swish"}, torch.float16),
+        ("M2M100", BART_LIKE, torch.float32),
+        ("MBart", BART_LIKE, torch.float32),
+    ],
+)
+def test_an_export_has_the_models_own_probabilities(kind, sizes, dtype, tmp_path):
+    torch.manual_seed(0)
+    config = getattr(transformers, f"{kind}Config")(vocab_size=20, **sizes)
+    inner = transformers.AutoModelForSeq2SeqLM.from_config(config).eval()
+    # Fresh biases and norms are all alike, and would hide one in the wrong place.
+    for each in inner.state_dict().values():
+        each += torch.randn_like(each) / 5 * (each.squeeze().dim() == 1)
+    inner.to(dtype).save_pretrained(tmp_path, max_shard_size="20KB")
+    (scored,) = exported(tmp_path, 20).score_batch([["5", "6", "9"]], [["7", "8"]])
+    source = torch.tensor([[5, 6, 9, 2]])
+    logits = inner.float()(source, decoder_input_ids=torch.tensor([[0, 7, 8]])).logits
+    expected = logits[0].log_softmax(-1)[range(3), [7, 8, 2]]
+    assert scored.log_probs == pytest.approx(expected.tolist(), abs=0.01)
+
+
+def test_pickled_and_sharded_weights_give_the_same_model(tmp_path, monkeypatch):
+    name = build("marian", tmp_path)
+
+    def translate():
+        return raytm.Translator(f"hf:{name}", target="fr", beam=1).translate(LINES[0]).text
+
+    expected, inner = translate(), transformers.AutoModelForSeq2SeqLM.from_pretrained(name)
+    (tmp_path / "model.safetensors").unlink()
+    torch.save(inner.state_dict(), tmp_path / "pytorch_model.bin")
+    with monkeypatch.context() as bare, pytest.raises(InputError, match=r"raytm\[hf\]"):
+        bare.setattr("raytm.core.extras.find_spec", lambda name: None)
+        translate()
+    assert translate() == expected
+    (tmp_path / "pytorch_model.bin").unlink()
+    inner.save_pretrained(tmp_path, max_shard_size="20KB")
+    assert translate() == expected
+    shard = next(tmp_path.glob("model-*.safetensors"))
+    shard.write_bytes(shard.read_bytes()[:-9])
+    with pytest.raises(InputError, match=f"{shard.name} is cut short"):
+        translate()
 
 
 @pytest.mark.parametrize(
@@ -512,9 +539,6 @@ def test_a_model_that_cannot_be_had_says_what_to_do(command, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     done = command("translate", "hf:nobody/nothing", "--from", "en", "--to", "fr")
     assert (done.returncode, "hf:./FOLDER" in done.stderr) == (2, True)
-    monkeypatch.setitem(sys.modules, "transformers", None)
-    with pytest.raises(InputError, match=r"pip install 'raytm\[hf\]'"):
-        raytm.Translator(f"hf:{T5}")
 
 
 def test_a_preposition_that_the_verb_brings_stays_outside_the_tag(t5):
