@@ -36,7 +36,7 @@ def translate(
     glossary: GlossaryPaths = None,
     domain: Domain = None,
     terms: shared.Terms = "guarantee",
-    beam: shared.Beam = 5,
+    beam: shared.Beam = None,
     kind: Annotated[
         Literal["text", "jsonl"],
         typer.Option("--format", help="jsonl takes terms for each line, and gives their status."),

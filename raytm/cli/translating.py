@@ -4,7 +4,7 @@ import sys
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Self, cast
 
 import typer
 
@@ -14,7 +14,7 @@ from raytm.core.extras import require_extra
 from raytm.core.storage import is_in_bucket
 from raytm.nn.devices import Device
 from raytm.segments.results import TokenUsage, Translation
-from raytm.translation.modes import MAX_BEAM, Mode
+from raytm.translation.modes import MAX_BEAM, WIDE_BEAM, Mode
 
 if TYPE_CHECKING:
     from raytm.engines.spec import EngineSpec
@@ -38,7 +38,10 @@ MemoryPaths = Annotated[
     ),
 ]
 Terms = Annotated[Mode, typer.Option(help="How to use the glossary.")]
-Beam = Annotated[int, typer.Option(min=1, max=MAX_BEAM, metavar="N", help="The beam size.")]
+Beam = Annotated[
+    int | None,
+    typer.Option(min=1, max=MAX_BEAM, metavar="N", help="One beam size for every sentence."),
+]
 Strict = Annotated[bool, typer.Option("--strict", help="Exit with 3 if any flag is a fault.")]
 Workers = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Translate on this many Ray actors.")
@@ -68,6 +71,8 @@ class TranslatorSetup:
     memory: "Memory"
     terms: Mode
     beam: int
+    is_beam_given: bool
+    """If not, `beam` is that of the doubtful sentences alone."""
     workers: int | None
     has_model: bool = True
     has_glossary: bool = True
@@ -82,7 +87,7 @@ class TranslatorSetup:
         domain: list[str] | None,
         memory: list[str] | None,
         terms: Mode,
-        beam: int,
+        beam: int | None,
         strict: bool,
         workers: int | None,
         source: str | None,
@@ -125,7 +130,10 @@ class TranslatorSetup:
         else:
             entries = trained_glossary(steps).within(domain)
         units = load_memory(memory_options(memory), *languages)
-        return cls(steps, languages, entries, units, terms, beam, workers, has_model, has_glossary)
+        beams = beam or WIDE_BEAM, beam is not None
+        return cls(
+            steps, languages, entries, units, terms, *beams, workers, has_model, has_glossary
+        )
 
     def print_estimate(self, batches: Iterable[Sequence["Input"]]) -> None:
         from raytm.engines.spec import is_remote
@@ -157,6 +165,7 @@ class TranslatorSetup:
     ) -> Generator[list[Translation], None, None]:
         from raytm.engines.spec import is_remote
 
+        beam = self.beam if self.is_beam_given else None
         if self.workers and not is_remote(self.engine):
             from raytm.cluster.cluster import Cluster
             from raytm.cluster.pool import check_workers
@@ -166,14 +175,14 @@ class TranslatorSetup:
             with Cluster() as cluster:
                 check_workers(cluster, self.workers, wants_gpu(self.engine))
                 work = ((lines, self.terms) for lines in batches)
-                settings = self.engine, self.glossary, self.beam
+                settings = self.engine, self.glossary, cast(int, beam)
                 done = translate_on_actors(cluster, self.workers, *settings, work, self.memory)
                 with closing(done):
                     yield from (batch.translations for batch in done)
         else:
             from raytm.translation.translator import Translator
 
-            translator = Translator(self.engine, self.glossary, beam=self.beam, memory=self.memory)
+            translator = Translator(self.engine, self.glossary, beam=beam, memory=self.memory)
             yield from (translator.translate(lines, terms=self.terms) for lines in batches)
 
 

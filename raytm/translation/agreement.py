@@ -32,7 +32,7 @@ def make_agree(asker: Asker, drafts: Sequence[Draft]) -> None:
                 unsettled.append((draft, replace(shown, prefix=start)))
     if not (unsettled and abilities.continuing):
         return
-    strategy = Strategy(asker.narrow_beam, abilities.tags, candidates=asker.narrow_beam)
+    strategy = Strategy(asker.repair_beam, abilities.tags, candidates=asker.repair_beam)
     answers = asker.engine.translate([shown for _, shown in unsettled], strategy)
     for (draft, shown), candidates in zip(unsettled, answers, strict=True):
         best = draft.best

@@ -11,7 +11,7 @@ from raytm.languages.words import WORD
 from raytm.segments.markup import read_markup
 from raytm.segments.segment import Segment
 from raytm.translation.drafts import Attempt, Draft
-from raytm.translation.modes import Mode
+from raytm.translation.modes import NARROW_BEAM, WIDE_BEAM, Mode
 from raytm.translation.numbering import translate_numbered
 from raytm.translation.rewriting import as_given
 from raytm.translation.seams import fit_seams
@@ -28,10 +28,19 @@ _REPAIR_BEAM = 3
 class Asker:
     engine: Engine
     languages: tuple[Language, Language]
-    beam: int
+    given_beam: int | None
 
     @property
-    def narrow_beam(self) -> int:
+    def beam(self) -> int:
+        return self.given_beam or WIDE_BEAM
+
+    @property
+    def first_beam(self) -> int:
+        """Only a model's score can tell which sentences deserve a wider search."""
+        return self.given_beam or (NARROW_BEAM if self.engine.abilities.scoring else WIDE_BEAM)
+
+    @property
+    def repair_beam(self) -> int:
         return min(self.beam, _REPAIR_BEAM)
 
     def attempt(

@@ -107,7 +107,7 @@ def _continue(asker: Asker, trials: Sequence[_Trial]) -> None:
         told = with_targets(draft, asker.languages[1]) if abilities.copying else draft.source
         shown = replace(as_given(told), banned=trial.banned)
         asked += [(trial, replace(shown, prefix=prefix)) for prefix in trial.prefixes]
-    strategy = Strategy(asker.narrow_beam, abilities.tags, candidates=asker.narrow_beam)
+    strategy = Strategy(asker.repair_beam, abilities.tags, candidates=asker.repair_beam)
     answers = asker.engine.translate([shown for _, shown in asked], strategy) if asked else []
     for (trial, shown), candidates in zip(asked, answers, strict=True):
         trial.draft.add_usage(candidates[0])

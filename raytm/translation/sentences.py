@@ -11,8 +11,9 @@ from raytm.translation.cutting import CutParagraph, cut_sentence
 from raytm.translation.doubts import weigh
 from raytm.translation.drafts import Draft
 from raytm.translation.finishing import Finished, finish
+from raytm.translation.first_pass import translate_first
 from raytm.translation.modes import Mode
-from raytm.translation.repair import repair, translate_first
+from raytm.translation.repair import repair
 
 _SHORTEST_CUT = 80
 """A sentence of fewer characters gains nothing from being cut."""
@@ -23,7 +24,7 @@ def translate_sentences(
     engine: Engine,
     sentences: Sequence[Source],
     mode: Mode,
-    beam: int,
+    beam: int | None,
     languages: tuple[Language, Language],
     retries: int = _MOST_RETRIES,
 ) -> list[Finished]:

@@ -35,7 +35,7 @@ from raytm.segments.segment import Segment
 from raytm.segments.selections import read_selections
 from raytm.segments.units import Unit
 from raytm.translation.lines import MAX_LINE_CHARACTERS, Line
-from raytm.translation.modes import MAX_BEAM, MODES, Mode
+from raytm.translation.modes import MAX_BEAM, MODES, WIDE_BEAM, Mode
 from raytm.translation.paragraphs import Context
 from raytm.translation.reading import Reading, read_line
 from raytm.translation.recall import Recall
@@ -61,6 +61,7 @@ class Translator:
     writes it. `source`, `target` and `prefix` are for an engine that does not know them.
     `glossary` is a `Glossary`, a mapping of terms, or files; by default it is the model's own.
     `domain` names one or several of its domains, and holds for each later glossary that has any.
+    Without a `beam`, a model searches narrowly first, and widely for the doubtful sentences.
     `device` is "cpu" or "cuda"; by default a GPU is used if there is one.
     `memory` is one or more files whose exact matches are reused. Two documents or folders are
     given as `{"source": "en", "target": "fr"}`.
@@ -73,7 +74,7 @@ class Translator:
         glossary: GlossarySource | None = None,
         *,
         terms: Mode = "guarantee",
-        beam: int = 5,
+        beam: int | None = None,
         source: str | None = None,
         target: str | None = None,
         prefix: str | None = None,
@@ -97,7 +98,7 @@ class Translator:
         self._memory = memory if isinstance(memory, Memory) else Memory()
         self._engine = open_engine(steps)
         self._steps = steps
-        self._hashes: dict[tuple[Mode, int], str] = {}
+        self._hashes: dict[tuple[Mode, int | None], str] = {}
 
     @property
     def glossary(self) -> Glossary:
@@ -190,7 +191,7 @@ class Translator:
         check_not_input(Path(output), [Path(input)])
         languages = self.source, self.target
         if (mode, beam) not in self._hashes:
-            self._hashes[mode, beam] = engine_hash(self._steps, mode, beam)
+            self._hashes[mode, beam] = engine_hash(self._steps, mode, beam or WIDE_BEAM)
         basis = Basis(languages, self._hashes[mode, beam], given, self._memory, mode != "off")
         document = Document(Path(input), languages, format, encoding)
         outcome = translate_file(document, Path(output), basis, translate, format, overwrite)
@@ -205,7 +206,7 @@ class Translator:
         return self._engine.estimate([as_given(each, told) for each in sentences])
 
     def _translate(
-        self, block: list[Input], glossary: Glossary, mode: Mode, beam: int
+        self, block: list[Input], glossary: Glossary, mode: Mode, beam: int | None
     ) -> Iterator[Translation]:
         lines = self._read_all(block, glossary)
         made = translate_sentences(self._engine, _sentences(lines), mode, beam, self._languages)
@@ -287,7 +288,7 @@ def _checked_mode(mode: Mode) -> Mode:
     return mode
 
 
-def _checked_beam(beam: int) -> int:
-    if not 1 <= beam <= MAX_BEAM:
+def _checked_beam(beam: int | None) -> int | None:
+    if beam is not None and not 1 <= beam <= MAX_BEAM:
         raise InputError(f"the beam is {beam}.\nGive a number from 1 to {MAX_BEAM}.")
     return beam

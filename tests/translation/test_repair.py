@@ -104,6 +104,6 @@ def test_a_blacklisted_word_is_avoided_and_the_line_is_flagged(french):
 
 def test_a_copy_of_the_source_gives_way_to_a_translation(french):
     text = "Failed to load the status source from the server."
-    assert kinds(french.translate(text, terms="off")) == ["untranslated"]
-    result = french.translate(text)
+    assert kinds(french.translate(text, terms="off", beam=5)) == ["untranslated"]
+    result = french.translate(text, beam=5)
     assert ("serveur" in result.text, result.flags) == (True, [])
