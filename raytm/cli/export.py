@@ -22,6 +22,16 @@ def ctranslate2(run: _Model, folder: NewFolder) -> None:
 
 
 @app.command()
+def hf(run: _Model, folder: NewFolder) -> None:
+    """Write a fine-tuned Hugging Face model, with its tokenizer, for transformers."""
+    from raytm.model.folder import ModelFolder
+    from raytm.model.hub_export import export_hf
+
+    with filling(folder):
+        export_hf(ModelFolder.open(locate(run)), folder)
+
+
+@app.command()
 @needing("train", "export fairseq", "torch")
 def fairseq(run: _Model, folder: NewFolder) -> None:
     """Write a fairseq checkpoint. Its dictionaries and subword files go beside it."""

@@ -22,7 +22,7 @@ from raytm.decoding.ctranslate import CTranslateDecoder
 from raytm.decoding.pytorch import beam_search
 from raytm.decoding.search import search
 from raytm.model.ctranslate import export_ctranslate2
-from raytm.model.folder import ModelFolder
+from raytm.model.folder import ModelFolder, save_model
 from raytm.model.language_tokens import find_token
 from raytm.model.loading import fingerprint, open_model, pin
 from raytm.model.seq2seq import Seq2Seq
@@ -201,6 +201,33 @@ def test_fine_tuning_adds_tags_and_leaves_a_folder_that_needs_nothing_else(
     translator = raytm.Translator(folder, beam=2)
     assert translator.translate(LINES[0], terms="tag").text
     assert "fièvre" in translator.translate(LINES[0]).text.lower()
+
+
+def test_transformers_translates_with_an_export_as_raytm_does(small, command_in_process, tmp_path):
+    model = opened(small[1])
+    vocabulary, controls = model.vocabulary, model.vocabulary.controls
+    save_model(tmp_path / "tuned", model.description, model.network, vocabulary, b"")
+    done = command_in_process("export", "hf", tmp_path / "tuned", tmp_path / "out")
+    assert done.returncode == 0, done.stderr
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tmp_path / "out")
+    theirs = transformers.AutoModelForSeq2SeqLM.from_pretrained(tmp_path / "out")
+    sources = [vocabulary.encode_source(line, [], "none")[0] for line in LINES]
+    assert tokenizer(LINES).input_ids == sources
+    # The model folder's own export is held to the same words.
+    ours = CTranslateDecoder(ModelFolder.open(tmp_path / "tuned"), quantise=False).decode(
+        sources, 1
+    )
+    batch, given = tokenizer(LINES, padding=True, return_tensors="pt"), len(controls.start)
+    written = theirs.generate(**batch, num_beams=1, max_new_tokens=7 + given)
+    for (best,), ids in zip(ours, written.tolist(), strict=True):
+        assert ids[given:][: len(best.ids)] == best.ids[:8]
+        text = tokenizer.decode(ids, skip_special_tokens=True)
+        assert text.split() == vocabulary.target.decode(best.ids[:8]).split()
+
+
+def test_a_network_of_our_own_is_not_exported_for_transformers(untrained, command_in_process):
+    done = command_in_process("export", "hf", folder := untrained(), folder / "out")
+    assert (done.returncode, "transformers has no class" in done.stderr) == (2, True)
 
 
 def test_t5_translates_and_obeys_a_glossary_untuned(t5):

@@ -17,7 +17,7 @@ def export_fairseq(model: ModelFolder, folder: Path) -> None:
     if not isinstance(network, Transformer):
         raise InputError(
             f"{model.path} holds a {description.network} model, which fairseq cannot run.\n"
-            "Load that folder with transformers, or export it to CTranslate2."
+            "Use `raytm export hf` or `raytm export ctranslate2`."
         )
     shape, ours, (inputs, outputs) = description.shape, network.state_dict(), vocabulary.sizes
     weights = {
