@@ -48,12 +48,6 @@ class Constraint:
         return replace(self, start=start, end=end)
 
 
-@dataclass(frozen=True, slots=True)
-class Feedback:
-    answer: str
-    faults: tuple[str, ...]
-
-
 @dataclass(frozen=True)
 class Source(Segment):
     constraints: tuple[Constraint, ...] = ()
@@ -62,13 +56,5 @@ class Source(Segment):
     is_continuation: bool = False
     is_continued: bool = False
     """Whether its sentence has a part before it, and a part after it."""
-    banned: tuple[str, ...] = ()
-    """What an earlier translation wrote, and the next one must not."""
-    prefix: str = ""
-    """The words that the translation must start with."""
     blacklist: tuple[str, ...] = ()
     """What the glossary forbids in every translation."""
-    examples: tuple[tuple[str, str], ...] = ()
-    """The memory's closest sources, each with its translation."""
-    feedback: tuple[Feedback, ...] = ()
-    """The engine's earlier answers that failed, oldest first."""

@@ -23,13 +23,17 @@ class ConstrainedDecoder:
         )
 
     def decode(
-        self, sources: Sequence[Sequence[int]], segments: Sequence[Source], beam: int
+        self,
+        sources: Sequence[Sequence[int]],
+        segments: Sequence[Source],
+        bans: Sequence[Sequence[str]],
+        beam: int,
     ) -> list[Decoded]:
         """For each source, the best translation that meets its segment's constraints."""
         beams = []
-        for source, segment in zip(sources, segments, strict=True):
+        for source, segment, ban in zip(sources, segments, bans, strict=True):
             forbidden = (form for each in segment.constraints for form in each.entry.forbidden)
-            banned = sorted({*segment.banned, *forbidden})
+            banned = sorted({*ban, *forbidden})
             automaton = Automaton(segment.constraints, banned, self._alphabet)
             beams.append(ConstrainedBeam(beam, source, automaton, self._alphabet))
         order = sorted(range(len(sources)), key=lambda i: (-beams[i].width, len(sources[i])))

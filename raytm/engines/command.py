@@ -14,6 +14,7 @@ from raytm.core.errors import InputError
 from raytm.core.settings import Location
 from raytm.core.stages import Digests
 from raytm.engines.engine import Abilities, Candidate, Engine, EngineKeys, Strategy
+from raytm.engines.request import Request
 from raytm.languages.spacing import on_one_line, tidy
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ class CommandKeys(EngineKeys):
 class CommandEngine(Engine):
     abilities = Abilities(markup=True)
 
-    def translate(self, segments: Sequence[Source], strategy: Strategy) -> list[list[Candidate]]:
+    def translate(self, segments: Sequence[Request], strategy: Strategy) -> list[list[Candidate]]:
         lines, size = [_request(self._spec, each) for each in segments], self._spec.batch_lines
         batches = (lines[at : at + size] for at in range(0, len(lines), size))
         return [[Candidate(line)] for batch in batches for line in _answer(self._spec, batch)]

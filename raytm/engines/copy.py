@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from raytm.checks.source import Source
 from raytm.core.stages import Digests
 from raytm.engines.engine import Abilities, Candidate, Engine, EngineKeys, Strategy
+from raytm.engines.request import Request
 
 COPY = "copy"
 
@@ -21,7 +21,7 @@ class CopyKeys(EngineKeys):
 class CopyEngine(Engine):
     abilities = Abilities(markup=True, translating=False)
 
-    def translate(self, segments: Sequence[Source], strategy: Strategy) -> list[list[Candidate]]:
+    def translate(self, segments: Sequence[Request], strategy: Strategy) -> list[list[Candidate]]:
         return [[Candidate(segment.markup())] for segment in segments]
 
     @classmethod

@@ -11,6 +11,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from raytm.checks.source import Source
 from raytm.core.stages import Digests
+from raytm.engines.request import Request
 from raytm.glossary.entries import Choice
 from raytm.model.spec import ModelSpec
 from raytm.nn.devices import Device
@@ -35,15 +36,15 @@ class Abilities:
     copying: bool = False
     """It copies a target that stands in the source in its term's place, or a name for it."""
     continuing: bool = False
-    """It can go on from a segment's prefix, and avoid what it bans."""
+    """It can go on from a request's prefix, and avoid what it bans."""
     forcing: bool = False
     """It can search under the constraints."""
     scoring: bool = False
     """It can score any translation, and its alignment of words is its own."""
     examples: bool = False
-    """It reads a segment's examples."""
+    """It reads a request's examples."""
     feedback: bool = False
-    """It reads a segment's feedback, and may then answer otherwise."""
+    """It reads a request's feedback, and may then answer otherwise."""
     remote: bool = False
     """It waits for a server and limits its own requests, so one copy of it serves everyone."""
     translating: bool = True
@@ -89,19 +90,19 @@ class Score(NamedTuple):
 
 
 class Engine(ABC):
-    """It is made from its pinned keys: `SomeEngine(spec)`."""
+    """A recipe's is made from its pinned keys: `SomeEngine(spec)`."""
 
     abilities = Abilities()
     choose: Choice = "first"
 
-    def __init__(self, spec: Any) -> None:
+    def __init__(self, spec: Any = None) -> None:
         self._spec = spec
 
     @abstractmethod
-    def translate(self, segments: Sequence[Source], strategy: Strategy) -> list[list[Candidate]]:
+    def translate(self, segments: Sequence[Request], strategy: Strategy) -> list[list[Candidate]]:
         """One or more translations of each segment, best first."""
 
-    def estimate(self, segments: Sequence[Source]) -> TokenUsage:
+    def estimate(self, segments: Sequence[Request]) -> TokenUsage:
         """About what one translation of each would cost."""
         return TokenUsage()
 

@@ -14,6 +14,7 @@ from raytm.core.stages import Digests
 from raytm.engines.coverage import omission_flags
 from raytm.engines.engine import Abilities, Candidate, Engine, EngineKeys, Score, Scoring, Strategy
 from raytm.engines.lost_letters import damaged_words, restore_letters
+from raytm.engines.request import Request
 from raytm.engines.unknown_words import UnknownWordMask
 from raytm.model import loading
 from raytm.model.spec import ModelSpec
@@ -83,14 +84,15 @@ class ModelEngine(Engine):
     def length_class(self, segment: Source) -> int:
         return length_limit(self._encode(segment, tagged=False))
 
-    def translate(self, segments: Sequence[Source], strategy: Strategy) -> list[list[Candidate]]:
+    def translate(self, segments: Sequence[Request], strategy: Strategy) -> list[list[Candidate]]:
         masks = [UnknownWordMask(segment, self._vocabulary, strategy) for segment in segments]
         if strategy.force:
             shown = [mask.segment for mask in masks]
             sources = [self._encode(segment, strategy.tags) for segment in shown]
+            banned = [each.banned for each in shown]
             # One search already uses every core.
             with self._searching:
-                best = self._constrained.decode(sources, shown, strategy.beam)
+                best = self._constrained.decode(sources, shown, banned, strategy.beam)
             return self._read_all(sources, [[each] for each in best], masks)
         answers = self._decode(masks, strategy, unknown=self._is_pretrained)
         again = [at for at, (best, *_) in enumerate(answers) if UNKNOWN_MARK in best.text]
@@ -163,7 +165,7 @@ class ModelEngine(Engine):
     def score(self, questions: Sequence[Scoring]) -> list[Score]:
         sources, targets = [], []
         for source, text, spans in questions:
-            mask = UnknownWordMask(source, self._vocabulary, Strategy())
+            mask = UnknownWordMask(Request.of(source), self._vocabulary, Strategy())
             edges = [0, *(edge for span in spans for edge in span), len(text)]
             parts = [mask.apply(text[start:end]) for start, end in pairwise(edges)]
             ends = [*accumulate(map(len, parts))]

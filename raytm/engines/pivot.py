@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from raytm.checks.places import find_places
 from raytm.checks.source import Source
 from raytm.engines.engine import Abilities, Candidate, Engine, Strategy
+from raytm.engines.request import Request
 from raytm.languages.language import Language
 from raytm.segments.results import TokenUsage
 
@@ -35,7 +36,7 @@ class PivotEngine(Engine):
     def fits(self, segment: Source) -> bool:
         return self._first.fits(segment) and self._second.fits(segment)
 
-    def translate(self, segments: Sequence[Source], strategy: Strategy) -> list[list[Candidate]]:
+    def translate(self, segments: Sequence[Request], strategy: Strategy) -> list[list[Candidate]]:
         sources = [
             replace(
                 segment,
@@ -62,7 +63,7 @@ class PivotEngine(Engine):
             for pivot, candidates in zip(pivots, results, strict=True)
         ]
 
-    def _carry(self, source: Source, text: str) -> Source:
+    def _carry(self, source: Request, text: str) -> Request:
         """The pivot text, with the source's constraints. Only placeholders have places in it."""
         places, end = find_places(text, source, self._pivot).places, len(text)
         constraints = [
@@ -72,14 +73,14 @@ class PivotEngine(Engine):
         constraints.sort(key=lambda each: each.start)
         return replace(source, text=text, codes=(), constraints=tuple(constraints), examples=())
 
-    def estimate(self, segments: Sequence[Source]) -> TokenUsage:
+    def estimate(self, segments: Sequence[Request]) -> TokenUsage:
         return self._first.estimate(segments) + self._second.estimate(segments)
 
     def align(self, pairs: Sequence[tuple[Words, Words]]) -> list[np.ndarray]:
         from raytm.segments.alignment import Words
 
         sources, targets = [source for source, _ in pairs], [target for _, target in pairs]
-        results = self._first.translate([Source(source.text) for source in sources], Strategy())
+        results = self._first.translate([Request(source.text) for source in sources], Strategy())
         pivots = [
             Words.of(best.text.strip() or source.text)
             for (best, *_), source in zip(results, sources, strict=True)

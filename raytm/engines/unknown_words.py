@@ -10,9 +10,10 @@ from itertools import islice, product
 
 import regex
 
-from raytm.checks.source import Constraint, Source
+from raytm.checks.source import Constraint
 from raytm.engines.engine import Strategy
 from raytm.engines.lost_letters import missing_letters
+from raytm.engines.request import Request
 from raytm.glossary.entries import Entry
 from raytm.model.subwords import Subwords
 from raytm.model.vocabulary import Vocabulary
@@ -48,7 +49,7 @@ def _any_of(words: Iterable[str]) -> re.Pattern[str]:
 class UnknownWordMask:
     """A segment as the model is shown it."""
 
-    def __init__(self, segment: Source, vocabulary: Vocabulary, strategy: Strategy) -> None:
+    def __init__(self, segment: Request, vocabulary: Vocabulary, strategy: Strategy) -> None:
         self._strategy = strategy
         self.segment = segment
         """It has the same constraints, in the same order."""
@@ -126,7 +127,7 @@ class UnknownWordMask:
         lost = dict.fromkeys(map(ord, missing_letters(subwords)), "a")
         return told and not subwords.can_spell(wanted.translate(lost))
 
-    def _hide(self, segment: Source) -> Source:
+    def _hide(self, segment: Request) -> Request:
         text, done, constraints = "", 0, []
         numbers = [*map(self._number, segment.constraints)]
         for each, name in zip(segment.constraints, numbers, strict=True):
@@ -149,7 +150,7 @@ class UnknownWordMask:
             text += written + after
         text += self._hide_words(segment.text[done:])
         prefix = self.apply(segment.prefix)
-        return Source(text, (), tuple(constraints), banned=segment.banned, prefix=prefix)
+        return Request(text, (), tuple(constraints), banned=segment.banned, prefix=prefix)
 
     def apply(self, text: str) -> str:
         """A translation as the model would have written it."""

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 from raytm.checks.source import Source
 from raytm.core.errors import InputError
 from raytm.engines.engine import Candidate, Engine, Score, Scoring, Strategy
+from raytm.engines.request import Request
 from raytm.serving.failures import engine_failure
 
 if TYPE_CHECKING:
@@ -28,12 +29,12 @@ BATCH_CHARACTERS, _SEARCH_CHARACTERS = 3000, 750
 _LEAST_CHARACTERS, _ALIGNED_PAIRS = 50, 16
 
 
-def _size(segment: Source) -> int:
+def _size(segment: Request) -> int:
     return max(len(segment.text), _LEAST_CHARACTERS)
 
 
-def _slices(segments: Iterable[Source], most: int) -> Iterator[list[Source]]:
-    part, size = list[Source](), 0
+def _slices(segments: Iterable[Request], most: int) -> Iterator[list[Request]]:
+    part, size = list[Request](), 0
     for segment in segments:
         if part and size + _size(segment) > most:
             yield part
@@ -45,7 +46,7 @@ def _slices(segments: Iterable[Source], most: int) -> Iterator[list[Source]]:
 
 @dataclass(eq=False)
 class _Call:
-    segments: Sequence[Source]
+    segments: Sequence[Request]
     strategy: Strategy
     size: int
     length_class: int
@@ -68,7 +69,7 @@ class _Batcher:
         # Long calls, taken together, leave one worker to the short ones.
         self._turns = Semaphore(max(1, workers - 1))
 
-    def translate(self, segments: Sequence[Source], strategy: Strategy) -> list[list[Candidate]]:
+    def translate(self, segments: Sequence[Request], strategy: Strategy) -> list[list[Candidate]]:
         if sum(map(_size, segments)) <= self._size:
             return self._submit(segments, strategy).result()
         # Sentences of like length need little padding.
@@ -82,7 +83,7 @@ class _Batcher:
         return [candidates for _, candidates in sorted(zip(order, answers, strict=True))]
 
     def _submit(
-        self, segments: Sequence[Source], strategy: Strategy
+        self, segments: Sequence[Request], strategy: Strategy
     ) -> Future[list[list[Candidate]]]:
         size = min(sum(map(_size, segments)), self._size)
         longest = max(map(self._engine.length_class, segments), default=0)
@@ -130,7 +131,7 @@ class BatchingEngine(Engine):
         # Constrained search is slow, so it has a queue of its own.
         self._forced = _Batcher(engine, 1, _SEARCH_CHARACTERS, observe)
 
-    def translate(self, segments: Sequence[Source], strategy: Strategy) -> list[list[Candidate]]:
+    def translate(self, segments: Sequence[Request], strategy: Strategy) -> list[list[Candidate]]:
         return (self._forced if strategy.force else self._plain).translate(segments, strategy)
 
     def score(self, questions: Sequence[Scoring]) -> list[Score]:

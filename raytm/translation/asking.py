@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from raytm.checks.assess import assess
-from raytm.checks.source import Feedback, Source
 from raytm.engines.engine import Candidate, Engine, Strategy
+from raytm.engines.request import Feedback, Request
 from raytm.languages.language import Language
 from raytm.languages.words import WORD
 from raytm.segments.markup import read_markup
@@ -47,7 +47,7 @@ class Asker:
         self,
         draft: Draft,
         candidate: Candidate,
-        shown: Source | None = None,
+        shown: Request | None = None,
         forced: frozenset[int] = frozenset(),
     ) -> Attempt:
         source, abilities = draft.source, self.engine.abilities
@@ -69,7 +69,7 @@ class Asker:
     def ask(
         self,
         drafts: Sequence[Draft],
-        shown: Sequence[Source],
+        shown: Sequence[Request],
         strategy: Strategy,
         forcing: bool = False,
     ) -> list[Attempt]:
@@ -96,7 +96,7 @@ class Asker:
         return choices
 
     def ask_once(
-        self, asked: Sequence[tuple[Draft, Source]], strategy: Strategy, forcing: bool = False
+        self, asked: Sequence[tuple[Draft, Request]], strategy: Strategy, forcing: bool = False
     ) -> None:
         """Ask only what each draft has not been asked yet."""
         new = [(draft, shown) for draft, shown in asked if (shown, strategy) not in draft.asked]

@@ -7,6 +7,7 @@ from raytm.checks.assess import Verdict
 from raytm.checks.places import Placing
 from raytm.checks.source import Constraint, Source
 from raytm.engines.engine import Candidate, Strategy
+from raytm.engines.request import Request
 from raytm.segments.results import Flag, TokenUsage, UnappliedTerm
 from raytm.segments.segment import Segment
 
@@ -21,7 +22,7 @@ class Attempt:
     candidate: Candidate
     notes: tuple[Flag, ...] = ()
     """The flags that the two texts alone would not show, since they come from how it was made."""
-    shown: Source | None = None
+    shown: Request | None = None
     """What the engine was given, if that told it of any term."""
     forced: frozenset[int] = frozenset()
     """The numbers of the constraints that it did not meet by its own choice."""
@@ -77,7 +78,7 @@ class Draft:
     """The constraints that the engine's own choice did not meet, in any pass."""
     deferred: set[int] = field(default_factory=set)
     """The verbs, of which the engine is not to be told until their own repair has failed."""
-    asked: set[tuple[Source, Strategy]] = field(default_factory=set)
+    asked: set[tuple[Request, Strategy]] = field(default_factory=set)
     """What its repairs have asked the engine."""
     unapplied: list[UnappliedTerm] = field(default_factory=list)
     usage: TokenUsage | None = None

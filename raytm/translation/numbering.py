@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from raytm.checks.source import Constraint, Source
+from raytm.checks.source import Constraint
 from raytm.engines.engine import Candidate, Engine, Strategy
+from raytm.engines.request import Request
 from raytm.languages.language import Language
 from raytm.segments.plural_forms import has_several_plurals
 from raytm.segments.results import Flag
@@ -16,7 +17,7 @@ _UNNUMBERED = Flag(
 
 
 def translate_numbered(
-    engine: Engine, sources: Sequence[Source], strategy: Strategy, language: Language
+    engine: Engine, sources: Sequence[Request], strategy: Strategy, language: Language
 ) -> list[list[Candidate]]:
     """Given `%d files`, such an engine would write the same words for each of Russian's plurals.
 
@@ -36,7 +37,7 @@ def translate_numbered(
     ]
 
 
-def _numbered(source: Source) -> tuple[Source, dict[str, str]]:
+def _numbered(source: Request) -> tuple[Request, dict[str, str]]:
     """The source with a number for each count, and the field that each number stands for."""
     fields, taken = dict[str, str](), set(re.findall(r"\d+", source.markup()))
     for count in reversed(source.constraints):
@@ -47,7 +48,7 @@ def _numbered(source: Source) -> tuple[Source, dict[str, str]]:
     return source, fields
 
 
-def _with_text(source: Source, field: Constraint, text: str) -> Source:
+def _with_text(source: Request, field: Constraint, text: str) -> Request:
     start, end, shift = field.start, field.end, len(text) - (field.end - field.start)
     codes = (
         each.at(each.start + shift, each.end + shift) if each.start >= end else each

@@ -10,6 +10,7 @@ from raytm.checks.checker import Checker
 from raytm.checks.codes import compare_codes
 from raytm.checks.source import Source
 from raytm.engines.engine import Engine
+from raytm.engines.request import Request
 from raytm.formats.inline import TAG
 from raytm.glossary.glossary import Glossary
 from raytm.languages.language import Language
@@ -95,10 +96,10 @@ class Recall:
             return Recalled(segment, [*refusals[:1], *_doubts(unit, rivals, place)], unit.is_part)
         return Recalled(None, refusals[:1])
 
-    def with_examples(self, source: Source) -> Source:
+    def with_examples(self, source: Source) -> Request:
         """The segment with the units whose sources are the closest to it."""
         units = self.memory.closest(text_key(source.text))
-        return replace(source, examples=tuple((unit.source, unit.target) for unit in units))
+        return Request.of(source, examples=tuple((unit.source, unit.target) for unit in units))
 
 
 def finish_recalled(

@@ -4,23 +4,24 @@ from collections.abc import Container
 from dataclasses import replace
 
 from raytm.checks.source import Source
+from raytm.engines.request import Request
 from raytm.languages.capitals import capitalise
 from raytm.languages.forms import is_verb
 from raytm.languages.language import Language
 from raytm.translation.drafts import Draft
 
 
-def as_given(source: Source, terms: bool = True, but: Container[int] = ()) -> Source:
+def as_given(source: Source, terms: bool = True, but: Container[int] = ()) -> Request:
     """The source without its advisory terms or, if asked, without any. `but` leaves out more."""
     kept = (
         each
         for index, each in enumerate(source.constraints)
         if each.kind != "term" or (terms and not each.entry.advisory and index not in but)
     )
-    return replace(source, constraints=tuple(kept))
+    return Request.of(source, constraints=tuple(kept))
 
 
-def with_targets(draft: Draft, language: Language, names: bool = False) -> Source:
+def with_targets(draft: Draft, language: Language, names: bool = False) -> Request:
     """The source with each missed target in its term's place, which the model then inflects.
 
     With `names`, what is still missed is hidden behind a name, which the model can only copy.

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any, overload
 from raytm.checks.source import Source
 from raytm.core.errors import InputError
 from raytm.core.storage import check_not_input
+from raytm.engines.copy import COPY
+from raytm.engines.engine import Engine
 from raytm.engines.spec import (
     EngineSource,
     EngineSpec,
@@ -58,7 +60,8 @@ class Translator:
     """An engine, and the glossary, mode and beam of the calls that do not bring their own.
 
     `model` is a run's output folder, a model folder, "hf:NAME", or any other engine as a recipe
-    writes it. `source`, `target` and `prefix` are for an engine that does not know them.
+    writes it, or an `Engine`. `source`, `target` and `prefix`
+    are for an engine that does not know them.
     `glossary` is a `Glossary`, a mapping of terms, or files; by default it is the model's own.
     `domain` names one or several of its domains, and holds for each later glossary that has any.
     Without a `beam`, a model searches narrowly first, and widely for the doubtful sentences.
@@ -70,7 +73,7 @@ class Translator:
 
     def __init__(
         self,
-        model: EngineSource,
+        model: EngineSource | Engine,
         glossary: GlossarySource | None = None,
         *,
         terms: Mode = "guarantee",
@@ -83,7 +86,11 @@ class Translator:
         domain: DomainNames = None,
     ) -> None:
         self._mode, self._beam = _checked_mode(terms), _checked_beam(beam)
-        steps = pin_engine(parse_engine(model, prefix, device), source, target)
+        # An engine that is already open is known to a document's record by its class.
+        written = (
+            {COPY: True, "version": type(model).__name__} if isinstance(model, Engine) else model
+        )
+        steps = pin_engine(parse_engine(written, prefix, device), source, target)
         if terms == "force":
             check_can_force(steps)
         self.source, self.target = languages_of(steps, needed=bool(glossary or memory))
@@ -96,9 +103,13 @@ class Translator:
 
             memory = load_memory(memory, self.source, self.target)
         self._memory = memory if isinstance(memory, Memory) else Memory()
-        self._engine = open_engine(steps)
+        self._engine = model if isinstance(model, Engine) else open_engine(steps)
         self._steps = steps
         self._hashes: dict[tuple[Mode, int | None], str] = {}
+
+    @property
+    def engine(self) -> Engine:
+        return self._engine
 
     @property
     def glossary(self) -> Glossary:

@@ -42,9 +42,7 @@ def translator_with():
     """Make a translator whose engine applies a function to each sentence."""
 
     def make(change=shout, glossary=None, target="fr", **options):
-        translator = Translator("copy", glossary, source="en", target=target, **options)
-        translator._engine = PlainEngine(change)
-        return translator
+        return Translator(PlainEngine(change), glossary, source="en", target=target, **options)
 
     return make
 

@@ -67,7 +67,7 @@ def test_the_links_of_a_menu_are_translated_one_by_one(translated, translator_wi
     translator = translator_with()
     written = translated("a.html", "<a>home</a> | <a>help</a>", translator)
     assert written == "<a>HOME</a> | <a>HELP</a>"
-    assert [text.strip(" |") for text in translator._engine.asked] == ["home", "help"]
+    assert [text.strip(" |") for text in translator.engine.asked] == ["home", "help"]
 
 
 def test_a_translation_stays_text(translated):
@@ -148,7 +148,7 @@ def test_an_option_whose_text_changes_submits_the_new_one(tmp_path, translator_w
 )
 def test_a_sentence_is_what_a_reader_sees_as_one(translated, translator_with, page, sentences):
     translated("a.html", page, translator := translator_with())
-    assert sorted(translator._engine.asked) == sorted(sentences)
+    assert sorted(translator.engine.asked) == sorted(sentences)
 
 
 @pytest.mark.slow
@@ -167,9 +167,9 @@ def test_a_huge_block_is_translated_and_updated(tmp_path, translator_with, page)
     source.write_text(page)
     translator.translate_document(source, output)
     assert output.read_text() == re.sub(r">[^<]+", lambda text: text[0].upper(), page)
-    translator._engine.asked.clear()
+    translator.engine.asked.clear()
     translator.translate_document(source, output)
-    assert not translator._engine.asked
+    assert not translator.engine.asked
 
 
 def test_a_number_keeps_its_no_break_space(translated):

@@ -77,4 +77,4 @@ def test_segments_that_differ_only_in_their_codes_are_translated_once(translated
     translator = translator_with()
     written = translated("a.html", "<p>go <b>on</b><p> <i>go <a href=x>on</a></i>", translator)
     assert written == "<p>GO <b>ON</b><p> <i>GO <a href=x>ON</a></i>"
-    assert translator._engine.asked == ["go on"]
+    assert translator.engine.asked == ["go on"]

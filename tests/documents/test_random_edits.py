@@ -176,10 +176,10 @@ def test_no_text_of_a_person_is_ever_lost(read_units, tmp_path, translator_with,
         assert own <= {words.upper() for _, words in team.sources}
         assert not has_keys or all(each in text for each in team.extras)
 
-        translator._engine.asked.clear()
+        translator.engine.asked.clear()
         before = output.read_bytes()
         translator.translate_document(source, output)
-        assert output.read_bytes() == before and not translator._engine.asked
+        assert output.read_bytes() == before and not translator.engine.asked
 
         # To delete a paragraph and add one in its place is to rewrite it.
         deletes = team.random.random() < 0.3

@@ -18,7 +18,7 @@ def test_a_wrapped_paragraph_is_translated_whole_and_wrapped_again(translated):
 def test_what_looks_like_markup_reaches_the_engine_as_text(translated, translator_with):
     translator, text = translator_with(), r"If a < b, *stop* &amp; see C:\new."
     translated("a.txt", text, translator)
-    assert translator._engine.asked == [text]
+    assert translator.engine.asked == [text]
 
 
 @pytest.mark.parametrize("codec", ["utf-8-sig", "utf-16", "utf-32"])

@@ -29,9 +29,9 @@ class Project:
     def update(self, source=None, **options):
         if source is not None:
             self.source.write_bytes(source.encode() if isinstance(source, str) else source)
-        self.translator._engine.asked.clear()
+        self.translator.engine.asked.clear()
         results = self.translator.translate_document(self.source, self.output, **options)
-        self.asked = self.translator._engine.asked
+        self.asked = self.translator.engine.asked
         self.flags = {(text or new.text, f.kind) for text, new in results for f in new.flags}
         return self.output.read_bytes().decode(errors="replace")
 

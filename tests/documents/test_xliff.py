@@ -76,7 +76,7 @@ def test_a_code_behaves_like_the_markup_that_it_stands_for(translated, translato
 
     translator, source = translator_with(), codes("<source>a {0}b{1} {2} c{3}Next</source>")
     written = translated("a.xlf", version_1(unit(source)), translator)
-    assert translator._engine.asked == ["a b {x2} c", "Next"]
+    assert translator.engine.asked == ["a b {x2} c", "Next"]
     assert codes("A {0}B{1} {2} C{3}NEXT</target>") in written
 
 

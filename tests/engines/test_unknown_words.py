@@ -4,7 +4,6 @@ import pytest
 
 from raytm import Translator
 from raytm.engines.engine import Abilities, Candidate, Engine, Strategy
-from raytm.engines.spec import EngineSpec
 from raytm.engines.unknown_words import UnknownWordMask
 from raytm.languages.language import Language
 from raytm.model.settings import SubwordSettings
@@ -26,13 +25,9 @@ def masks():
             made.extend(UnknownWordMask(each, vocabulary, Strategy()) for each in segments)
             return [[Candidate(each.text)] for each in segments]
 
-    class MaskingSpec(EngineSpec):
-        def engines(self):
-            return {"copy": Masking}
-
     def of(given, target="fr"):
         made.clear()
-        translator = Translator(MaskingSpec(copy=True), source="en", target=target)
+        translator = Translator(Masking(), source="en", target=target)
         if isinstance(given, str):
             translator.translate(given)
         else:

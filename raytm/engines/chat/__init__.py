@@ -10,13 +10,14 @@ from raytm.core.errors import InputError
 from raytm.core.stages import Digests
 from raytm.engines.chat.settings import ChatSettings
 from raytm.engines.engine import Abilities, Candidate, Engine, Strategy
+from raytm.engines.request import Request
 from raytm.languages.language import Language
 from raytm.languages.spacing import on_one_line
 from raytm.segments.results import Flag, TokenUsage
 
 if TYPE_CHECKING:
     from raytm.engines.chat.client import Question
-    from raytm.engines.chat.dialect import Request
+    from raytm.engines.chat.dialect import Body
 
 _BYTES_PER_TOKEN, _TOKENS_PER_MESSAGE = 3.6, 5
 _SPARE_TOKENS = 200
@@ -39,9 +40,9 @@ class ChatEngine(Engine):
                 "Give --from and --to, or write `from` and `to` among the engine's keys."
             )
         self._spec, self._languages = spec, (Language.of(spec.source), Language.of(spec.target))
-        self._client = ChatClient(spec, probe=self._request(Source("OK")))
+        self._client = ChatClient(spec, probe=self._request(Request("OK")))
 
-    def translate(self, segments: Sequence[Source], strategy: Strategy) -> list[list[Candidate]]:
+    def translate(self, segments: Sequence[Request], strategy: Strategy) -> list[list[Candidate]]:
         questions = self._questions(segments)
         candidates = [Candidate(segment.markup()) for segment in segments]
         for at, reply in zip(questions, self._client.ask([*questions.values()]), strict=True):
@@ -50,7 +51,7 @@ class ChatEngine(Engine):
             candidates[at] = Candidate("" if problem else text, flags, usage=reply.usage)
         return [[each] for each in candidates]
 
-    def estimate(self, segments: Sequence[Source]) -> TokenUsage:
+    def estimate(self, segments: Sequence[Request]) -> TokenUsage:
         usage, seen = TokenUsage(), set[str]()
         for at, question in self._questions(segments).items():
             if str(question.request) in seen or self._client.recall(question):
@@ -62,7 +63,7 @@ class ChatEngine(Engine):
             seen.add(str(question.request))
         return usage
 
-    def _questions(self, segments: Sequence[Source]) -> dict[int, "Question"]:
+    def _questions(self, segments: Sequence[Request]) -> dict[int, "Question"]:
         """By their segments' numbers. A segment without a word needs none."""
         from raytm.engines.chat.answers import read_answer
         from raytm.engines.chat.client import Question
@@ -76,7 +77,7 @@ class ChatEngine(Engine):
             if _has_words(each)
         }
 
-    def _request(self, segment: Source) -> "Request":
+    def _request(self, segment: Request) -> "Body":
         from raytm.engines.chat.prompts import write_messages
 
         # Some scripts take a token for each byte. A loop must end somewhere.

@@ -9,7 +9,7 @@ from threading import Event
 from typing import TYPE_CHECKING
 
 from raytm.engines.chat.cache import AnswerCache
-from raytm.engines.chat.dialect import Dialect, Request
+from raytm.engines.chat.dialect import Body, Dialect
 from raytm.engines.chat.replies import Reply, read_reply
 from raytm.engines.chat.settings import ChatSettings
 from raytm.segments.results import TokenUsage
@@ -20,14 +20,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Question:
-    request: Request
+    request: Body
     """It names the answer in the cache, however it had to be changed for the server."""
     read: Callable[[Reply], tuple[str, str | None]]
     """Gives a reply's translation, and the reason why it is none. Then it is not cached."""
 
 
 class ChatClient:
-    def __init__(self, settings: ChatSettings, probe: Request) -> None:
+    def __init__(self, settings: ChatSettings, probe: Body) -> None:
         """`probe` is a request that any working server answers."""
         self._settings, self._probe, self._cache = settings, probe, AnswerCache(settings)
         self._pool = ThreadPoolExecutor(settings.concurrency)
@@ -83,7 +83,7 @@ class ChatClient:
             self._cache.put(question.request, reply.body)
         return reply
 
-    def _negotiate(self, connection: "Connection", stopped: Event, request: Request) -> Reply:
+    def _negotiate(self, connection: "Connection", stopped: Event, request: Body) -> Reply:
         """Ask in one way after another, and start later requests in the way that worked."""
         first = dialect = self._dialect
         usage = TokenUsage()

@@ -11,7 +11,7 @@ from itertools import count
 from threading import Event
 
 from raytm.core.errors import InputError
-from raytm.engines.chat.dialect import Request
+from raytm.engines.chat.dialect import Body
 from raytm.engines.chat.replies import Reply, read_reply
 from raytm.engines.chat.settings import ChatSettings
 from raytm.segments.results import TokenUsage
@@ -56,7 +56,7 @@ class Connection:
                     remedy = "Check its URL, and that it is running."
                     raise self.failure(f"cannot be reached: {error.__cause__}", remedy) from None
 
-    def send(self, request: Request, stopped: Event) -> Reply:
+    def send(self, request: Body, stopped: Event) -> Reply:
         """Once `stopped` is set, nothing more is sent or waited for."""
         usage, tries = TokenUsage(), count()
         while not stopped.is_set():
@@ -84,7 +84,7 @@ class Connection:
         kept = " The answers so far are cached." * (self._settings.cache is not False)
         return InputError(f"the chat server {self._settings.chat} {problem}.\n{remedy}{kept}")
 
-    def _post(self, request: Request) -> Reply:
+    def _post(self, request: Body) -> Reply:
         try:
             body = self._client.post("/chat/completions", body=request, cast_to=bytes)
         except openai.APIStatusError as error:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from raytm.engines.chat.replies import Reply
 
-Request = dict[str, Any]
+Body = dict[str, Any]
 LIMIT_FIELDS = frozenset({"max_tokens", "max_completion_tokens"})
 _FIRST_THOUGHTS, _MOST_THOUGHTS = 2048, 32_768
 _RENAMED = re.compile(r"(?:unsupported|not supported).*max_completion_tokens", re.IGNORECASE)
@@ -24,7 +24,7 @@ class Dialect:
     has_limit: bool = True
     has_temperature: bool = True
 
-    def write(self, request: Request) -> Request:
+    def write(self, request: Body) -> Body:
         body = dict(request)
         if not self.has_temperature:
             del body["temperature"]

@@ -6,7 +6,7 @@ from itertools import count
 
 import langcodes
 
-from raytm.checks.source import Source
+from raytm.engines.request import Request
 from raytm.languages.language import Language
 from raytm.languages.spacing import on_one_line
 
@@ -28,7 +28,7 @@ _JOINER = "\u2060"
 
 
 def write_messages(
-    segment: Source, languages: tuple[Language, Language], instructions: str | None
+    segment: Request, languages: tuple[Language, Language], instructions: str | None
 ) -> list[dict[str, str]]:
     text = on_one_line(segment.markup())
     source, target = (langcodes.get(each.tag).display_name() for each in languages)

@@ -18,9 +18,9 @@ class App:
         for path, text in (self.source, source), (self.output, output):
             if text is not None:
                 path.write_bytes(text.encode())
-        self.translator._engine.asked.clear()
+        self.translator.engine.asked.clear()
         results = self.translator.translate_document(self.source, self.output)
-        self.asked = self.translator._engine.asked
+        self.asked = self.translator.engine.asked
         self.flags = [flag for _, each in results for flag in each.flags]
         return self.output.read_bytes().decode()
 
