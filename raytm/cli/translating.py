@@ -99,7 +99,6 @@ class TranslatorSetup:
         needs_model: bool = True,
     ) -> Self:
         """Unless it `needs_model`, one that is not on this disk is neither fetched nor missed."""
-        from raytm.documents.memories import load_memory
         from raytm.engines.spec import (
             check_can_force,
             is_remote,
@@ -129,7 +128,7 @@ class TranslatorSetup:
             entries = load_glossary(glossary, *languages, columns, encoding).within(domain)
         else:
             entries = trained_glossary(steps).within(domain)
-        units = load_memory(memory_options(memory), *languages)
+        units = _load_memory(memory, languages)
         beams = beam or WIDE_BEAM, beam is not None
         return cls(
             steps, languages, entries, units, terms, *beams, workers, has_model, has_glossary
@@ -184,6 +183,17 @@ class TranslatorSetup:
 
             translator = Translator(self.engine, self.glossary, beam=beam, memory=self.memory)
             yield from (translator.translate(lines, terms=self.terms) for lines in batches)
+
+
+def _load_memory(texts: list[str] | None, languages: tuple[str, str]) -> "Memory":
+    from raytm.memory.memory import Memory
+
+    if not texts:
+        return Memory()
+    # This imports the reader of every format, which plain lines can start without.
+    from raytm.documents.memories import load_memory
+
+    return load_memory(memory_options(texts), *languages)
 
 
 def _is_at_hand(step: "EngineSpec") -> bool:
