@@ -3,6 +3,7 @@ MAMBA ?= micromamba
 FAIRSEQ ?= $(CURDIR)/.tools/fairseq
 SEAWEEDFS ?= $(CURDIR)/.tools/seaweedfs
 EOLE ?= $(CURDIR)/.tools/eole
+OPUSFILTER ?= $(CURDIR)/.tools/opusfilter
 CONSUMERS ?= $(CURDIR)/.tools/consumers
 ROUNDS ?= 3
 BIN := .venv/bin
@@ -59,14 +60,20 @@ $(EOLE)/bin/eole:
 	$(PYTHON) -m venv $(EOLE)
 	$(EOLE)/bin/pip install --quiet torch==2.13.0 eole==0.6.4 aiohttp
 
+$(OPUSFILTER)/bin/opusfilter:
+	$(PYTHON) -m venv $(OPUSFILTER)
+	$(OPUSFILTER)/bin/pip install --quiet 'opusfilter[eflomal]' 'py3langid<0.4'
+
 # Several hours on two cores. docs/performance.md says how to run a part.
 bench: export FAIRSEQ := $(FAIRSEQ)
 bench: export EOLE := $(EOLE)
 bench: export RAYTM_DATA ?= $(abspath ../shared/data)
-bench: install $(SEAWEEDFS)/bin/weed $(FAIRSEQ)/bin/fairseq-train $(EOLE)/bin/eole
+bench: install $(SEAWEEDFS)/bin/weed $(FAIRSEQ)/bin/fairseq-train $(EOLE)/bin/eole $(OPUSFILTER)/bin/opusfilter
 	$(BIN)/pip install --quiet --constraint constraints.txt accelerate
 	$(BIN)/python benchmarks/preparing.py --rounds $(ROUNDS)
 	$(BIN)/python benchmarks/scale.py
+	OPUSFILTER=$(OPUSFILTER) $(BIN)/python benchmarks/filters.py
+	$(BIN)/python benchmarks/noisy_training.py
 	$(BIN)/python benchmarks/selection.py
 	$(BIN)/python benchmarks/learning.py
 	$(BIN)/python benchmarks/training.py --rounds $(ROUNDS)

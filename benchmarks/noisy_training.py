@@ -54,6 +54,7 @@ def train(folder: Path, keys: dict[str, object]) -> tuple[int, float]:
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--minutes", type=float, default=5, help="of training, for each of four")
+    options.add_argument("--steps", type=int, help="in place of minutes, on a busy machine")
     options.add_argument("--model", default="tiny", help="a value of model.size")
     options.add_argument("--seed", type=int, default=1)
     options.add_argument("--test-pairs", type=int, default=1000)
@@ -63,6 +64,7 @@ def main() -> None:
         {},
         [["corpus", "filters", "pairs", "BLEU"]],
     )
+    bound = {"max_steps": given.steps} if given.steps else {"max_minutes": given.minutes}
     write_corpora(given.data, work)
     write_pairs(work / "test.tsv", multi30k(given.data, "test_2016_flickr")[: given.test_pairs])
     for corpus in "clean", "noisy":
@@ -72,7 +74,7 @@ def main() -> None:
                 "corpora": [{"name": corpus, "path": f"{corpus}.tsv"}],
                 "filters": filters == "on",
                 "model": {"size": given.model},
-                "training": {"max_minutes": given.minutes},
+                "training": bound,
             }
             pairs, bleu[corpus, filters] = train(work / f"{corpus}-{filters}", keys)
             table.append([corpus, filters, f"{pairs:,}", f"{bleu[corpus, filters]:.1f}"])
