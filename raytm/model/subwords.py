@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from bisect import bisect_right
+from collections import deque
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -22,6 +23,7 @@ UNKNOWN_MARK = "\ufffd"
 """What stands in decoded text for the unknown id."""
 _ENDING = 3
 """The letters at the end of a longer word that its other forms may not share."""
+_MOST_SPELLINGS = 64
 
 
 class Subwords(ABC):
@@ -69,16 +71,32 @@ class Subwords(ABC):
         return self._split(spelled if self.language.spaced else spelled.lstrip(SPACE))
 
     def starts_of(self, word: str) -> list[tuple[int, ...]]:
-        """The ids that start a word, after a space and after an apostrophe.
+        """The likeliest runs of ids that spell a word's start, after a space or an apostrophe.
 
-        To ban its last id alone would make a model misspell the word, or inflect it.
+        A model that is denied one spelling takes another. One that is denied only the last id
+        misspells the word, or inflects it.
         """
-        starts = []
-        for ids in self.encode_term(word), self._split(self._normalise(word).lstrip(SPACE)):
-            letters = accumulate(len(self.spellings[each].strip(SPACE)) for each in ids)
-            enough = len(word) - _ENDING if len(word) >= 2 * _ENDING else len(word)
-            starts.append(tuple(ids[: 1 + sum(count < enough for count in letters)]))
+        spelled, starts = self._normalise(word), [tuple(self.encode_term(word))]
+        ending = _ENDING if len(word) >= 2 * _ENDING else 0
+        waiting = deque[tuple[str, tuple[int, ...]]](
+            (rest, ()) for rest in dict.fromkeys([spelled, spelled.lstrip(SPACE)])
+        )
+        for _ in range(_MOST_SPELLINGS):
+            if not waiting:
+                break
+            rest, ids = waiting.popleft()
+            for size in range(len(rest), 0, -1):
+                if (piece := self._id_of_spelling.get(rest[:size])) is None:
+                    continue
+                if len(rest) - size <= ending:
+                    starts.append((*ids, piece))
+                else:
+                    waiting.append((rest[size:], (*ids, piece)))
         return [each for each in dict.fromkeys(starts) if each]
+
+    @cached_property
+    def _id_of_spelling(self) -> dict[str, int]:
+        return {spelling: piece for piece, spelling in enumerate(self.spellings)}
 
     def can_spell(self, term: str) -> bool:
         """Whether the term has ids that write it, and not 106 for 10⁶."""

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from raytm.engines.engine import Candidate, Scoring, Strategy
 from raytm.segments.results import Flag
 from raytm.translation.asking import Asker
+from raytm.translation.doubts import detour_flag
 from raytm.translation.drafts import Attempt, Draft
 from raytm.translation.own_words import find_slots
 from raytm.translation.rewriting import as_given, with_targets
@@ -95,8 +96,9 @@ def _choose_prefixes(trial: _Trial, is_continued: bool) -> None:
         trial.prefixes = [*prefixes][: _CONTINUED_SPLICES * is_continued]
     elif old.placing.forbidden and not old.placing.stray and trial.detours < _DETOURS:
         trial.detours += 1
-        start, _ = find_unwanted(old, old.placing.forbidden[0])
-        trial.prefixes = [old.segment.text[:start].rstrip()]
+        kept = old.segment.text[: find_unwanted(old, old.placing.forbidden[0])[0]].rstrip()
+        # An article would bind the next word to the forbidden one's gender and first sound.
+        trial.prefixes = [*dict.fromkeys([kept, kept.rpartition(" ")[0]])]
 
 
 def _continue(asker: Asker, trials: Sequence[_Trial]) -> None:
@@ -152,7 +154,11 @@ def _advance(trial: _Trial) -> bool:
         if (index := trial.wanted) is not None:
             trial.hopeless.add(index)
         return index is not None
+    old, is_detour = trial.attempt, trial.wanted is None and not trial.attempt.placing.stray
     trial.attempt, splice = min(trial.options, key=_rank)
+    if is_detour:
+        avoided = (w for w in old.placing.forbidden if w not in trial.attempt.placing.forbidden)
+        trial.doubts += tuple(map(detour_flag, avoided))
     if splice and splice.doubt:
         trial.doubts += (Flag("unlikely", splice.doubt),)
     draft, new = trial.draft, trial.attempt

@@ -100,13 +100,17 @@ def _score(
         draft.best = replace(draft.best, candidate=candidate, notes=(*draft.best.notes, *flags))
 
 
+def detour_flag(word: str) -> Flag:
+    return Flag("unlikely", f"the model chose its own way around the forbidden {word}")
+
+
 def _doubts(draft: Draft, best: Attempt, languages: tuple[Language, Language]) -> Iterator[Flag]:
     # With no target to put in its place, a model avoids a word by writing any other.
     replaced = [each.entry.forbidden for each in draft.source.constraints if each.targets]
     for word in draft.first.placing.forbidden if draft.first else ():
         is_replaced = any(find_forms(forms, word, languages[1]) for forms in replaced if forms)
         if not is_replaced and word not in best.placing.forbidden:
-            yield Flag("unlikely", f"the model chose its own way around the forbidden {word}")
+            yield detour_flag(word)
     for index in sorted(draft.missed | best.forced if best.shown or best.forced else ()):
         if best.placing.places[index] and draft.source.constraints[index].kind == "term":
             yield from _of_term(draft.source, best, index, languages)

@@ -32,6 +32,7 @@ def test_a_bare_install_exports_translates_and_checks(untrained, tmp_path):
         f"glossary check terms.csv {pair} --corpus pairs.tsv",
         f"glossary show terms.csv {pair}",
         f"glossary diff terms.csv terms.csv {pair}",
+        f"score --source a.html --reference b.html --hypothesis b.html {pair}",
         f"memory export pairs.tsv -o pairs.tmx {pair}",
         f"export ctranslate2 {STORED} exported",
     ]

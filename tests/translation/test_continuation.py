@@ -37,8 +37,15 @@ def test_a_model_that_has_learnt_nothing_still_gets_every_term(clueless, terms, 
 def test_a_forbidden_word_gives_way_and_the_words_before_it_stay(french):
     blacklist = Glossary([Entry("", (), ("médecin",))], "en", "fr")
     text = "Tomorrow morning, ask your doctor about the dose."
-    before, _, after = french.translate(text).text.partition("médecin")
+    before, _, after = french.translate(text).text.partition("votre médecin")
     result = french.translate(text, glossary=blacklist)
     assert (result.text.startswith(before), "médec" in result.text) == (True, False)
     assert "dos" in after and "dos" in result.text
     assert [flag.kind for flag in result.flags] == ["unlikely"]
+
+
+def test_a_forbidden_word_does_not_come_back_in_other_subwords(french):
+    blacklist = Glossary([Entry("", (), ("hôpital", "enfant"))], "en", "fr")
+    result = french.translate("The hospital is closed and the child is sick.", glossary=blacklist)
+    assert ("hôpital" in result.text, "enfant" in result.text) == (False, False)
+    assert "fermé" in result.text and "malade" in result.text
