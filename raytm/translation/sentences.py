@@ -1,6 +1,6 @@
 """Whole translations of sentences. One that is too much for the model goes through it in parts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from raytm.checks.source import Source
 from raytm.engines.engine import Engine
@@ -26,29 +26,42 @@ def translate_sentences(
     mode: Mode,
     beam: int | None,
     languages: tuple[Language, Language],
-    retries: int = _MOST_RETRIES,
 ) -> list[Finished]:
     """A sentence is cut if the engine says that it is too long, or leaves some of it out."""
-    asker, cuts = Asker(engine, languages, beam), dict[int, CutParagraph]()
+    cuts = {
+        at: parts
+        for at, each in enumerate(sentences)
+        if not (engine.abilities.markup or engine.fits(each))
+        if len((parts := cut_sentence(each, engine.fits, languages[0])).sentences) > 1
+    }
+    # The parts go with the others, since a small batch costs a model nearly as much as a full one.
+    pieces = [
+        p for at, s in enumerate(sentences) for p in (cuts[at].sentences if at in cuts else [s])
+    ]
+    done = iter(_translate(Asker(engine, languages, beam), pieces, mode, _MOST_RETRIES))
+    return [
+        join(cuts[at], [next(done) for _ in cuts[at].sentences], languages)
+        if at in cuts
+        else next(done)
+        for at in range(len(sentences))
+    ]
 
-    def cut(at: int, fits: Callable[[Source], bool]) -> bool:
-        if len((parts := cut_sentence(sentences[at], fits, languages[0])).sentences) > 1:
-            cuts[at] = parts
-        return at in cuts
+
+def _translate(
+    asker: Asker, sentences: Sequence[Source], mode: Mode, retries: int
+) -> list[Finished]:
+    engine, languages, cuts = asker.engine, asker.languages, dict[int, CutParagraph]()
 
     def is_cut_again(at: int, draft: Draft) -> bool:
         size = len(sentences[at].text)
         may_be_cut = retries and size >= _SHORTEST_CUT and not engine.abilities.markup
-        is_incomplete = may_be_cut and draft.best and draft.best.is_incomplete
-        return bool(is_incomplete) and cut(at, lambda part: len(part.text) < size)
+        if may_be_cut and draft.best and draft.best.is_incomplete:
+            parts = cut_sentence(sentences[at], lambda part: len(part.text) < size, languages[0])
+            if len(parts.sentences) > 1:
+                cuts[at] = parts
+        return at in cuts
 
-    is_whole = engine.abilities.markup
-    whole = [
-        at
-        for at, s in enumerate(sentences)
-        if is_whole or engine.fits(s) or not cut(at, engine.fits)
-    ]
-    first = zip(whole, translate_first(asker, [sentences[at] for at in whole], mode), strict=True)
+    first = enumerate(translate_first(asker, sentences, mode))
     drafts = {at: draft for at, draft in first if not is_cut_again(at, draft)}
     repair(asker, [*drafts.values()], mode)
     # A constrained search may be the first translation, and a repair may leave words out too.
@@ -56,7 +69,7 @@ def translate_sentences(
     weigh(engine, [*drafts.values()], mode, languages)
     finished = dict(zip(drafts, finish(engine, [*drafts.values()], languages), strict=True))
     if parts := [part for each in cuts.values() for part in each.sentences]:
-        done = iter(translate_sentences(engine, parts, mode, beam, languages, max(0, retries - 1)))
+        done = iter(_translate(asker, parts, mode, retries - 1))
         for at, each in cuts.items():
             finished[at] = join(each, [next(done) for _ in each.sentences], languages)
     return [finished[at] for at in range(len(sentences))]
