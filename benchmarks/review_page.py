@@ -50,7 +50,7 @@ def measure(browser, url):
             "open": lambda: page.goto(url),
             "filter by fault": lambda: page.evaluate("location.hash = 'show=fault'"),
             "sort by confidence": lambda: page.evaluate("location.hash = 'sort=confidence'"),
-            "approve a row": lambda: page.locator("td button").nth(1).click(),
+            "approve a row": lambda: page.locator(".segments button").nth(1).click(),
             "search a common word": lambda: search.fill("comprime"),
             "search a rare phrase": lambda: search.fill("l'eau 999"),
         }

@@ -11,7 +11,7 @@ from raytm.documents.review import write_review
 from raytm.documents.review_page.rows import row_of
 from raytm.segments.results import Translation
 
-HOSTILE = '</script><!--<img src="x" onerror="document.title=1">'
+HOSTILE = '</script>---><!--<img src="x" onerror="document.title=1">'
 TERMS = {"tab": "onglet", "fever": "fièvre"}
 
 

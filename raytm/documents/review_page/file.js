@@ -31,6 +31,6 @@ function ReviewFile({ review }) {
 }
 
 render(
-  html`<${ReviewFile} review=${JSON.parse(document.getElementById("data").textContent)} />`,
+  html`<${ReviewFile} review=${JSON.parse(document.getElementById("data").firstChild.data)} />`,
   document.getElementById("page"),
 );

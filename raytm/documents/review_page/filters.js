@@ -1,6 +1,6 @@
 // Which rows of a review are in view, and in what order. The address holds the choices.
 
-const MOST_LISTED_TERMS = 500;
+const MOST_LISTED_TERMS = 200;
 const FILTERS = ["show", "kind", "term", "file", "status", "search"];
 const faultsOf = (row) => row.flags?.reduce((sum, flag) => sum + flag.fault, 0) ?? 0;
 const isMissed = (term) => term[2] === "missed";
@@ -25,10 +25,12 @@ const ORDERS = {
 
 function tally(rows) {
   const [shown, kinds, terms] = [{}, {}, new Map()];
+  const noted = rows.filter((row) => row.flags || row.terms || row.unapplied || row.memory);
   for (const [name, [, test]] of Object.entries(SHOWN)) {
-    shown[name] = rows.reduce((sum, row) => sum + Boolean(test(row, row.terms)), 0);
+    shown[name] = noted.filter((row) => test(row, row.terms)).length;
   }
-  for (const row of rows) {
+  shown.clean = rows.length - shown.flag;
+  for (const row of noted) {
     if (row.flags) {
       for (const kind of new Set(row.flags.map((flag) => flag.kind))) kinds[kind] = (kinds[kind] ?? 0) + 1;
     }
@@ -88,15 +90,16 @@ const NO_FILTERS = Object.fromEntries(FILTERS.map((name) => [name, ""]));
 
 function TermCounts({ review, terms, go }) {
   const [start, setStart] = useState(0);
+  const [isOpen, setOpen] = useState(false);
   const link = (count, term, show) => (count ? html`<button class="link"
     aria-label="${term}: ${figure(count)} ${show || "in all"}"
     onClick=${() => go({ ...NO_FILTERS, term, show })}>${figure(count)}</button>` : 0);
   const missed = terms.filter((term) => term.missed).length;
-  return terms.length > 0 && html`<details class="screen">
+  return terms.length > 0 && html`<details class="screen" onToggle=${({ target }) => setOpen(target.open)}>
     <summary>${counted(terms.length, "term")}, ${figure(missed)} with a miss</summary>
     <table class="counts">
       <thead><tr><th>Term</th><th>Targets</th><th>Occurs</th><th>Missed</th></tr></thead>
-      <tbody>${terms.slice(start, start + PAGE_ROWS).map((term) => html`<tr>
+      <tbody>${isOpen && terms.slice(start, start + PAGE_ROWS).map((term) => html`<tr>
         <td ...${review.source}>${term.source}</td>
         <td ...${review.target}>${term.targets.join(" | ")}</td>
         <td>${link(term.occurs, term.source, "")}</td>
