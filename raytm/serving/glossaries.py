@@ -15,7 +15,7 @@ from pathlib import Path
 
 from raytm.glossary.domains import chosen_domains
 from raytm.glossary.files import GlossaryFile
-from raytm.glossary.glossary import Glossary
+from raytm.glossary.glossary import Glossary, collector_paused
 from raytm.languages.tags import same_language
 from raytm.serving import term_rows
 from raytm.serving.database import Database
@@ -117,7 +117,7 @@ class GlossaryStore:
             return self.open(owner, id, source, target)
 
     def _build(self, revision: int, source: str, target: str) -> Glossary:
-        with self._transaction() as database:
+        with self._transaction() as database, collector_paused():
             id, entries = _stored(database, revision)
             rows = [] if entries else [row.row() for row in term_rows.select(database, id)]
         if not rows:

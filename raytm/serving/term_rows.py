@@ -83,6 +83,8 @@ _VALUES = f"({', '.join('?' * (len(fields(TermRow)) + 3))})"
 
 def fold(text: str) -> str:
     """The text as it is searched and sorted: without capitals, accents or curled apostrophes."""
+    if text.isascii():
+        return text.lower()
     return _ACCENTS.sub("", unicodedata.normalize("NFD", text.casefold())).replace("’", "'")
 
 

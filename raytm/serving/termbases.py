@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 from raytm.glossary.entries import Entry
-from raytm.glossary.glossary import Glossary
+from raytm.glossary.glossary import Glossary, collector_paused
 from raytm.glossary.merging import key_of, rows_of
 from raytm.languages.language import Language
 from raytm.serving import term_rows
@@ -60,7 +60,7 @@ class _Listed(NamedTuple):
 class Termbases:
     def __init__(self, glossaries: GlossaryStore) -> None:
         self._transaction = glossaries.database.transaction
-        self._listed = WeakKeyDictionary[Glossary, list[_Listed]]()
+        self._listed = WeakKeyDictionary[Glossary, dict[Column, list[_Listed]]]()
 
     def find(self, owner: str, pair: Languages) -> Termbase | None:
         with self._transaction() as database:
@@ -148,22 +148,25 @@ class Termbases:
                 own = term_rows.select(database, found.id, rest, words, words, places.stop)
                 query = f"SELECT count(*) FROM terms WHERE glossary = ? {_SEARCH}"
                 (total,) = database.execute(query, (found.id, words, words)).fetchone()
-        listed = self._rows_of(glossary) if whose != "own" else []
-        theirs = [e for e in listed if words in e.folded_source or words in e.folded_target]
-        key = attrgetter(*names)
-        theirs.sort(key=key, reverse=is_descending)
+        theirs, key = self._sorted(glossary, column) if whose != "own" else [], attrgetter(*names)
+        if words:
+            theirs = [e for e in theirs if words in e.folded_source or words in e.folded_target]
+        theirs = theirs[::-1] if is_descending else theirs
         ours = (_Listed.of(row, True) for row in own)
         merged = islice(
             heapq.merge(ours, theirs, key=key, reverse=is_descending), places.start, places.stop
         )
         return total + len(theirs), [(each.row, each.is_own) for each in merged]
 
-    def _rows_of(self, glossary: Glossary) -> list[_Listed]:
-        if glossary not in self._listed:
+    def _sorted(self, glossary: Glossary, column: Column) -> list[_Listed]:
+        """The server's rows, which are kept for as long as its glossary is."""
+        orders = self._listed.setdefault(glossary, {})
+        if column not in orders:
             rows = (TermRow.of(row) for entry in glossary for row in rows_of(entry))
-            listed = (_Listed.of(row, False) for row in rows)
-            self._listed[glossary] = sorted(listed, key=attrgetter(*_ORDERS["source"]))
-        return self._listed[glossary]
+            listed = next(iter(orders.values()), None) or (_Listed.of(row, False) for row in rows)
+            with collector_paused():
+                orders[column] = sorted(listed, key=attrgetter(*_ORDERS[column]))
+        return orders[column]
 
 
 def _bare(pair: Languages) -> Languages:
