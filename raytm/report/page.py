@@ -5,16 +5,19 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from itertools import groupby, islice
 from pathlib import Path
 
 import jinja2
 
+from raytm.checks.checker import Checker
 from raytm.core.stages import Stage, fingerprint_of
 from raytm.core.storage import relative, write_bytes
 from raytm.corpus.files.shards import read_frame
 from raytm.corpus.filters.reasons import meaning_of
 from raytm.corpus.folder import DataManifest, FilterSample
+from raytm.documents.scripts import script_of
 from raytm.evaluation.folder import read_costs, read_scores, with_sentences
 from raytm.evaluation.settings import MODEL_SYSTEM
 from raytm.glossary.glossary import Glossary
@@ -22,7 +25,9 @@ from raytm.glossary.review import describe_changes
 from raytm.model.versions import Verdict
 from raytm.report import terms
 from raytm.report.charts import Chart, plot
+from raytm.report.flagged import flagged_lines
 from raytm.report.histograms import ScorePlot, plot_scores
+from raytm.report.summary import summarize
 from raytm.training.history import History
 
 _SEARCHED_SHARDS, _REJECTED_EXAMPLES, _MOST_CHANGES = 20, 3, 500
@@ -72,6 +77,8 @@ def _render(inputs: ReportInputs) -> str:
         lstrip_blocks=True,
     )
     pages.filters["number"] = "{:,}".format
+    pages.filters["direction"] = lambda tag: "rtl" if script_of(tag).is_right_to_left else "ltr"
+    rows, checker = [each.scores for each in scored], Checker(inputs.glossary)
     return pages.get_template("report.html").render(
         **vars(inputs),
         corpora=manifest.corpora,
@@ -82,7 +89,10 @@ def _render(inputs: ReportInputs) -> str:
         charts=_charts(history) if history else [],
         on=file.on,
         costs=read_costs(inputs.scores.parent),
-        rows=[each.scores for each in scored],
+        rows=rows,
+        summary=summarize(rows, history, file.on == "test"),
+        flagged=[flagged_lines(each, checker) for each in scored],
+        today=datetime.now(UTC),
         model_system=MODEL_SYSTEM,
         columns=terms.columns_of(scored),
         terms=terms.tabulate(inputs.glossary, examples, scored),

@@ -11,6 +11,7 @@ from raytm.evaluation.score import judge_terms
 from raytm.glossary.entries import Entry, Match
 from raytm.glossary.glossary import Glossary
 from raytm.languages.language import Language
+from raytm.report.summary import judged_rows
 
 MOST_TERMS, MOST_SENTENCES = 5000, 10
 Column = tuple[str, str]
@@ -55,7 +56,10 @@ def columns_of(scored: Sequence[Scored]) -> list[Column]:
 def tabulate(
     glossary: Glossary, examples: Mapping[str, int], scored: Sequence[Scored]
 ) -> list[TermRow]:
-    """The most often missed terms come first."""
+    """Terms that were missed as users translate come first, and then those of other modes.
+
+    What the mode `off` misses is no fault, and counts least.
+    """
     rows = {e: TermRow(e, examples.get(e.source, 0)) for e in glossary if e.targets}
     languages = Language.of(glossary.source), Language.of(glossary.target)
     for test in dict.fromkeys(each.scores["test"] for each in scored):
@@ -85,9 +89,15 @@ def tabulate(
                     if len(other.contradictions) < MOST_SENTENCES:
                         marked = Marked.of(source, match.start, match.end)
                         other.contradictions.append(Sentence(test, marked, Marked(reference)))
-    ranked = sorted(
-        rows.values(), key=lambda r: (-len(r.misses), -r.contradicted, -r.tested, -r.examples)
-    )
+    used = judged_rows([each.scores for each in scored])[0]
+    main = used["system"], used["terms"]
+
+    def rank(row: TermRow) -> tuple[int, ...]:
+        told = [{each for each in miss.translations if each[1] != "off"} for miss in row.misses]
+        misses = sum(main in columns for columns in told), sum(map(bool, told))
+        return *misses, row.contradicted, len(row.misses), row.tested, row.examples
+
+    ranked = sorted(rows.values(), key=rank, reverse=True)
     for row in islice(ranked, MOST_TERMS):
         # A sentence that even the obedient modes missed says the most.
         row.misses.sort(key=lambda sentence: -len(sentence.translations))

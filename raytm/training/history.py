@@ -1,7 +1,7 @@
 """How far a training run has come, and how its validation loss went."""
 
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import BaseModel
 
@@ -9,6 +9,7 @@ from raytm.core.records import read_record
 from raytm.training.settings import TrainingSettings
 
 HISTORY_FILE = "training.json"
+Bound = Literal["max_epochs", "max_steps", "max_minutes"]
 
 
 class Validation(BaseModel):
@@ -48,6 +49,8 @@ class History(BaseModel):
     validations: list[Validation] = []
     curve: list[Point] = []
     finished: bool = False
+    stopped_by: Bound | Literal["patience"] | None = None
+    """The setting that ended the run. Earlier releases did not note it."""
 
     @classmethod
     def of(cls, model: Path) -> Self:
@@ -72,11 +75,20 @@ class History(BaseModel):
 
     def progress(self, settings: TrainingSettings, batches: int) -> float:
         """The share of the run that has passed, by whichever bound is nearest."""
-        return max(
-            (self.epoch + self.batch / batches) / settings.epochs,
-            self.step / settings.max_steps if settings.max_steps else 0,
-            self.seconds / (60 * settings.max_minutes) if settings.max_minutes else 0,
-        )
+        return max(self._shares(settings, batches).values())
+
+    def finish(self, settings: TrainingSettings, batches: int) -> None:
+        shares = self._shares(settings, batches)
+        nearest = max(shares, key=shares.__getitem__)
+        self.finished, self.stopped_by = True, nearest if shares[nearest] >= 1 else "patience"
+
+    def _shares(self, settings: TrainingSettings, batches: int) -> dict[Bound, float]:
+        minutes = self.seconds / (60 * settings.max_minutes) if settings.max_minutes else 0
+        return {
+            "max_epochs": (self.epoch + self.batch / batches) / settings.epochs,
+            "max_steps": self.step / settings.max_steps if settings.max_steps else 0,
+            "max_minutes": minutes,
+        }
 
     def best_steps(self, count: int) -> list[int]:
         return [each.step for each in sorted(self.validations, key=lambda v: v.valid_loss)[:count]]

@@ -124,8 +124,8 @@ def train(job: Job, ranks: Ranks, reporter: Reporter | None = None) -> None:
         stalled = validating and history.has_stalled(settings)
         if progress < 1 and feed.change_phase(history, progress, epochs, stalled):
             updates = feed.resume(history)
-        else:
-            history.finished = progress >= 1 or stalled
+        elif progress >= 1 or stalled:
+            history.finish(settings, update.batches)
         if saving:
             if ranks.leads:
                 write_events(job.logs, history, logged)

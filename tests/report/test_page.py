@@ -2,22 +2,13 @@
 
 import json
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import raytm
 
 HOSTILE = '</script><img src=x onerror="document.title=1"> {{ 7*7 }} &amp;'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=["--disable-quic"])
 
 
 @pytest.fixture
@@ -73,6 +64,18 @@ def test_terms_can_be_searched_sorted_and_opened(visit, trained):
     assert column(page, 1).all_inner_texts() == ["headache"]
     page.locator("#table tbody:visible summary").first.click()
     assert page.locator("mark:visible").all_inner_texts()[0] == "headache"
+
+
+def test_it_opens_with_a_summary_leads_to_flagged_lines_and_prints_whole(visit, barriers, trained):
+    page = visit(report_of(trained))
+    expect(page.locator("main > section").first).to_contain_text("reached training.max_steps")
+    page.locator("#scores td a").first.click()
+    expect(page.locator("#scores details[open] dl").first).to_contain_text("fault")
+    assert barriers(page) == []
+    page.set_viewport_size({"width": 700, "height": 1000})
+    page.emulate_media(media="print")
+    edges = "[...document.querySelectorAll('table')].map((t) => t.getBoundingClientRect().right)"
+    assert max(page.evaluate(edges)) <= 700
 
 
 @pytest.mark.parametrize("width", [360, 1280])
