@@ -26,4 +26,6 @@ def __getattr__(name: str) -> Any:
     # Imported on first use, so that a glossary or a score does not wait for PyTorch.
     if name not in _MODULES:
         raise AttributeError(f"module 'raytm' has no attribute {name!r}")
+    if name == "run":
+        import_module("raytm.core.extras").require_extra("train", "raytm.run")
     return getattr(import_module(_MODULES[name]), name)

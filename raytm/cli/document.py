@@ -54,7 +54,7 @@ def document(
     domain: Domain = None,
     memory: shared.MemoryPaths = None,
     terms: shared.Terms = "guarantee",
-    beam: shared.Beam = 5,
+    beam: shared.Beam = None,
     strict: shared.Strict = False,
     workers: shared.Workers = None,
     source_language: shared.EngineSourceLanguage = None,

@@ -23,8 +23,9 @@ from raytm.cli.options import (
     parse_columns,
     read_engine,
 )
+from raytm.cli.translating import Beam
 from raytm.core.errors import InputError
-from raytm.translation.modes import MAX_BEAM, Mode
+from raytm.translation.modes import Mode
 
 
 def serve(
@@ -69,7 +70,7 @@ def serve(
         str | None, typer.Option("--to", metavar="LANGUAGE", help="The engine's target.")
     ] = None,
     terms: Annotated[Mode, typer.Option(help="How to use the glossary.")] = "guarantee",
-    beam: Annotated[int, typer.Option(min=1, max=MAX_BEAM, metavar="N", help="The beam size.")] = 5,
+    beam: Beam = None,
     device: DeviceOption = None,
     columns: Columns = None,
     encoding: Encoding = None,

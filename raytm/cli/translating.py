@@ -4,7 +4,7 @@ import sys
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Self, cast
+from typing import TYPE_CHECKING, Annotated, Self
 
 import typer
 
@@ -174,7 +174,7 @@ class TranslatorSetup:
             with Cluster() as cluster:
                 check_workers(cluster, self.workers, wants_gpu(self.engine))
                 work = ((lines, self.terms) for lines in batches)
-                settings = self.engine, self.glossary, cast(int, beam)
+                settings = self.engine, self.glossary, beam
                 done = translate_on_actors(cluster, self.workers, *settings, work, self.memory)
                 with closing(done):
                     yield from (batch.translations for batch in done)

@@ -30,7 +30,7 @@ def translate_on_actors(
     workers: int,
     engine: Sequence[EngineSpec],
     glossary: Glossary,
-    beam: int,
+    beam: int | None,
     batches: Iterable[Batch],
     memory: Memory | None = None,
 ) -> Generator[TimedBatch, None, None]:

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,29 +13,13 @@ from typing import IO, Any
 
 from raytm.core.errors import InputError
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 # A bucket's client would fetch 50 MB for a table's header, or for one window of a large file.
 _READ_AHEAD_BYTES = 1 << 20
-
-
-class _LeftOpen(io.RawIOBase):
-    """A stream for PyArrow, which closes whatever it has written to."""
-
-    def __init__(self, stream: IO[bytes]) -> None:
-        self._stream = stream
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: Any) -> int:
-        return self._stream.write(data)
-
-
-def _open_zstd(stream: IO[bytes], mode: str) -> Any:
-    import pyarrow
-
-    if mode == "wb":
-        return pyarrow.CompressedOutputStream(pyarrow.PythonFile(_LeftOpen(stream), "w"), "zstd")
-    return io.BufferedReader(pyarrow.CompressedInputStream(stream, "zstd"))
 
 
 def _open_gzip(stream: IO[bytes], mode: str) -> Any:
@@ -42,12 +27,12 @@ def _open_gzip(stream: IO[bytes], mode: str) -> Any:
     return gzip.GzipFile("", mode, fileobj=stream, mtime=0)
 
 
-_ARCHIVES: dict[str, Callable[[IO[bytes], str], Any]] = {
+_ARCHIVES: dict[str, Callable[..., Any]] = {
     ".gz": _open_gzip,
     ".bz2": bz2.open,
     ".xz": lzma.open,
-    ".zst": _open_zstd,
-    ".zstd": _open_zstd,
+    ".zst": zstd.open,
+    ".zstd": zstd.open,
 }
 
 
@@ -76,7 +61,7 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         raise InputError(f"{path}: no such file.\nCheck the path.") from None
     except IsADirectoryError:
         raise InputError(f"{path} is a folder.\nName a file in it.") from None
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+    except (OSError, EOFError, lzma.LZMAError, zlib.error, zstd.ZstdError) as error:
         if decompress and not isinstance(error, PermissionError):
             raise InputError(
                 f"{path}: the archive is cut short or damaged ({error}).\n"

@@ -33,6 +33,7 @@ _BLOCK_BYTES, _OVERLAP_BYTES = 1 << 22, 500
 
 def workbook_cells(file: BilingualFile) -> Iterator[Cells]:
     import fastexcel
+    import nanoarrow
 
     with open_bytes(file.path) as stream:
         content = stream.read()
@@ -46,7 +47,7 @@ def workbook_cells(file: BilingualFile) -> Iterator[Cells]:
         ]
         # A workbook often opens with a cover or notes; the table is its longest visible sheet.
         sheet = max(sheets, key=lambda sheet: (sheet.visible == "visible", sheet.height))
-        columns = [column.to_pylist() for column in sheet.to_arrow().columns]
+        columns = [column.to_pylist() for column in nanoarrow.Array(sheet).iter_children()]
     except (fastexcel.FastExcelError, *_DAMAGE) as error:
         reason = str(error).partition("\n")[0]
         raise InputError(

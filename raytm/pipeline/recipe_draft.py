@@ -10,17 +10,16 @@ from pathlib import Path
 from typing import Any, get_args
 
 from pydantic_core import ErrorDetails
-from ruamel.yaml import YAML, YAMLError
 
 from raytm.core.errors import InputError
 from raytm.core.settings import expand_variables
+from raytm.core.yaml_text import parse_yaml
 from raytm.engines.copy import COPY
 from raytm.formats.lines import read_lines
 from raytm.model.spec import HUB_MARK
 from raytm.pipeline.recipe import Recipe
 
 # In YAML, the braces of a variable would end a mapping that is written on one line.
-_BARE_VARIABLE = re.compile(r"(?<=: )\$\{\w+\}(?= *[,}])")
 _PATH_KEY = re.compile(
     r"output|glossary(\.\d+)?(\.path)?|(corpora|valid|test)\.\d+"
     r"(\.select\.like)?\.(path|source|target)"
@@ -200,17 +199,3 @@ def _keys_beside(key: Key) -> list[str]:
                 kind = get_args(kind)[0]
     names = [field.alias or name for name, field in kind.model_fields.items()]
     return [*names, *(["extends"] if kind is Recipe else [])]
-
-
-def parse_yaml(text: str, place: str) -> Any:
-    try:
-        return YAML().load(text)
-    except YAMLError as error:
-        if _BARE_VARIABLE.search(text):
-            return parse_yaml(_BARE_VARIABLE.sub(r'"\g<0>"', text), place)
-        mark = getattr(error, "problem_mark", None)
-        raise InputError(
-            f"{place}{f', line {mark.line + 1}' if mark else ''}: this is not valid YAML: "
-            f"{getattr(error, 'problem', error)}.\n"
-            "Indent with spaces, and quote values that hold {…}, commas or colons."
-        ) from None

@@ -52,7 +52,7 @@ class ServerSettings(Section):
     columns: tuple[int | str, int | str] | None = None
     encoding: str | None = None
     terms: Mode = "guarantee"
-    beam: int = Field(5, ge=1, le=MAX_BEAM)
+    beam: int | None = Field(None, ge=1, le=MAX_BEAM)
     state: Path
     is_temporary: bool = False
     """Whether the state goes when the server ends."""

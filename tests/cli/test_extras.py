@@ -13,8 +13,11 @@ STORED = Path(__file__).parents[1] / "stored" / "f01b833" / "run"
 WITHOUT_EXTRAS = f"""
 import shlex, sys
 sys.modules.update(dict.fromkeys({ABSENT}))
+import xlsxwriter
 from raytm.cli import app
 
+with xlsxwriter.Workbook("terms.xlsx") as book:
+    book.add_worksheet().write_row(0, 0, ["fever", "pyrexie"])
 for line in sys.stdin:
     assert app(shlex.split(line), standalone_mode=False) in (None, 0), line
 """
@@ -27,11 +30,11 @@ def test_a_bare_install_exports_translates_and_checks(untrained, tmp_path):
     pair, terms = "--from en --to fr", "--glossary '{path: terms.csv}'"
     commands = [
         f"document {untrained()} a.html -o b.html {terms}",
-        f"translate copy -i a.html -o a.gz {pair}",
+        f"translate copy -i a.html -o a.zst {pair}",
         f"check --source a.html --target b.html {pair} {terms} --review review.xlsx",
         f"glossary check terms.csv {pair} --corpus pairs.tsv",
         f"glossary show terms.csv {pair}",
-        f"glossary diff terms.csv terms.csv {pair}",
+        f"glossary diff terms.csv terms.xlsx {pair}",
         f"score --source a.html --reference b.html --hypothesis b.html {pair}",
         f"memory export pairs.tsv -o pairs.tmx {pair}",
         f"export ctranslate2 {STORED} exported",
