@@ -154,6 +154,11 @@ def test_a_correction_does_not_undo_a_colleagues(page, start):
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Undo").click()
     expect(page.locator(".target")).to_have_text("A fièvre.")
+    server.post(
+        "/api/terms", json={"pair": "en:fr", "new": {"source": "fever", "target": "fièvre"}}
+    )
+    page.get_by_text("Translate again").click()
+    expect(page.locator(".target .exact")).to_have_text("fièvre")
 
 
 @pytest.mark.slow

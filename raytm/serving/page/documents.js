@@ -47,11 +47,13 @@ function DocumentView({ space, pair, address, go }) {
   const [turn, setTurn] = useState(0);
   const reload = () => setTurn((last) => last + 1);
   // A document that was sent just now is not listed yet, and this tells it from one that is gone.
-  const { value: review, error } = useAnswer(
+  const { value: review, error, isBusy } = useAnswer(
     () => request("GET", path, {}, 600).catch((failure) => (failure.status === 503 ? null : Promise.reject(failure))),
     [upload?.status, turn],
   );
   useEffect(() => void (error && !space.isOffline && reload()), [space.isOffline]);
+  // A short document may be translated again between two of the page's regular questions.
+  useEffect(() => void (review === null && !isBusy && upload?.status === "done" && reload()), [space.documents]);
   const [encoding, setEncoding] = useState("");
   const [action, run] = useAction();
   const again = () => run(async () => {
