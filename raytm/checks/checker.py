@@ -76,5 +76,7 @@ def _closest(results: Iterable[Translation]) -> tuple[int, Translation]:
     return min(enumerate(results), key=lambda result: _faults(result[1].flags))
 
 
-def _faults(flags: Sequence[Flag]) -> tuple[int, int]:
-    return sum(flag.is_fault for flag in flags), len(flags)
+def _faults(flags: Sequence[Flag]) -> tuple[bool, int, int]:
+    """A source with other placeholders is the wrong one, however well the rest fits."""
+    has_other_fields = any(flag.kind == "placeholder" for flag in flags)
+    return has_other_fields, sum(flag.is_fault for flag in flags), len(flags)

@@ -23,7 +23,7 @@ def ctranslate2(run: _Model, folder: NewFolder) -> None:
 
 @app.command()
 def hf(run: _Model, folder: NewFolder) -> None:
-    """Write a fine-tuned Hugging Face model, with its tokenizer, for transformers."""
+    """Write a fine-tuned model for transformers. Its tokenizer goes beside it."""
     from raytm.model.folder import ModelFolder
     from raytm.model.hub_export import export_hf
 

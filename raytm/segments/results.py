@@ -5,6 +5,8 @@ from dataclasses import astuple, dataclass, field, replace
 from operator import add
 from typing import Literal, Self, get_args
 
+from pydantic.json_schema import SkipJsonSchema
+
 from raytm.segments.segment import Segment
 
 Status = Literal["exact", "inflected", "forced", "missed"]
@@ -138,7 +140,9 @@ class Translation:
     usage: TokenUsage | None = field(default=None, compare=False)
     """What the line cost, if a chat engine translated it."""
     unapplied: list[UnappliedTerm] = field(default_factory=list)
-    tagged: tuple[Segment, Segment] | None = field(default=None, compare=False, repr=False)
+    tagged: SkipJsonSchema[tuple[Segment, Segment] | None] = field(
+        default=None, compare=False, repr=False
+    )
     """If a document's unit has inline codes, its source and this text with a tag for each."""
 
     def __str__(self) -> str:

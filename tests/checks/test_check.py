@@ -2,6 +2,7 @@ import pytest
 
 from raytm import Glossary
 from raytm.checks.assess import assess
+from raytm.checks.checker import Checker
 from raytm.checks.codes import compare_codes
 from raytm.checks.constraints import constrain
 from raytm.checks.places import find_places
@@ -182,3 +183,10 @@ def test_without_morphology_a_near_match_is_flagged_and_is_nothing_to_repair():
     terms = {"vaccine": "вакцина"}
     assert flags_for("a dose of vaccine", "вакцинаның дозасы", terms, "kk") == (["term"], 0)
     assert flags_for("a dose of vaccine", "екпенің дозасы", terms, "kk") == (["term"], 1)
+
+
+def test_an_untranslated_branch_is_not_said_to_have_lost_its_count():
+    source = "{n, plural, =0{No missing images found} other{Downloaded {n} missing images}}"
+    flags = Checker(GLOSSARY).check(source, f"Bon {source}").flags
+    assert "untranslated" in {flag.kind for flag in flags}
+    assert "placeholder" not in {flag.kind for flag in flags}
