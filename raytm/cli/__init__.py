@@ -49,7 +49,7 @@ for command in (
     document.document,
     check.check,
     score.score,
-    compare.compare,
+    needing("corpus", "compare")(compare.compare),
     needing("train", "retrain")(retrain.retrain),
     needing("train", "submit")(submit.submit),
     needing("train", "doctor")(doctor.doctor),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from raytm.cli.options import needing
 from raytm.cli.retrain import show_replaced_glossary
 from raytm.cli.tables import print_table
 
@@ -42,6 +43,7 @@ def _describe(registry: "Registry", version: "Version") -> dict[str, Any]:
 
 
 @app.command("list")
+@needing("corpus", "models list")
 def list_versions(
     run: _Run,
     as_json: Annotated[bool, typer.Option("--json", help="Print all that is known.")] = False,

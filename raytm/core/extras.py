@@ -6,9 +6,9 @@ from importlib.util import find_spec
 from raytm.core.errors import InputError
 
 MODULES = {
-    "corpus": ("polars", "pyarrow", "scipy"),
+    "corpus": ("ftfy", "polars", "pyarrow", "scipy"),
     "hf": ("torch", "transformers"),
-    "train": ("polars", "pyarrow", "ray", "scipy", "torch"),
+    "train": ("ftfy", "polars", "pyarrow", "ray", "scipy", "torch"),
 }
 
 

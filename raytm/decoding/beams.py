@@ -135,7 +135,7 @@ class ConstrainedBeam(Beam):
         turns, furthest = [], -np.inf
         for candidate in sorted(self._candidates(predictions), key=lambda each: -each.score):
             bank = self._automaton.progress(candidate.state).bank
-            # One that is both less likely and less far than another waits a turn.
+            # One with a lower score and fewer constraints met than another is ranked after it.
             turns.append((taken[bank] + (bank < furthest), candidate))
             taken[bank] += 1
             furthest = max(furthest, bank)

@@ -56,7 +56,7 @@ class TrainingSettings(Section):
     label_smoothing: float = Field(0.1, ge=0, lt=1)
     vary: Variation = Variation()
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
-    """auto is bfloat16 where the hardware has it."""
+    """auto is bfloat16 where the hardware has it, else 16-bit integers on x86, else float32."""
 
     @model_validator(mode="after")
     def _epochs_are_ordered(self) -> Self:

@@ -62,6 +62,8 @@ def test_a_bare_install_exports_translates_and_checks(untrained, tmp_path):
         (f"translate {STORED} --terms force -o out", "train"),
         (f"export fairseq {STORED} out", "train"),
         ("import fairseq a.pt out --from en --to fr", "train"),
+        ("compare a b", "corpus"),
+        ("models list a", "corpus"),
         ("corpus check a.tsv --from en --to fr", "corpus"),
         ("glossary extract a.tsv --from en --to fr -o out.csv", "corpus"),
     ],
