@@ -12,6 +12,8 @@ RELEASED = {
     for path in sorted(HERE.glob("*/interface.json"))
     for name, offer in json.loads(path.read_text(encoding="utf-8")).items()
 }
+CHANGED_DEFAULTS = {"beam"}
+"""Each has its upgrade step in the changelog."""
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +28,8 @@ def test_a_released_command_or_function_takes_what_it_took(today, release, name)
         now = dict(today[name][key])
         if then.get("choices"):
             now["choices"] = [choice for choice in now["choices"] if choice in then["choices"]]
+        if key.lstrip("-") in CHANGED_DEFAULTS:
+            now["default"] = then["default"]
         assert now == then, key
     added = today[name].keys() - RELEASED[release, name].keys()
     assert not [key for key in added if today[name][key]["required"]]
