@@ -31,6 +31,7 @@ KINDS = {
     "untranslated": ("untranslated", 95),
     "changed numbers": ("numbers", 95),
     "truncated": ("truncated", 80),
+    "words out of order": ("shuffled", None),
     "mojibake, removed or mended": ("mojibake", 98),
     "stray HTML, removed or mended": ("html", 98),
     "near-duplicates": ("dup_", 98),
@@ -143,7 +144,7 @@ def print_noise(data: Path, work: Path) -> None:
                 f"{len(rows) / peer['rule_seconds']:,.0f} without eflomal. With learning, raytm "
                 f"is {peer['seconds'] / (learning + scoring + copies):.0f} times as fast"
             )
-    targets = [f"{target}%" for _, target in KINDS.values()]
+    targets = [f"{target}%" if target else "" for _, target in KINDS.values()]
     table = [["", "target", *columns], *zip(KINDS, targets, *columns.values(), strict=True)]
     print(format_table(table, range(1, len(table[0]))), *speeds, sep="\n", flush=True)
 

@@ -24,7 +24,7 @@ from raytm.languages.columns import tidy_column
 from raytm.languages.language import Language
 
 _SAMPLED_SHARDS, _SHOWN_PAIRS = 25, 5000
-_TABLES = "vocabulary", "forward", "backward"
+_TABLES = "word_order", "vocabulary", "forward", "backward"
 Receipt = dict[str, Any]
 
 
@@ -66,7 +66,9 @@ def _learn(filtering: Filtering, shards: list[str]) -> Receipt:
     receipt: Receipt = {"apostrophes": [n * scale for n in count_apostrophes(shown["target"])]}
     if lessons:
         *lexicons, weights = lessons.alignment
-        for name, table in zip(_TABLES, (lessons.vocabulary, *lexicons), strict=True):
+        for name, table in zip(
+            _TABLES, (lessons.word_order, lessons.vocabulary, *lexicons), strict=True
+        ):
             write_frame(table, shard_path(filtering.stage, name))
         receipt["lessons"] = lessons.ratio, lessons.freedom, weights
     return receipt
@@ -76,8 +78,9 @@ def _read_lessons(filtering: Filtering, receipt: Receipt) -> Lessons | None:
     if "lessons" not in receipt:
         return None
     ratio, freedom, weights = receipt["lessons"]
-    vocabulary, forward, backward = (read_frame(shard_path(filtering.stage, n)) for n in _TABLES)
-    return Lessons(ratio, freedom, vocabulary, Alignment(forward, backward, weights))
+    tables = (read_frame(shard_path(filtering.stage, name)) for name in _TABLES)
+    word_order, vocabulary, forward, backward = tables
+    return Lessons(ratio, freedom, vocabulary, Alignment(forward, backward, weights), word_order)
 
 
 def _clean_shard(

@@ -12,6 +12,7 @@ from raytm.corpus.filters.language import FOREIGN, LanguageScores, language_scor
 from raytm.corpus.filters.learning import Lessons
 from raytm.corpus.filters.lengths import CUT_SHORT, shortfall, slippage
 from raytm.corpus.filters.numbers import changed_numbers
+from raytm.corpus.filters.word_order import disorder
 from raytm.corpus.filters.words import Batch
 
 
@@ -116,6 +117,13 @@ FILTERS = (
         0,
         f"{_ODDS}, less a margin",
         "The sides do not translate each other." + _REALIGN,
+    ),
+    Filter(
+        "misordered",
+        lambda given: disorder(given.batch, given.lessons.word_order),
+        5,
+        _ODDS,
+        "The words of one side are out of order.\nExtract the text again from its origin.",
     ),
     Filter(
         "numbers",

@@ -10,6 +10,7 @@ from raytm.corpus.filters.alignment import Alignment, learn_alignment
 from raytm.corpus.filters.language import FOREIGN, language_scores, learn_vocabulary
 from raytm.corpus.filters.lengths import CUT_SHORT, learn_freedom, learn_ratio, shortfall
 from raytm.corpus.filters.twins import twin_hashes
+from raytm.corpus.filters.word_order import learn_word_order
 from raytm.corpus.filters.words import Batch
 from raytm.languages.language import Language
 
@@ -24,6 +25,7 @@ class Lessons(NamedTuple):
     freedom: float
     vocabulary: pl.DataFrame
     alignment: Alignment
+    word_order: pl.DataFrame
 
 
 def spread(batches: Iterable[pl.DataFrame], size: int) -> pl.DataFrame:
@@ -59,4 +61,7 @@ def learn(sample: pl.DataFrame, languages: tuple[Language, Language]) -> Lessons
     freedom, language = learn_freedom(batch, ratio), language_scores(batch, vocabulary)
     is_foreign = np.maximum(language.source, language.target) > FOREIGN
     sound = np.flatnonzero(~is_foreign & (shortfall(batch, ratio, freedom) <= CUT_SHORT))
-    return Lessons(ratio, freedom, vocabulary, learn_alignment(batch.take(sound), ratio))
+    batch = batch.take(sound)
+    return Lessons(
+        ratio, freedom, vocabulary, learn_alignment(batch, ratio), learn_word_order(batch)
+    )

@@ -17,7 +17,7 @@ from raytm.languages.columns import tidy_column
 from raytm.languages.language import Language
 
 NEAR_COPY = 90
-VERSION = 1
+VERSION = 2
 """Raise this when a filter gives other scores, so that corpora are scored again."""
 
 

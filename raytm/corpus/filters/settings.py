@@ -63,6 +63,8 @@ class Filters(Section):
     """One side is cut short."""
     misaligned: Threshold = None
     """The sides do not translate each other."""
+    misordered: Threshold = None
+    """The words of a side are out of order."""
     numbers: Threshold = None
     """A number became another."""
     near_duplicate: bool | None = None
