@@ -85,3 +85,14 @@ def test_a_sample_has_stretches_from_the_whole_corpus():
     lines = spread(batches, 2000)["line"]
     assert len(lines) == 2000 and (lines.diff() != 1).sum() == 3
     assert lines.min() == 0 and lines.max() > 40_000
+
+
+def test_most_shuffled_sentences_go_and_hardly_any_other(filtered, real_pairs):
+    pairs, chance = list(dict.fromkeys(real_pairs(SCIELO, 5500)))[:4000], random.Random(1)
+    for at in range(0, 4000, 20):
+        words = pairs[at][1].split()
+        pairs[at] = pairs[at][0], " ".join(chance.sample(words, len(words)))
+    judged = filtered(pairs)
+    is_shuffled = pl.Series([at % 20 == 0 for at in range(4000)])
+    assert lost(judged).filter(is_shuffled).mean() > 0.6
+    assert (judged["reason"].filter(~is_shuffled) == "misordered").sum() <= 4
