@@ -6,9 +6,9 @@ from importlib.util import find_spec
 from raytm.core.errors import InputError
 
 MODULES = {
-    "corpus": ("ftfy", "polars", "pyarrow", "scipy"),
+    "corpus": ("polars", "pyarrow", "scipy"),
     "hf": ("torch", "transformers"),
-    "train": ("ftfy", "polars", "pyarrow", "ray", "scipy", "torch"),
+    "train": ("polars", "pyarrow", "ray", "scipy", "torch"),
 }
 
 
