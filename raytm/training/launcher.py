@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 # glibc would return every large tensor to the kernel, and fault it in again at the next step.
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**30), "MALLOC_TRIM_THRESHOLD_": str(2**31)}
 # Beside other work, a thread that spins while it waits keeps its partner off the core.
-_SPIN_BRIEFLY = {"GOMP_SPINCOUNT": "3000"}
+_SPIN_BRIEFLY = {"GOMP_SPINCOUNT": "30000"}
 _LOG = logging.getLogger(__name__)
 
 
