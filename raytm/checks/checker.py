@@ -37,12 +37,12 @@ class Checker:
             return Translation(
                 text, flags=[Flag("empty", "the source is empty")] * bool(text.strip())
             )
-        source = self._read(read_source(markup, self._glossary))
+        source = self.read(read_source(markup, self._glossary))
         return self._judge(source, read_markup(text, like=source))
 
     def check_segments(self, source: Segment, target: Segment) -> Translation:
         """For a document's prose, whose codes are known, and in which * or & is only text."""
-        return self._judge(self._read(source), target)
+        return self._judge(self.read(source), target)
 
     def _judge(self, source: Source, target: Segment) -> Translation:
         text = target.markup()
@@ -54,7 +54,8 @@ class Checker:
             return checked
         return checked.moved(source.markup_span, target.markup_span)
 
-    def _read(self, segment: Segment) -> Source:
+    def read(self, segment: Segment) -> Source:
+        """The segment with its constraints."""
         # A tab is a boundary, which no term crosses.
         matches = self._glossary.match(segment.text.replace("\t", "\ufffc"))
         sentences = find_sentences(segment.text, self._languages[0]) if matches else []

@@ -58,3 +58,14 @@ class Source(Segment):
     """Whether its sentence has a part before it, and a part after it."""
     blacklist: tuple[str, ...] = ()
     """What the glossary forbids in every translation."""
+    match: "Precedent | None" = None
+
+
+@dataclass(frozen=True)
+class Precedent:
+    """A near match: an older source, with its terms and fields, and a person's translation."""
+
+    source: Source
+    target: str
+    """Plain text."""
+    score: int

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from raytm.engines.spec import EngineSpec
     from raytm.glossary.glossary import Glossary
     from raytm.memory.memory import Memory
-    from raytm.translation.translator import Input
+    from raytm.translation.inputs import Input
 
 EngineArgument = Annotated[
     str,

@@ -10,8 +10,9 @@ from raytm.engines.spec import EngineSpec, is_remote, wants_gpu
 from raytm.glossary.glossary import Glossary
 from raytm.memory.memory import Memory
 from raytm.segments.results import Translation
+from raytm.translation.inputs import Input
 from raytm.translation.modes import Mode
-from raytm.translation.translator import Input, Translator, warm_up
+from raytm.translation.translator import Translator, warm_up
 
 Batch = tuple[Sequence[Input], Mode]
 

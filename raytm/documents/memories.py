@@ -26,6 +26,7 @@ from raytm.languages.language import Language
 from raytm.memory.files import index_of, reviewed_rows
 from raytm.memory.index import Index
 from raytm.memory.memory import Memory
+from raytm.memory.similarity import NEAR
 
 
 class ParallelFiles(Section):
@@ -44,8 +45,8 @@ _Given = str | PathLike[str] | Mapping[str, Any] | MemorySource
 MemoryFiles = _Given | Iterable[_Given]
 
 
-def load_memory(files: MemoryFiles, source: str, target: str) -> Memory:
-    memory = Memory()
+def load_memory(files: MemoryFiles, source: str, target: str, near: int = NEAR) -> Memory:
+    memory = Memory(near=near)
     is_one = isinstance(files, str | PathLike | Mapping | Section)
     for each in map(memory_source, [files] if is_one else files):  # type: ignore[arg-type]
         if isinstance(each, FileOptions):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
@@ -17,8 +18,8 @@ from raytm.model.cache import user_cache
 
 _OPTION = re.compile(r"--\w+ \S+ on the command line, or `([^`]+)` in a recipe")
 CACHED_FROM_BYTES = 20_000_000
-_INDEX_FORMAT = 10
-"""Raise this when a reader or `Index` gives other units for the same file."""
+_INDEX_FORMAT = 11
+"""Raise this when a reader or either index gives something else for the same file."""
 
 
 def reviewed_rows(file: FileOptions, source: str, target: str) -> Iterator[Row]:
@@ -38,7 +39,12 @@ def index_of(file: FileOptions, source: str, target: str) -> Index:
     name = fingerprint_of(str(file.path.absolute()), source, target)
     path = user_cache() / "memories" / f"{name}.json"
     state = fingerprint_of(_INDEX_FORMAT, stamp(file.path), file.columns, file.encoding)
-    version = f'"{state}"\n'.encode()
+    index = _kept_index(file, source, target, path, f'"{state}"\n'.encode())
+    index.near_file = path.with_suffix(".npz"), state
+    return index
+
+
+def _kept_index(file: FileOptions, source: str, target: str, path: Path, version: bytes) -> Index:
     with suppress(OSError, ValidationError), path.open("rb") as kept:
         if kept.read(len(version)) == version:
             return Index(*(column.validate_json(kept.readline()) for column in _columns().values()))

@@ -1,26 +1,25 @@
 """The units of one file, in columns that load quickly and take little memory."""
 
-import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import lru_cache
-from typing import NamedTuple, Self
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Self
 from zlib import crc32
 
 from raytm.formats.rows import Row
 from raytm.languages.plurals import Numbers
 from raytm.languages.tags import OTHER_SCRIPT, distance, parse_code
-from raytm.memory.keys import line_key, tagged_key, text_key
+from raytm.memory.keys import line_key, possible_sentences, tagged_key, text_key
 from raytm.memory.retagging import with_breaks_tagged
 from raytm.memory.units import Occurrence, StoredUnit
 
-# Finding sentences is slow, so a paragraph is indexed by its pieces between possible ends.
-_POSSIBLE_END = re.compile(
-    r"""[.!?…؟।。！？](?:(?<=[。！？])[」』）”]*+ ?(?=.)|["'’”)\]]*+(?: »)? )"""
-)
+if TYPE_CHECKING:
+    from raytm.memory.sources import NearSources
+
 _NUMBER_BITS = 31
 _MOST_PARAGRAPHS = 50
 
@@ -57,6 +56,18 @@ class Index:
     other_locales: dict[str, int] = field(default_factory=dict)
     """How many translations are in each locale that is too far from the wanted one."""
 
+    def __post_init__(self) -> None:
+        self.near_file: tuple[Path, str] | None = None
+        """Where its near index is kept, and the state of the file that both were made from."""
+
+    @cached_property
+    def near(self) -> "NearSources":
+        # This imports NumPy, which exact matches do without.
+        from raytm.memory.sources import NearSources
+
+        keys = [key if target else "" for key, target in zip(self.keys, self.targets, strict=True)]
+        return NearSources.kept(keys, *self.near_file) if self.near_file else NearSources.of(keys)
+
     @classmethod
     def of(cls, rows: Iterable[Row], target_language: str) -> Self:
         index, others = cls(), Counter[str]()
@@ -90,7 +101,7 @@ class Index:
                 tagged = ours, theirs
             self.details[number] = _Details(source, tagged, row.numbers, row.other_sources)
             keys = [*self._keys_of(number)]
-        if len(pieces := _POSSIBLE_END.split(key)) > 1:
+        if len(pieces := possible_sentences(key)) > 1:
             keys += set(map(_piece_key, pieces))
         for each in keys:
             self.postings.append(_hash(each) | number)
@@ -124,7 +135,7 @@ class Index:
 
     def paragraphs_with(self, key: str) -> list[int]:
         """The numbers of the last few units of several sentences, of which this may be one."""
-        numbers = self._numbers(_piece_key(max(_POSSIBLE_END.split(key), key=len)))
+        numbers = self._numbers(max(map(_piece_key, possible_sentences(key)), key=len))
         holding = [at for at in numbers if key in self.keys[at] and key != self.keys[at]]
         return holding[-_MOST_PARAGRAPHS:]
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 
 from raytm.memory.retagging import bare
 from raytm.segments.markup import read_markup
@@ -9,6 +10,11 @@ from raytm.segments.selections import may_select
 
 # Reading markup is slow, and only a line with one of these signs can have any that hides text.
 _MAY_HAVE_CODES = re.compile(r"[<*_~\\\xad\u2190-\u2bff\U0001f000-\U0001faff]|&\S|\]\(|[{%]%")
+
+# Finding sentences is slow, so a paragraph is indexed by its pieces between possible ends.
+_POSSIBLE_END = re.compile(
+    r"""[.!?…؟।。！？](?:(?<=[。！？])[」』）”]*+ ?(?=.)|["'’”)\]]*+(?: »)? )"""
+)
 
 
 def text_key(text: str) -> str:
@@ -24,3 +30,8 @@ def line_key(markup: str) -> str:
 def tagged_key(markup: str) -> str:
     """That of a line with a document's neutral tags. It starts with a space, as no other does."""
     return " " + text_key(bare(markup))
+
+
+def possible_sentences(key: str) -> list[str]:
+    cuts = [0, *(end.end() for end in _POSSIBLE_END.finditer(key)), len(key)]
+    return [key[start:end].rstrip() for start, end in pairwise(cuts)]

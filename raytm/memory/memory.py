@@ -3,27 +3,33 @@
 import logging
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from itertools import chain, product
 from pathlib import Path
 
 import xxhash
 
+from raytm.core.errors import InputError
 from raytm.formats.rows import Row
 from raytm.languages.language import Language
 from raytm.memory.index import Index
 from raytm.memory.keys import line_key, tagged_key
 from raytm.memory.ranking import Rivals
 from raytm.memory.sentences import sentences_of
-from raytm.memory.units import StoredUnit
+from raytm.memory.similarity import NEAR
+from raytm.memory.units import Occurrence, StoredUnit
 
-_EXAMPLES, _CLOSE = 3, 65
-"""The most examples for a segment, and the least share of characters in common, in percent."""
+_TRIED_SOURCES = 10
 _KEPT_FROM_RIVALS = 4
 
 
 class Memory:
-    def __init__(self, units: Iterable[tuple[str, str]] = ()) -> None:
+    def __init__(self, units: Iterable[tuple[str, str]] = (), near: int = NEAR) -> None:
+        if not NEAR <= near <= 100:
+            raise InputError(f"near is {near}.\nGive a percentage from {NEAR} to 100.")
+        self.near = near
+        """The least score of a near match. With 100 there are none."""
         index = Index.of((Row(0, *unit) for unit in units), "")
         self._indexes = [index] if index else []
         self._rivals: dict[tuple[str, ...], Rivals] = {}
@@ -43,7 +49,7 @@ class Memory:
 
     def with_index(self, index: Index) -> "Memory":
         """Another memory, with these units after those that the two share."""
-        memory = Memory()
+        memory = Memory(near=self.near)
         memory._indexes, memory.returned = [*self._indexes, index], self.returned
         return memory
 
@@ -54,9 +60,9 @@ class Memory:
         return bool(self._indexes)
 
     def digest(self) -> str:
-        hasher = xxhash.xxh3_64()
-        for column in (column for index in self._indexes for column in vars(index).values()):
-            hasher.update(repr(column).encode())
+        hasher = xxhash.xxh3_64(str(self.near) * bool(self))
+        for index, column in product(self._indexes, fields(Index)):
+            hasher.update(repr(getattr(index, column.name)).encode())
         return hasher.hexdigest()
 
     def rivals(self, key: str, markup: str, languages: tuple[Language, Language]) -> Rivals:
@@ -70,21 +76,31 @@ class Memory:
             self._rivals[keys] = rivals
         return rivals
 
-    def closest(self, key: str) -> list[StoredUnit]:
-        """A few units whose sources are near this one, in any locale. It reads every source."""
-        from rapidfuzz import fuzz, process
+    def nearest(
+        self, key: str, place: Occurrence, languages: tuple[Language, Language]
+    ) -> Iterator[tuple[int, StoredUnit]]:
+        """Units for the sources that are near this one, with their scores, the best first.
 
-        found: dict[str, tuple[float, StoredUnit]] = {}
-        for index in self._indexes:
-            close = process.extract(
-                key, index.keys, scorer=fuzz.ratio, limit=None, score_cutoff=_CLOSE
-            )
-            own: dict[str, tuple[float, int]] = {}
-            for source, score, at in close:
-                if index.targets[at] and (source in own or len(own) < _EXAMPLES):
-                    own[source] = score, at
-            found |= {source: (score, index.unit(at)) for source, (score, at) in own.items()}
-        return [unit for _, unit in sorted(found.values(), key=lambda each: -each[0])[:_EXAMPLES]]
+        Of sources that score alike, a later file's wins, so that a correction is heard. A source
+        that is translated only for another locale gives that unit.
+        """
+        from rapidfuzz.fuzz import ratio
+
+        found = [
+            (score, number, ratio(key, source), at, source)
+            for number, index in enumerate(self._indexes if self.near < 100 else ())
+            for score, at, source in index.near.nearest(key, self.near)
+        ]
+        tried = set[str]()
+        for score, number, _, at, source in sorted(found, reverse=True):
+            if source in tried or len(tried) == _TRIED_SOURCES:
+                continue
+            tried.add(source)
+            index = self._indexes[number]
+            if units := self.rivals(source, source, languages).ranked(place):
+                yield score, units[0]
+            elif index.keys[at] == source and index.locale_distances[at] is None:
+                yield score, index.unit(at)
 
 
 def _units(

@@ -10,6 +10,7 @@ from pydantic.json_schema import SkipJsonSchema
 from raytm.segments.segment import Segment
 
 Status = Literal["exact", "inflected", "forced", "missed"]
+MatchUse = Literal["substituted", "mended", "example", "unused"]
 _AlwaysFault = Literal[
     "term",
     "forbidden",
@@ -90,6 +91,17 @@ class UnappliedTerm:
 
 
 @dataclass(frozen=True)
+class NearMatch:
+    """The memory's nearest source to one sentence of the line, and its translation."""
+
+    source: str
+    target: str
+    score: int
+    """How alike the two sources are, in percent."""
+    use: MatchUse
+
+
+@dataclass(frozen=True)
 class Flag:
     """A reason for someone to read the line."""
 
@@ -140,6 +152,8 @@ class Translation:
     usage: TokenUsage | None = field(default=None, compare=False)
     """What the line cost, if a chat engine translated it."""
     unapplied: list[UnappliedTerm] = field(default_factory=list)
+    matches: list[NearMatch] = field(default_factory=list)
+    """One for each sentence that has a near match, and no exact one."""
     tagged: SkipJsonSchema[tuple[Segment, Segment] | None] = field(
         default=None, compare=False, repr=False
     )
@@ -167,4 +181,5 @@ def with_branches(line: Translation, branches: Iterable[Translation]) -> Transla
         terms=[terms[key] for key in sorted(terms)],
         flags=[*dict.fromkeys(flag for each in parts for flag in each.flags)],
         unapplied=[unapplied[key] for key in sorted(unapplied)],
+        matches=[*dict.fromkeys(match for each in parts for match in each.matches)],
     )

@@ -26,3 +26,5 @@ class Unit:
     """Each neutral tag of its source, with the markup that the tag stands for."""
     neighbours: tuple[str, str] | None = None
     """The plain sources before it and after it in its file, if a list leaves units out."""
+    earlier: tuple[str, str] | None = None
+    """The source that it had, and a person's translation of that, as lines. It is a near match."""

@@ -32,7 +32,7 @@ from raytm.serving.settings import ServerSettings
 from raytm.serving.termbases import Termbase, Termbases
 from raytm.serving.texts import TextFormat, cut_text
 from raytm.serving.uploads import Segments, Upload, Uploads
-from raytm.translation.translator import Input
+from raytm.translation.inputs import Input
 
 Result = TypeVar("Result")
 WATCH_SECONDS = 1.0

@@ -10,7 +10,7 @@ from raytm.checks.source import Source
 from raytm.engines.engine import Engine
 from raytm.glossary.entries import Found
 from raytm.languages.language import Language
-from raytm.segments.results import Flag, Term, TokenUsage, UnappliedTerm
+from raytm.segments.results import Flag, NearMatch, Term, TokenUsage, UnappliedTerm
 from raytm.segments.segment import Segment
 from raytm.translation.capitals import in_capitals, was_in_capitals
 from raytm.translation.drafts import Attempt, Draft
@@ -42,6 +42,7 @@ class Finished:
     usage: TokenUsage | None = None
     unapplied: Sequence[UnappliedTerm] = ()
     """The terms that the engine's own words showed not to apply."""
+    matches: Sequence[NearMatch] = ()
 
 
 def finish(

@@ -20,6 +20,7 @@ from raytm.segments.segment import Segment, Span
 from raytm.translation.counts import Counts, with_counts
 from raytm.translation.cutting import CutParagraph, cut_paragraph, keep_whole
 from raytm.translation.finishing import Finished
+from raytm.translation.precedents import with_matches
 from raytm.translation.recall import Recall, Recalled, finish_recalled
 from raytm.translation.sentences import join
 
@@ -125,10 +126,11 @@ class Paragraph:
 
     def sentences(self) -> Iterator[Source]:
         """Those that the engine must translate."""
-        recall, shows = self._context.recall, self._context.engine.abilities.examples
+        recall, glossary = self._context.recall, self._context.glossary
+        shows = self._context.engine.abilities.examples
         for sentence, recalled in self._parts():
             if not recalled.segment:
-                yield recall.with_examples(sentence) if recall and shows else sentence
+                yield with_matches(sentence, recall, glossary, shows) if recall else sentence
 
     def _parts(self) -> Iterator[tuple[Source, Recalled]]:
         blacklist = self._context.glossary.blacklist
@@ -155,6 +157,7 @@ class Paragraph:
             origin="memory" if joined.from_memory else None,
             usage=joined.usage,
             unapplied=sorted((*self._source.unapplied, *joined.unapplied), key=lambda u: u.start),
+            matches=[*joined.matches],
         )
         return line.moved(self._source.markup_span, joined.segment.markup_span)
 

@@ -10,7 +10,6 @@ from raytm.checks.checker import Checker
 from raytm.checks.codes import compare_codes
 from raytm.checks.source import Source
 from raytm.engines.engine import Engine
-from raytm.engines.request import Request
 from raytm.formats.inline import TAG
 from raytm.glossary.glossary import Glossary
 from raytm.languages.language import Language
@@ -45,6 +44,8 @@ class Recall:
     memory: Memory
     languages: tuple[Language, Language]
     occurrence: Occurrence
+    earlier: Memory | None = None
+    """The unit's own translation from before its source changed."""
 
     def message(self, line: str, glossary: Glossary) -> Translation | list[Flag]:
         """A plural form or an ICU message as a whole, whose branches are the translator's own."""
@@ -95,11 +96,6 @@ class Recall:
                     continue
             return Recalled(segment, [*refusals[:1], *_doubts(unit, rivals, place)], unit.is_part)
         return Recalled(None, refusals[:1])
-
-    def with_examples(self, source: Source) -> Request:
-        """The segment with the units whose sources are the closest to it."""
-        units = self.memory.closest(text_key(source.text))
-        return Request.of(source, examples=tuple((unit.source, unit.target) for unit in units))
 
 
 def finish_recalled(

@@ -90,4 +90,5 @@ def join(
         bool(parts) and all(part.from_memory for part in parts),
         sum(usages, TokenUsage()) if usages else None,
         [term.moved(ours) for part, ours, _ in moves for term in part.unapplied],
+        [match for part in parts for match in part.matches],
     )

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, overload
 
 from raytm.checks.source import Source
 from raytm.core.errors import InputError
@@ -27,16 +27,16 @@ from raytm.glossary.domains import DomainNames, chosen_domains
 from raytm.glossary.glossary import Glossary, GlossarySource
 from raytm.languages.calendar import calendar_name
 from raytm.languages.language import Language
-from raytm.memory.keys import line_key, text_key
 from raytm.memory.memory import Memory
-from raytm.memory.units import Occurrence
+from raytm.memory.similarity import NEAR
 from raytm.nn.devices import Device
 from raytm.segments.message import Message
 from raytm.segments.results import TokenUsage, Translation
 from raytm.segments.segment import Segment
 from raytm.segments.selections import read_selections
 from raytm.segments.units import Unit
-from raytm.translation.lines import MAX_LINE_CHARACTERS, Line
+from raytm.translation.inputs import Input, recalls_of
+from raytm.translation.lines import Line
 from raytm.translation.modes import MAX_BEAM, MODES, WIDE_BEAM, Mode
 from raytm.translation.paragraphs import Context
 from raytm.translation.reading import Reading, read_line
@@ -47,12 +47,6 @@ from raytm.translation.sentences import translate_sentences
 if TYPE_CHECKING:
     from raytm.documents.memories import MemoryFiles
 
-Input = str | Mapping[str, Any] | Segment | Unit
-"""A line, a mapping of `text` and `terms` as in `--format jsonl`, a segment, or a unit.
-
-A unit's id, its context and its neighbours in the list choose among the memory's matches. Its
-source is a `Message` if it is a line whose markup has not been read yet.
-"""
 _STREAMED_LINES = 1000
 
 
@@ -66,8 +60,8 @@ class Translator:
     `domain` names one or several of its domains, and holds for each later glossary that has any.
     Without a `beam`, a model searches narrowly first, and widely for the doubtful sentences.
     `device` is "cpu" or "cuda"; by default a GPU is used if there is one.
-    `memory` is one or more files whose exact matches are reused. Two documents or folders are
-    given as `{"source": "en", "target": "fr"}`.
+    `memory` is one or more files whose translations are reused. Two documents or folders are
+    given as `{"source": "en", "target": "fr"}`. `near` is the least score of a near match in them.
     Assign to `glossary` to change it. Any number of threads may share one translator.
     """
 
@@ -83,6 +77,7 @@ class Translator:
         prefix: str | None = None,
         device: Device | None = None,
         memory: "Memory | MemoryFiles | None" = None,
+        near: int = NEAR,
         domain: DomainNames = None,
     ) -> None:
         self._mode, self._beam = _checked_mode(terms), _checked_beam(beam)
@@ -101,8 +96,8 @@ class Translator:
         if memory and not isinstance(memory, Memory):
             from raytm.documents.memories import load_memory
 
-            memory = load_memory(memory, self.source, self.target)
-        self._memory = memory if isinstance(memory, Memory) else Memory()
+            memory = load_memory(memory, self.source, self.target, near)
+        self._memory = memory if isinstance(memory, Memory) else Memory(near=near)
         self._engine = model if isinstance(model, Engine) else open_engine(steps)
         self._steps = steps
         self._hashes: dict[tuple[Mode, int | None], str] = {}
@@ -234,9 +229,7 @@ class Translator:
         return Translation(name) if name and self._engine.abilities.translating else None
 
     def _read_all(self, block: list[Input], glossary: Glossary) -> list[Reading | Translation]:
-        if not self._memory:
-            return [self._read(given, glossary, None) for given in block]
-        recalls = (Recall(self._memory, self._languages, each) for each in _occurrences(block))
+        recalls = recalls_of(block, self._memory, self._languages)
         return [self._read(given, glossary, next(recalls)) for given in block]
 
     def _read(
@@ -257,27 +250,6 @@ class Translator:
             return read_line(given if isinstance(given, Segment) else line.text, context)
         except InputError as error:
             return Translation("", error=str(error))
-
-
-def _occurrences(block: Sequence[Input]) -> Iterator[Occurrence]:
-    """Where each line stands. A blank line is no neighbour."""
-    keys = [*map(_key, block)]
-    neighbours, passed = ["", *filter(None, keys), "", ""], 0
-    for given, key in zip(block, keys, strict=True):
-        id, context = (given.id, given.context) if isinstance(given, Unit) else ("", "")
-        source = given.source if isinstance(given, Unit) else given
-        numbers = source.numbers if isinstance(source, Message) else ()
-        own = given.neighbours if isinstance(given, Unit) else None
-        yield Occurrence(id, context, *own or (neighbours[passed], neighbours[passed + 2]), numbers)
-        passed += bool(key)
-
-
-def _key(given: Input) -> str:
-    source = given.source if isinstance(given, Unit) else given
-    if isinstance(source, Segment):
-        return line_key(source.text) if isinstance(source, Message) else text_key(source.text)
-    text = source.get("text") if isinstance(source, Mapping) else source
-    return line_key(text) if isinstance(text, str) and len(text) <= MAX_LINE_CHARACTERS else ""
 
 
 def warm_up(translator: Translator, engine: Sequence[EngineSpec], glossary: Glossary) -> None:
