@@ -8,7 +8,7 @@ from raytm.checks.places import Placing
 from raytm.checks.source import Constraint, Source
 from raytm.engines.engine import Candidate, Strategy
 from raytm.engines.request import Request
-from raytm.segments.results import Flag, TokenUsage, UnappliedTerm
+from raytm.segments.results import Flag, MatchUse, TokenUsage, UnappliedTerm
 from raytm.segments.segment import Segment
 
 
@@ -82,6 +82,7 @@ class Draft:
     """What its repairs have asked the engine."""
     unapplied: list[UnappliedTerm] = field(default_factory=list)
     usage: TokenUsage | None = None
+    match_use: MatchUse = "unused"
 
     def add_usage(self, candidate: Candidate) -> None:
         if candidate.usage:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from raytm.checks.assess import assess
 from raytm.checks.source import Source
 from raytm.engines.engine import Engine
+from raytm.engines.request import Request
 from raytm.glossary.entries import Found
 from raytm.languages.language import Language
 from raytm.segments.results import Flag, NearMatch, Term, TokenUsage, UnappliedTerm
@@ -70,9 +71,26 @@ def finish(
         flags, candidate = replace(best, verdict=verdict, notes=notes).flags, best.candidate
         confidence = None if candidate.score is None else exp(candidate.score / candidate.subwords)
         finished.append(
-            Finished(segment, verdict.terms, flags, confidence, False, draft.usage, draft.unapplied)
+            Finished(
+                segment,
+                verdict.terms,
+                flags,
+                confidence,
+                False,
+                draft.usage,
+                draft.unapplied,
+                _matches(draft),
+            )
         )
     return finished
+
+
+def _matches(draft: Draft) -> list[NearMatch]:
+    if not (match := draft.given.match):
+        return []
+    is_example = draft.match_use == "unused" and isinstance(draft.given, Request)
+    use = "example" if is_example else draft.match_use
+    return [NearMatch(match.source.text, match.target, match.score, use)]
 
 
 def _typeset(draft: Draft, attempt: Attempt, language: Language) -> Plain:

@@ -16,23 +16,32 @@ _SURE = 0.6
 """The confidence from which a narrow search is trusted. It was set on development lines."""
 
 
-def translate_first(asker: Asker, sentences: Sequence[Source], mode: Mode) -> list[Draft]:
-    """In `guarantee`, the beam's other hypotheses are the first repair, which costs nothing."""
-    abilities, drafts, waiting = asker.engine.abilities, [], []
+def open_drafts(asker: Asker, sentences: Sequence[Source], mode: Mode) -> list[Draft]:
+    """A draft for each sentence. One that needs no engine has its translation already."""
+    abilities, drafts = asker.engine.abilities, []
     for sentence in sentences:
         ordinary = None if abilities.markup else in_ordinary_case(sentence, asker.languages[0])
         drafts.append(draft := Draft(sentence, ordinary or sentence))
         if not abilities.markup and (text := _without_engine(draft.source, mode)):
             draft.first = draft.best = asker.attempt(draft, Candidate(text))
-        elif not (mode == "force" and abilities.forcing and as_given(sentence).constraints):
-            waiting.append(draft)
+    return drafts
+
+
+def untranslated(asker: Asker, drafts: Sequence[Draft], mode: Mode) -> list[Draft]:
+    """Those that wait for a first translation, and will not get it from a constrained search."""
+    is_forced = mode == "force" and asker.engine.abilities.forcing
+    return [d for d in drafts if not (d.best or (is_forced and as_given(d.given).constraints))]
+
+
+def translate_first(asker: Asker, waiting: Sequence[Draft], mode: Mode) -> None:
+    """In `guarantee`, the beam's other hypotheses are the first repair, which costs nothing."""
+    abilities = asker.engine.abilities
     _ask_first(asker, waiting, mode, asker.first_beam)
     if asker.first_beam < asker.beam:
         doubtful = [each for each in waiting if _is_doubtful(each, mode, abilities)]
         _ask_first(asker, doubtful, mode, asker.beam)
     if abilities.feedback:
         asker.give_feedback(waiting, mode)
-    return drafts
 
 
 def _ask_first(asker: Asker, drafts: Sequence[Draft], mode: Mode, beam: int) -> None:

@@ -20,7 +20,7 @@ from raytm.segments.segment import Segment, Span
 from raytm.translation.counts import Counts, with_counts
 from raytm.translation.cutting import CutParagraph, cut_paragraph, keep_whole
 from raytm.translation.finishing import Finished
-from raytm.translation.precedents import with_matches
+from raytm.translation.near.precedents import with_matches
 from raytm.translation.recall import Recall, Recalled, finish_recalled
 from raytm.translation.sentences import join
 

@@ -11,7 +11,7 @@ from raytm.translation.cutting import CutParagraph, cut_sentence
 from raytm.translation.doubts import weigh
 from raytm.translation.drafts import Draft
 from raytm.translation.finishing import Finished, finish
-from raytm.translation.first_pass import translate_first
+from raytm.translation.first_pass import open_drafts, translate_first, untranslated
 from raytm.translation.modes import Mode
 from raytm.translation.repair import repair
 
@@ -61,9 +61,17 @@ def _translate(
                 cuts[at] = parts
         return at in cuts
 
-    first = enumerate(translate_first(asker, sentences, mode))
-    drafts = {at: draft for at, draft in first if not is_cut_again(at, draft)}
+    opened, mends = open_drafts(asker, sentences, mode), []
+    if any(each.match for each in sentences):
+        # This imports NumPy, which plain text can start without.
+        from raytm.translation.near.reuse import keep_wording, reuse_matches
+
+        mends = reuse_matches(asker, untranslated(asker, opened, mode), mode)
+    translate_first(asker, untranslated(asker, opened, mode), mode)
+    drafts = {at: draft for at, draft in enumerate(opened) if not is_cut_again(at, draft)}
     repair(asker, [*drafts.values()], mode)
+    if mends:
+        keep_wording(asker, mends)
     # A constrained search may be the first translation, and a repair may leave words out too.
     drafts = {at: draft for at, draft in drafts.items() if not is_cut_again(at, draft)}
     weigh(engine, [*drafts.values()], mode, languages)

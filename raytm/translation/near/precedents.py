@@ -20,6 +20,8 @@ _EXAMPLES = 3
 
 def with_matches(sentence: Source, recall: Recall, glossary: Glossary, examples: bool) -> Source:
     """The sentence with the best match that may be reused, and with a few `examples` if asked."""
+    if not any(map(str.isalpha, sentence.text)):
+        return sentence
     matches = _nearest(sentence, recall)
     shown = [*islice(matches, _EXAMPLES if examples else 0)]
     # A count's words depend on its plural form, which the match may not share.

@@ -1,0 +1,46 @@
+"""Where two texts of one language differ, word by word."""
+
+import re
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from raytm.languages.words import WORD, WORD_CHARACTER, plain
+from raytm.segments.alignment import Words
+from raytm.segments.segment import Span, blanked
+
+_WORD = f"(?:{WORD.pattern})"
+_LETTER = WORD_CHARACTER.pattern
+# Half of a compound, of a number or of an elided word is of no use in another sentence.
+_TOKEN = re.compile(
+    rf"{_WORD}(?:(?<={_LETTER})(?:[-‑_]|(?<=\d)[.,](?=\d))(?={_LETTER}){_WORD})*+"
+    rf"(?:['’](?={_LETTER}))?|\.\.\.|\S"
+)
+
+
+class Stretch(NamedTuple):
+    """Some tokens of the old text, and those that the new text has in their place."""
+
+    is_same: bool
+    old: range
+    new: range
+
+
+def tokens_of(text: str, whole: Iterable[Span] = ()) -> Words:
+    """The words and the signs. Each span of `whole` is one token."""
+    whole = [(start, end) for start, end in whole if start < end]
+    return Words(text, sorted([*whole, *(t.span() for t in _TOKEN.finditer(blanked(text, whole)))]))
+
+
+def keys_of(tokens: Words) -> list[str]:
+    """Tokens are the same whatever their typography, and with or without a first capital."""
+    written = (plain(tokens.text[start:end]) for start, end in tokens.spans)
+    return [each.lower() if each.istitle() else each.replace("...", "…") for each in written]
+
+
+def stretches(old: Words, new: Words) -> list[Stretch]:
+    matcher = SequenceMatcher(None, keys_of(old), keys_of(new), autojunk=False)
+    return [
+        Stretch(kind == "equal", range(a, b), range(c, d))
+        for kind, a, b, c, d in matcher.get_opcodes()
+    ]

@@ -1,0 +1,78 @@
+"""What becomes of each sentence's near match: substituted, mended, or left for the engine."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from raytm.engines.engine import Candidate
+from raytm.translation.asking import Asker
+from raytm.translation.capitals import in_ordinary_case
+from raytm.translation.drafts import Attempt, Draft
+from raytm.translation.modes import Mode
+from raytm.translation.near.change import Change
+from raytm.translation.near.mending import Mend, continue_matches, merge, weigh_matches
+from raytm.translation.near.substitution import substituted, with_last_mark
+
+_SPOILT = "negation", "omission", "addition", "repetition"
+"""The warnings for which a mended match is given up, beside the faults."""
+
+
+def reuse_matches(asker: Asker, drafts: Sequence[Draft], mode: Mode) -> list[Mend]:
+    """Give a first translation to each draft whose match can be made to fit.
+
+    Returns those that the model has weighed.
+    """
+    abilities, left = asker.engine.abilities, []
+    for draft in drafts:
+        if not (abilities.translating and (change := _change_of(draft, asker))):
+            continue
+        if text := substituted(change):
+            attempt = asker.attempt(draft, Candidate(text))
+            if not attempt.faults and _is_sound(attempt, change):
+                draft.first = draft.best = attempt
+                draft.match_use = "substituted"
+                continue
+        left.append((draft, change))
+    if not (abilities.scoring and abilities.continuing):
+        return []
+    mends = weigh_matches(asker, left)
+    for mend, mended in zip(mends, continue_matches(asker, mends, mode), strict=True):
+        if mended and _is_sound(mended, mend.change):
+            draft = mend.draft
+            draft.first, draft.best, draft.match_use = mended, mended, "mended"
+            draft.missed.update(mended.placing.missed)
+    return mends
+
+
+def keep_wording(asker: Asker, mends: Sequence[Mend]) -> None:
+    """Where the model has since written a sentence anew, bring the person's words back."""
+    anew = [
+        (replace(mend, kept=0), best)
+        for mend in mends
+        if (best := mend.draft.best)
+        if mend.draft.match_use != "mended" or best is not mend.draft.first
+    ]
+    merged = merge(asker, [mend for mend, _ in anew], [best for _, best in anew])
+    for (mend, best), new in zip(anew, merged, strict=True):
+        if new and new is not best and _is_sound(new, mend.change) and new.rank <= best.rank:
+            mend.draft.best, mend.draft.match_use = new, "mended"
+
+
+def _change_of(draft: Draft, asker: Asker) -> Change | None:
+    """None if the draft has no match that may be built on."""
+    # Capitals cannot be taken back.
+    if not (match := draft.given.match) or match.target.isupper() > draft.given.text.isupper():
+        return None
+    if not asker.engine.abilities.markup:
+        old = in_ordinary_case(match.source, asker.languages[0])
+        match = replace(match, source=old or match.source)
+    change = Change(
+        with_last_mark(match, draft.source, asker.languages[1]), draft.source, asker.languages
+    )
+    return None if change.turns_sense else change
+
+
+def _is_sound(attempt: Attempt, change: Change) -> bool:
+    """A term that it lacks is left to the repairs."""
+    flags = (each for each in attempt.flags if each.kind not in ("term", "forbidden"))
+    is_flagged = any(each.is_fault or each.kind in _SPOILT for each in flags)
+    return not is_flagged and not any(change.survivors(attempt.segment.text))
