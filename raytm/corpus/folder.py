@@ -1,5 +1,7 @@
 """The data folder: the Parquet that preparation hands to training, and its manifest."""
 
+from collections.abc import Container
+from pathlib import PurePosixPath
 from typing import Literal
 
 import polars as pl
@@ -85,6 +87,10 @@ class DataManifest(BaseModel):
     @classmethod
     def of(cls, data: Stage) -> "DataManifest":
         return read_record(cls, data.manifest_path)
+
+    def train_of(self, corpora: Container[str]) -> list[str]:
+        """The training files of these corpora. A shard's name is its corpus's, and a number."""
+        return [p for p in self.train if PurePosixPath(p).stem.rpartition("-")[0] in corpora]
 
     @property
     def rows(self) -> int:

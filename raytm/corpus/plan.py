@@ -124,6 +124,10 @@ class DataStages:
         choices = [(c.select.by_terms.model_dump(exclude_none=True), c.copies) for c in corpora]
         tagging = settings.tagging.style, settings.tagging.ceiling
         self.data = Stage.of(output / "data", *results, choices, *tagging)
+        self.rows: list[object] = [*(group.split for group in self.groups), choices]
+        """What decides the training rows' text and order."""
+        if any(corpus.selects_by_terms for corpus in corpora):
+            self.rows += [group.match for group in self.groups]
         self.choices = self._stage("choose", self.data)
         """Scratch for the limits that decide the data's rows and tags."""
 

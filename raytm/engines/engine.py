@@ -43,6 +43,8 @@ class Abilities:
     """It can score any translation, and its alignment of words is its own."""
     examples: bool = False
     """It reads a request's examples."""
+    matches: bool = False
+    """It has learnt to build on a near match, which is the request's one example."""
     feedback: bool = False
     """It reads a request's feedback, and may then answer otherwise."""
     remote: bool = False

@@ -19,7 +19,7 @@ from raytm.engines.unknown_words import UnknownWordMask
 from raytm.model import loading
 from raytm.model.spec import ModelSpec
 from raytm.model.subwords import UNKNOWN_MARK
-from raytm.model.vocabulary import Tag
+from raytm.model.vocabulary import MAX_SOURCE_IDS, Tag
 from raytm.nn.decoded import Decoded, length_limit, peaks_of
 from raytm.segments.results import Flag
 
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from raytm.decoding.constrained import ConstrainedDecoder
     from raytm.segments.alignment import Words
 
-MAX_SOURCE_IDS = 256
 _T5_SOURCE_IDS, _T5_TARGET_IDS = 76, 112
 """T5 was pretrained on short targets, and ends a translation at this length, even in mid-word."""
 _CUT = Flag("length", "the model did not end a sentence, so it was cut at the length limit")
@@ -55,6 +54,7 @@ class ModelEngine(Engine):
             continuing=True,
             forcing=True,
             scoring=True,
+            matches=description.matches,
         )
         self._is_t5 = description.network == "t5"
         self._decoder, self._searching = open_decoder(self._model, spec.device), Lock()
@@ -111,7 +111,7 @@ class ModelEngine(Engine):
     def _decode(
         self, masks: Sequence[UnknownWordMask], strategy: Strategy, unknown: bool
     ) -> list[list[Candidate]]:
-        sources = [self._encode(mask.segment, strategy.tags) for mask in masks]
+        sources = [self._with_match(mask.segment, strategy.tags) for mask in masks]
         encode = self._vocabulary.target.encode
         prefixes = [encode(mask.segment.prefix) if mask.segment.prefix else [] for mask in masks]
         starts_of = self._vocabulary.target.starts_of
@@ -150,6 +150,13 @@ class ModelEngine(Engine):
         ]
         return self._vocabulary.encode_source(segment.text, tags, self._style)[0]
 
+    def _with_match(self, request: Request, tagged: bool) -> list[int]:
+        ids = self._encode(request, tagged)
+        if self.abilities.matches and request.examples:
+            shown = self._vocabulary.with_match(ids, request.text, request.examples[0])
+            return shown[0] if shown else ids
+        return ids
+
     def _read(self, source: list[int], decoded: Decoded, mask: UnknownWordMask) -> Candidate:
         subwords = self._vocabulary.target
         keep = [target for each in mask.segment.constraints for target in each.spellings]
@@ -157,7 +164,9 @@ class ModelEngine(Engine):
         is_cut = decoded.cut or (
             self._is_t5 and len(decoded.ids) in (_T5_TARGET_IDS, _T5_TARGET_IDS + 1)
         )
-        unread = omission_flags(source, decoded.peaks, self._vocabulary.source, self._is_pretrained)
+        # A model that copies from a match need not look at the words that the match translates.
+        peaks = () if mask.segment.examples else decoded.peaks
+        unread = omission_flags(source, peaks, self._vocabulary.source, self._is_pretrained)
         omissions = (replace(flag, message=mask.remove(flag.message)) for flag in unread)
         flags = *[_CUT] * is_cut, *omissions, *mask.losses(text)
         return Candidate(text, flags, decoded.score, len(decoded.ids) + 1)

@@ -150,7 +150,10 @@ class UnknownWordMask:
             text += written + after
         text += self._hide_words(segment.text[done:])
         prefix = self.apply(segment.prefix)
-        return Request(text, (), tuple(constraints), banned=segment.banned, prefix=prefix)
+        examples = tuple((self.apply(old), self.apply(its)) for old, its in segment.examples)
+        return Request(
+            text, (), tuple(constraints), banned=segment.banned, prefix=prefix, examples=examples
+        )
 
     def apply(self, text: str) -> str:
         """A translation as the model would have written it."""

@@ -10,7 +10,7 @@ from raytm.cluster.translating import engine_workers, translate_on_actors
 from raytm.core.progress import progress_bar
 from raytm.core.stages import Stage
 from raytm.core.storage import copy_file, write_bytes, write_json
-from raytm.corpus.files.shards import read_frame
+from raytm.corpus.files.shards import read_frame, read_frames
 from raytm.corpus.folder import DataManifest
 from raytm.evaluation.bare_terms import score_terms
 from raytm.evaluation.estimator import estimate
@@ -28,6 +28,9 @@ from raytm.evaluation.score import count_terms, score
 from raytm.evaluation.settings import EvaluationSettings, System
 from raytm.glossary.glossary import Glossary
 from raytm.languages.language import Language
+from raytm.memory.files import index_of
+from raytm.memory.memory import Memory
+from raytm.memory.settings import MemorySettings
 from raytm.segments.results import TokenUsage, Translation
 from raytm.translation.modes import Mode
 
@@ -43,6 +46,20 @@ class EvaluationSets:
     """The test sets whose lines are bare terms."""
     valid: Collection[str] = ()
     """Validation sets to use, in place of the test sets."""
+    memory: MemorySettings | None = None
+
+
+def _load_memory(sets: EvaluationSets, manifest: DataManifest) -> Memory | None:
+    """A corpus gives its training rows, and so none of the pairs that were held out of it."""
+    if not (settings := sets.memory):
+        return None
+    paths = [sets.data.folder / path for path in manifest.train_of(settings.corpora)]
+    rows = read_frames(paths, ["source", "target"]).unique(maintain_order=True) if paths else None
+    memory = Memory(() if rows is None else rows.iter_rows(), settings.near)
+    source, target = sets.glossary.source, sets.glossary.target
+    for file in settings.files:
+        memory.add(index_of(file, source, target), str(file.path), target)
+    return memory
 
 
 def evaluate(
@@ -59,8 +76,8 @@ def evaluate(
     sets = {name: read_frame(data.folder / paths[name]) for name in evaluation_sets.valid or paths}
     modes = list(dict.fromkeys(system.terms))[: None if glossary else 1]
     seen = set(read_frame(data.folder / manifest.terms)["source"])
-    beam = evaluation_sets.settings.beam
-    translations, costs = _translate(sets, modes, system, glossary, beam, cluster)
+    beam, memory = evaluation_sets.settings.beam, _load_memory(evaluation_sets, manifest)
+    translations, costs = _translate(sets, modes, system, glossary, memory, beam, cluster)
     write_json(stage.folder / COSTS_FILE, [each.model_dump() for each in costs])
     scores = []
     with progress_bar("score", len(translations)) as update:
@@ -113,6 +130,7 @@ def _translate(
     modes: Sequence[Mode],
     system: System,
     glossary: Glossary,
+    memory: Memory | None,
     beam: int,
     cluster: Cluster,
 ) -> tuple[dict[tuple[str, Mode], list[Translation]], list[Cost]]:
@@ -125,7 +143,7 @@ def _translate(
     workers = engine_workers(cluster, len(batches), engine)
     done: dict[tuple[str, Mode], Translation] = {}
     with progress_bar("translate", len(batches)) as update:
-        results = translate_on_actors(cluster, workers, engine, glossary, beam, batches)
+        results = translate_on_actors(cluster, workers, engine, glossary, beam, batches, memory)
         for (lines, mode), batch in zip(batches, results, strict=True):
             done.update(zip(((line, mode) for line in lines), batch.translations, strict=True))
             seconds[mode] += batch.seconds

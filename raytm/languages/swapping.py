@@ -42,7 +42,7 @@ def counts_alike(old: str, new: str, language: Language) -> bool:
         return len({plural_category(int(each[-12:]), language) for each in (old, new)}) == 1
     # French has the singular below two, and Slavic languages have a form for fractions.
     wholes = [re.split(r"\D", each)[0] for each in (old, new)]
-    return not (old.isdecimal() or new.isdecimal()) and counts_alike(*wholes, language)
+    return not (old.isdecimal() or new.isdecimal()) and counts_alike(wholes[0], wholes[1], language)
 
 
 def agree_alike(nouns: tuple[str, str], genders: set[str | None], language: Language) -> bool:

@@ -60,7 +60,7 @@ class Memory:
         return bool(self._indexes)
 
     def digest(self) -> str:
-        hasher = xxhash.xxh3_64(str(self.near) * bool(self))
+        hasher = xxhash.xxh3_64(bytes([self.near]) * bool(self))
         for index, column in product(self._indexes, fields(Index)):
             hasher.update(repr(getattr(index, column.name)).encode())
         return hasher.hexdigest()

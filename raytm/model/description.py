@@ -12,8 +12,9 @@ from raytm.nn.shape import Shape
 class Description(BaseModel):
     """model.json"""
 
-    format: Literal[1, 2] = 2
-    """Format 1 has no key that 2 lacks, and means the defaults by those that it leaves out."""
+    format: Literal[1, 2, 3] = 2
+    """It is 3 only if the model reads matches. An earlier format means the defaults by the keys
+    that it lacks."""
     source: str
     target: str
     network: Literal["raytm", "t5", "mt5", "marian", "m2m_100", "mbart"] = "raytm"
@@ -23,6 +24,8 @@ class Description(BaseModel):
     tag_style: TagStyle
     """none if training tagged no row."""
     choose: Choice
+    matches: bool = False
+    """Whether training showed it near matches."""
     digests: dict[Annotated[str, Field(pattern=r"^\w[\w.-]*$")], str] = {}
     """The XXH3-128 hash of each of the folder's other files."""
 

@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from raytm.nn.network import Network
 
 DESCRIPTION_FILE, GLOSSARY_FILE = "model.json", "glossary.json"
-_FORMAT = 2
 _RESTORE = "Copy the model folder again, or delete it and rerun its recipe."
 
 
@@ -47,7 +46,7 @@ def save_model(
         for file in digests:
             copy_file(scratch / file, folder / file)
     # Written last: a folder that has its description is whole.
-    written = {"format": _FORMAT, "digests": digests}
+    written = {"format": 3 if description.matches else 2, "digests": digests}
     write_json(folder / DESCRIPTION_FILE, description.model_dump() | written)
 
 

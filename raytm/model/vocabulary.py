@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -14,6 +15,7 @@ from raytm.model.settings import SubwordSettings, TagStyle
 from raytm.model.subwords import Subwords
 from raytm.model.trained_vocabulary import TrainedSubwords, learn_subwords
 
+MAX_SOURCE_IDS = 256
 SOURCE_FILE, TARGET_FILE, TABLE_FILE = "source.spm", "target.spm", "pieces.json"
 _MODEL_FILES = {"sentencepiece": (SOURCE_FILE, TARGET_FILE), "bpe": ("source.bpe", "target.bpe")}
 VOCABULARY_FILES = {TABLE_FILE, *(name for names in _MODEL_FILES.values() for name in names)}
@@ -86,6 +88,26 @@ class Vocabulary:
             ids += [self._as_input[piece] for piece in self.target.encode_term(tag.target)]
             ids += [term_end, *after]
         return [*ids, self.controls.end], starts
+
+    def with_match(
+        self, ids: list[int], text: str, match: tuple[str, str]
+    ) -> tuple[list[int], int] | None:
+        """A sentence's input with a near match, and where its target starts, if there is room.
+
+        It is a last tag. In its term's place are the old source's words that are gone, a mask, and
+        the words that are new.
+        """
+        old, new = (self.source.language.tokens(f" {each}") for each in (match[0], text))
+        edits = [
+            op for op in SequenceMatcher(None, old, new, False).get_opcodes() if op[0] != "equal"
+        ]
+        gone = self.source.encode(" ".join("".join(old[a:b]) for _, a, b, _, _ in edits))
+        added = self.source.encode(" ".join("".join(new[a:b]) for *_, a, b in edits))
+        term_start, target_start, term_end, mask = self.controls.tags
+        head = [*ids[:-1], term_start, *gone, mask, *added, target_start]
+        target = [self._as_input[piece] for piece in self.target.encode(match[1])]
+        shown = [*head, *target, term_end, self.controls.end]
+        return (shown, len(head)) if len(shown) <= MAX_SOURCE_IDS else None
 
 
 def learn_vocabulary(

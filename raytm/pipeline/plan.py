@@ -9,6 +9,7 @@ from raytm.core.libraries import library_versions
 from raytm.core.stages import Stage, fingerprint_of
 from raytm.core.storage import check_bucket, relative
 from raytm.corpus.folder import DataManifest
+from raytm.corpus.near import Retrieval
 from raytm.corpus.plan import DataStages
 from raytm.engines.spec import EngineSpec, fingerprint
 from raytm.evaluation import estimator
@@ -84,14 +85,26 @@ class Plan:
             self.preparation: DataStages = DataStages(
                 recipe.data_settings(), self.snapshot, recipe.output, self.digests, morphology
             )
+            self.retrieval: Retrieval | None = self._retrieval()
             self.model: Stage = self._model(recipe.training.average_best)
             if self.preparation.data.done or self.model.fingerprint in released:
                 break
 
+    def _retrieval(self) -> Retrieval | None:
+        if not (names := self.recipe.memory.learnt_from):
+            return None
+        stage = Stage.of(self.recipe.output / "stages" / "retrieve", *self.preparation.rows, names)
+        return Retrieval(stage, self.preparation.data, names)
+
+    @property
+    def data_stages(self) -> list[Stage]:
+        return [*self.preparation.all(), *([self.retrieval.stage] if self.retrieval else [])]
+
     def _training(self, average_best: int, *more: object) -> Stage:
         settings = self.recipe.training.model_copy(update={"average_best": average_best})
         inputs = self.preparation.data, self._network, settings.without_resources(), *self._start
-        uses = [self._uses] if self._uses else []
+        uses: list[object] = [self._uses] if self._uses else []
+        uses += [self.retrieval.stage] if self.retrieval else []
         return Stage.of(self.recipe.output / "stages" / "train", *inputs, *uses, *more)
 
     def _model(self, average_best: int) -> Stage:
@@ -113,6 +126,8 @@ class Plan:
 
     def stages(self, until: str | None) -> dict[str, Stage]:
         named = self.preparation.named()
+        if self.retrieval:
+            named["retrieve"] = self.retrieval.stage
         if until != "data" and self.recipe.corpora:
             named["model"] = self.model
         return named if until else named | {"scores": self.scoring.whole}
@@ -124,9 +139,11 @@ class Plan:
     def _scoring(self, model: Stage, data: Stage) -> Scoring:
         recipe, output = self.recipe, self.recipe.output
         term_sets = [each.name for each in recipe.test if each.kind == "terms"]
-        parts = []
+        parts, memory = [], recipe.memory
+        files = [(self.digests.of(each.path), each.columns, each.encoding) for each in memory.files]
+        reused = [memory.corpora, files, memory.near] if memory.corpora or files else []
         if recipe.corpora:
-            stage = Stage.of(output / "scores", model, recipe.evaluation, *term_sets)
+            stage = Stage.of(output / "scores", model, recipe.evaluation, *term_sets, *reused)
             parts.append((stage, _model_as_system(model, recipe.evaluation.terms)))
         for system in recipe.systems:
             stage = Stage.of(
@@ -136,12 +153,15 @@ class Plan:
                 system.model_dump(exclude={"engine"}),
                 recipe.evaluation.model_dump(exclude={"terms"}),
                 term_sets,
+                *reused,
             )
             parts.append((stage, system))
         comet = recipe.evaluation.comet
         judges = [estimator.fingerprint(comet, self.digests)] if comet else []
         whole = Stage.of(output / "scores", *dict(parts), *judges)
-        evaluation_sets = EvaluationSets(data, self.glossary, recipe.evaluation, term_sets)
+        evaluation_sets = EvaluationSets(
+            data, self.glossary, recipe.evaluation, term_sets, memory=memory
+        )
         whole = whole if recipe.systems or comet else parts[0][0]
         return Scoring(evaluation_sets, parts, whole, self.preparation.model_files)
 
@@ -168,7 +188,11 @@ class Plan:
     def provenance(self) -> Provenance:
         output, stages = self.recipe.output, self.preparation
         model = relative(self.model.folder, output)
-        needed = [*stages.named().values(), self._logs, *(stage for stage, _ in self.scoring.parts)]
+        needed = [
+            *self.stages("data").values(),
+            self._logs,
+            *(stage for stage, _ in self.scoring.parts),
+        ]
         needed += [stage for each in stages.synthetic.values() for stage in (each.read, each.sift)]
         return Provenance(
             model=model,
@@ -213,7 +237,11 @@ class Plan:
                 choose="first",
             )
         style = recipe.tagging.style if manifest.tagged else start.tag_style
-        tags = {"tag_style": style, "choose": recipe.tagging.choose}
+        tags = {
+            "tag_style": style,
+            "choose": recipe.tagging.choose,
+            "matches": bool(self.retrieval),
+        }
         return start.model_copy(update=tags | recipe.languages.model_dump())
 
     def job(self) -> Job:
@@ -234,6 +262,7 @@ class Plan:
             seed=recipe.seed,
             kept_best=kept_best,
             uses=self._uses,
+            retrieval=self.retrieval,
         )
 
 

@@ -14,6 +14,7 @@ from raytm.engines.spec import pin_engine
 from raytm.evaluation.settings import MODEL_SYSTEM, EvaluationSettings, System
 from raytm.glossary.files import GlossaryFile
 from raytm.languages.language import Language, LanguageTag
+from raytm.memory.settings import MemorySettings
 from raytm.model.hub import local_folder
 from raytm.model.loading import describe, pin
 from raytm.model.settings import ModelSettings, SubwordSettings, TaggingSettings
@@ -42,6 +43,7 @@ class Recipe(Section):
     """Without any, nothing is trained, and only `systems` are scored."""
     valid: list[NamedFiles] = Field([])
     test: list[TestSet] = Field([])
+    memory: MemorySettings = MemorySettings()
     cleaning: Cleaning = Cleaning()
     filters: FilterSettings = Filters()
     """False turns them all off."""
@@ -83,6 +85,12 @@ class Recipe(Section):
 
     @model_validator(mode="after")
     def _corpora_agree(self) -> Self:
+        written = [corpus.name for corpus in self.corpora if not corpus.engine]
+        for name in set(self.memory.corpora).difference(written):
+            raise ValueError(
+                f"memory.corpora names {name}, which is no corpus that people translated; "
+                "give a corpus's name, or put a file in memory.files"
+            )
         covered = 0.0
         for corpus in sorted(self.corpora, key=lambda corpus: corpus.during):
             corpus.domain_among([*self.corpora, *self.valid])

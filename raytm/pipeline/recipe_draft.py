@@ -21,7 +21,7 @@ from raytm.pipeline.recipe import Recipe
 
 # In YAML, the braces of a variable would end a mapping that is written on one line.
 _PATH_KEY = re.compile(
-    r"output|glossary(\.\d+)?(\.path)?|(corpora|valid|test)\.\d+"
+    r"output|(glossary|memory\.files)(\.\d+)?(\.path)?|(corpora|valid|test)\.\d+"
     r"(\.select\.like)?\.(path|source|target)"
     r"|(corpora\.\d+\.)?filters\.custom(\.\d+)?\.path"
 )

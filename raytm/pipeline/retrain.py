@@ -125,7 +125,7 @@ def _candidate(recipe: Recipe, plan: Plan, registry: Registry, cluster: Cluster)
         make_data(training, cluster)
         make_model(training, cluster)
 
-    remaking(training.preparation.all(), train)
+    remaking(training.data_stages, train)
     made = {"inputs": plan.inputs, "design": plan.design, "parent": parent}
     return registry.add(training.provenance().model_copy(update=made))
 

@@ -15,6 +15,7 @@ from raytm.core.digests import check_unchanged
 from raytm.core.errors import Damaged, InputError
 from raytm.core.stages import Stage, remaking
 from raytm.core.storage import is_remote, relative, write_bytes
+from raytm.corpus.near import retrieve
 from raytm.corpus.prepare import check_data, prepare
 from raytm.evaluation.folder import SCORES_FILE, RunScores, read_scores
 from raytm.evaluation.stage import evaluate, gather
@@ -95,7 +96,7 @@ def run_recipe(
         if until != "data":
             check_placement(plan, cluster)
         work = partial(_run_stages, plan, until, lease, cluster)
-        return Run(output, stages, *remaking(plan.preparation.all(), work))
+        return Run(output, stages, *remaking(plan.data_stages, work))
 
 
 def _run_stages(plan: Plan, until: str | None, lease: Lease, cluster: Cluster) -> list[Path | None]:
@@ -161,6 +162,8 @@ def make_data(plan: Plan, cluster: Cluster) -> None:
     if not all(stage.done for stage in plan.preparation.named().values()):
         prepare(plan.recipe.data_settings(), plan.preparation, plan.snapshot, cluster)
     corpora = check_data(plan.preparation.data).corpora.values()
+    if plan.retrieval:
+        retrieve(plan.retrieval, cluster)
     if plan.glossary and corpora and not any(counts.grounded for counts in corpora):
         logging.getLogger(__name__).warning(
             "no glossary entry is on both sides of any training pair. "

@@ -18,13 +18,15 @@ from raytm.pipeline.recipe import Recipe
 from raytm.segments.results import Translation
 from raytm.translation.lines import Line
 
+_LISTED = {("System", "terms"), ("MemorySettings", "corpora"), ("MemorySettings", "files")}
+
 
 def _recipe() -> dict[str, Any]:
     """The recipe as it is written, with `extends` and bare paths, which its class never sees."""
     schema = Recipe.model_json_schema()
     keys = schema["properties"]
     keys["extends"] = {"type": "string", "description": "A base recipe, whose lists are replaced."}
-    for name in "GlossaryFile", "ModelSpec", "EngineSpec", "DomainText":
+    for name in "GlossaryFile", "FileOptions", "ModelSpec", "EngineSpec", "DomainText":
         schema["$defs"][name] = {"anyOf": [{"type": "string"}, schema["$defs"][name]]}
     corpus = schema["$defs"]["Corpus"]["properties"]
     corpus["repeat"] = corpus["weight"] | {"description": "Another name for weight."}
@@ -33,7 +35,7 @@ def _recipe() -> dict[str, Any]:
     languages["target"] = {"anyOf": [languages["target"], several]}
     for section in schema, *schema["$defs"].values():
         for name, key in section.get("properties", {}).items():
-            if name in ("glossary", "engine") or (section["title"], name) == ("System", "terms"):
+            if name in ("glossary", "engine") or (section["title"], name) in _LISTED:
                 # One item may stand for a list of it.
                 kinds = key.get("anyOf") or [{word: key.pop(word) for word in ("type", "items")}]
                 key["anyOf"] = [kinds[0]["items"], *kinds]

@@ -15,7 +15,7 @@ from raytm.pipeline.recipe_file import flatten_recipe
 
 RECIPE_FILE = "recipe.yaml"
 MAX_SHIPPED_BYTES = 50_000_000
-_INPUTS = ("glossary", "corpora", "valid", "test", "filters")
+_INPUTS = ("glossary", "corpora", "valid", "test", "memory", "filters")
 
 
 class _JobFolder:
@@ -52,7 +52,8 @@ class _JobFolder:
                 return value | {"folder": shipped}
             names = sorted(value, key=lambda name: name != "glossary")
             return {name: self.pack(value[name], (*key, name)) for name in names}
-        is_file = key[-1] in ("glossary", "path", "source", "target") or key[:-1] == ("glossary",)
+        name = key[-2] if isinstance(key[-1], int) else key[-1]
+        is_file = name in ("glossary", "files", "path", "source", "target")
         if (
             key[0] not in _INPUTS
             or "engine" in key

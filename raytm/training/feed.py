@@ -6,6 +6,7 @@ from itertools import count, tee
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 from torch.utils.data import DataLoader, Dataset
 
 from raytm.corpus.files.shards import map_frame, read_frame
@@ -41,6 +42,7 @@ class Feed(Dataset[list[Batch]]):
     def __init__(self, job: Job, ranks: Ranks) -> None:
         self._job, self._ranks, self._manifest = job, ranks, DataManifest.of(job.data)
         self._on_gpu, self._pads = ranks.device.type == "cuda", job.description.network != "raytm"
+        self._match_files = job.retrieval.files(self._manifest) if job.retrieval else {}
 
     def __getstate__(self) -> dict[str, Any]:
         # A loader maps the rows for itself.
@@ -60,7 +62,13 @@ class Feed(Dataset[list[Batch]]):
         if job.tagging.style == "lemma":
             # A model that sees the source's own word needs cases where only the tag is right.
             swapped = swapped or SWAPPED / 2
-        return Examples(shards, self.vocabulary, job.tagging, job.seed, swapped, job.settings.vary)
+        shards = [*map(self._with_matches, self._manifest.train, shards)]
+        variation, matches = job.settings.vary, bool(job.retrieval)
+        return Examples(shards, self.vocabulary, job.tagging, job.seed, swapped, variation, matches)
+
+    def _with_matches(self, path: str, rows: pl.DataFrame) -> pl.DataFrame:
+        file = self._match_files.get(path)
+        return rows.hstack(map_frame(file)) if file else rows
 
     @cached_property
     def mixture(self) -> Mixture:
@@ -71,8 +79,9 @@ class Feed(Dataset[list[Batch]]):
     def valid(self) -> dict[str, list[Batch]]:
         job, passes = self._job, {}
         for name, path in self._manifest.valid.items():
+            shard = self._with_matches(path, read_frame(job.data.folder / path))
             rows = Examples(
-                [read_frame(job.data.folder / path)], self.vocabulary, job.tagging, job.seed
+                [shard], self.vocabulary, job.tagging, job.seed, matches=bool(job.retrieval)
             )
             passes[name] = self._passes(rows, np.argsort(rows.lengths, kind="stable"), None)
         return passes

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from raytm.core.stages import Stage
+from raytm.corpus.near import Retrieval
 from raytm.model.description import Description
 from raytm.model.settings import ModelSettings, TaggingSettings
 from raytm.training.mixture import Use
@@ -30,3 +31,5 @@ class Job:
     """How many of the best validations' weights are kept, if `average_best` needs fewer."""
     uses: Mapping[str, Use] = field(default_factory=dict)
     """By name, the corpora of which not every epoch has all the rows."""
+    retrieval: Retrieval | None = None
+    """The rows' near matches, if the model is to learn them."""

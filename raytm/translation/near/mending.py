@@ -101,6 +101,12 @@ def continue_matches(asker: Asker, mends: Sequence[Mend], mode: Mode) -> list[At
     shown = [
         replace(as_given(each.draft.source, mode != "off"), prefix=_prefix(each)) for each in mends
     ]
+    if asker.engine.abilities.matches:
+        matches = (each.change.match for each in mends)
+        shown = [
+            replace(r, examples=((m.source.text, m.target),))
+            for r, m in zip(shown, matches, strict=True)
+        ]
     answers = asker.engine.translate(shown, Strategy(asker.first_beam, tags)) if mends else []
     attempts = [
         asker.attempt(mend.draft, candidates[0], replace(request, prefix="") if tags else None)
@@ -145,7 +151,7 @@ def merge(asker: Asker, mends: Sequence[Mend], attempts: Sequence[Attempt]) -> l
     waiting = [*filter(None, mergings)]
     for _ in range(_MERGES):
         waiting = _try_merges(asker, waiting)
-    return [each and (each.result or each.attempt) for each in mergings]
+    return [(each.result or each.attempt) if each else None for each in mergings]
 
 
 def _new_words(asker: Asker, asked: Sequence[tuple[Change, Words]]) -> list[list[int] | None]:
