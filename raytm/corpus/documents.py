@@ -1,7 +1,6 @@
 """Which document each line of a corpus belongs to, for sets that are held out by document."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
@@ -10,9 +9,8 @@ import xxhash
 
 from raytm.core.errors import InputError
 from raytm.core.storage import relative
-from raytm.corpus.files.readers import expand, pairs_by_file, read_pairs
+from raytm.corpus.files.readers import expand, read_pairs
 from raytm.corpus.settings import Corpus
-from raytm.documents.parallel import can_be_read, file_pairs
 from raytm.formats.bilingual import counted_in
 
 _STARTS = pl.Schema({"line": pl.Int64, "document": pl.UInt64})
@@ -20,33 +18,44 @@ _Start = tuple[int, str]
 """A document's first line, and its name."""
 
 
+def _pattern_and_folder(corpus: Corpus) -> tuple[Path, Path]:
+    pattern = corpus.path or corpus.source or corpus.target or Path()
+    return pattern, next(each for each in (pattern, *pattern.parents) if each.is_dir())
+
+
 def file_names(corpus: Corpus) -> list[str]:
     """The names of the files that a glob matches, which stay the same if their folder moves."""
-    pattern = corpus.path or corpus.source or corpus.target
-    if not pattern or pattern.is_dir():
-        return []
-    folder = next(parent for parent in pattern.parents if parent.is_dir())
-    return [relative(path, folder) for path in expand(pattern)]
+    pattern, folder = _pattern_and_folder(corpus)
+    return [] if pattern == folder else [relative(path, folder) for path in expand(pattern)]
 
 
-def document_starts(corpus: Corpus, languages: tuple[str, str]) -> pl.DataFrame:
-    """The `line` at which each run of a document's lines starts, and a hash for that `document`."""
-    named = _files if corpus.holdout.by == "file" else _column
-    rows = (
-        (line, xxhash.xxh3_64_intdigest(f"{corpus.name} {name}".encode()))
-        for line, name in named(corpus, languages)
-    )
-    starts = pl.DataFrame(rows, _STARTS, orient="row")
+def with_documents(
+    corpus: Corpus,
+    languages: tuple[str, str],
+    read: Callable[[dict[int, Path]], Iterator[pl.DataFrame]],
+) -> Iterator[pl.DataFrame]:
+    """Add a hash of each pair's `document` to the batches of `read`, which notes files' starts."""
+    by_file, files = corpus.holdout.by == "file", dict[int, Path]()
+    starts = _hashed(corpus, () if by_file else _column(corpus, languages))
+    folder = _pattern_and_folder(corpus)[1]
+    for pairs in read(files):
+        if by_file:
+            starts = _hashed(corpus, ((at, relative(path, folder)) for at, path in files.items()))
+            # A last file that is empty is no document.
+            starts = starts.filter(pl.col("line") <= pairs["line"].max())
+        yield pairs.join_asof(starts, on="line").with_columns(pl.col("document").fill_null(0))
     if starts["document"].n_unique() < 2:
         raise InputError(
             f"{corpus.name} does not have two documents by holdout.by: {corpus.holdout.by}.\n"
             "Name the column that says which document a row is from, or give several files."
         )
-    return starts
 
 
-def with_documents(pairs: pl.DataFrame, starts: pl.DataFrame) -> pl.DataFrame:
-    return pairs.join_asof(starts, on="line").with_columns(pl.col("document").fill_null(0))
+def _hashed(corpus: Corpus, starts: Iterable[_Start]) -> pl.DataFrame:
+    rows = (
+        (line, xxhash.xxh3_64_intdigest(f"{corpus.name} {name}".encode())) for line, name in starts
+    )
+    return pl.DataFrame(rows, _STARTS, orient="row")
 
 
 def _column(corpus: Corpus, languages: tuple[str, str]) -> Iterator[_Start]:
@@ -60,30 +69,3 @@ def _column(corpus: Corpus, languages: tuple[str, str]) -> Iterator[_Start]:
             yield next(run)[0], name
     except InputError as error:
         raise InputError(f"holdout.by of {corpus.name}: {error}") from None
-
-
-def _files(corpus: Corpus, languages: tuple[str, str]) -> Iterator[_Start]:
-    if corpus.source and corpus.target and corpus.source.is_dir():
-        sizes = _units_by_file(corpus.source, corpus.target, languages, corpus.encoding)
-    else:
-        files = zip(file_names(corpus), pairs_by_file(corpus, *languages), strict=True)
-        sizes = ((name, max((pair[0] for pair in pairs), default=0)) for name, pairs in files)
-    first = 1
-    for name, size in sizes:
-        if size:
-            yield first, name
-        first += size
-
-
-def _units_by_file(
-    source: Path, target: Path, languages: tuple[str, str], encoding: str | None
-) -> Iterator[tuple[str, int]]:
-    from raytm.documents.comparison import UnlikeSource
-    from raytm.documents.memories import document_rows
-
-    for pair in file_pairs(source, target, languages):
-        if pair.source and pair.target and can_be_read(pair):
-            # The folder's reader leaves such a file out too.
-            with suppress(UnlikeSource):
-                rows = document_rows(pair.source, pair.target, languages, encoding)
-                yield relative(pair.source, source), sum(1 for _ in rows)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice
+from pathlib import Path
 
 import polars as pl
 
@@ -12,7 +14,7 @@ from raytm.core.digests import HashedFile, changed_meanwhile, unchanged
 from raytm.core.errors import InputError
 from raytm.core.stages import Stage
 from raytm.core.storage import write_json
-from raytm.corpus.documents import document_starts, with_documents
+from raytm.corpus.documents import with_documents
 from raytm.corpus.files.readers import CorpusFiles, Pair, read_pairs
 from raytm.corpus.files.shards import SHARDS_PER_PART, shard_path, write_frame
 from raytm.corpus.files.windows import Part, find_parts
@@ -42,11 +44,13 @@ def as_hashed(corpus: CorpusFiles, hashed: Sequence[HashedFile]) -> Iterator[Non
     check_globs()
 
 
-def read_batches(settings: DataSettings, corpus: NamedFiles) -> Iterator[pl.DataFrame]:
+def read_batches(
+    settings: DataSettings, corpus: NamedFiles, starts: dict[int, Path] | None = None
+) -> Iterator[pl.DataFrame]:
     source, target = settings.source, settings.target
     sides, empty = ["target"] if corpus.back_translates(target) else ["source", "target"], True
     sides = ["source"] if corpus.is_distilled else sides
-    pairs = read_pairs(corpus, *corpus.written_in(source, target))
+    pairs = read_pairs(corpus, *corpus.written_in(source, target), starts)
     for batch in in_batches(corpus.name, pairs, settings.shard_pairs):
         empty = (
             empty and batch.filter(pl.all_horizontal(pl.col(sides).str.contains(r"\S"))).is_empty()
@@ -75,10 +79,12 @@ def _read_whole(
     settings: DataSettings, corpus: NamedFiles, hashed: Sequence[HashedFile], stage: Stage
 ) -> list[str]:
     with as_hashed(corpus, hashed):
-        batches = read_batches(settings, corpus)
+        read = partial(read_batches, settings, corpus)
         if isinstance(corpus, Corpus) and corpus.holdout.by:
-            starts = document_starts(corpus, corpus.written_in(settings.source, settings.target))
-            batches = (with_documents(batch, starts) for batch in batches)
+            languages = corpus.written_in(settings.source, settings.target)
+            batches = with_documents(corpus, languages, read)
+        else:
+            batches = read()
         return _write_shards(corpus.name, batches, stage, 0)
 
 

@@ -92,7 +92,8 @@ def memory_rows(given: MemorySource, source: str, target: str) -> Iterator[Row]:
     if isinstance(given, FileOptions):
         return reviewed_rows(given, source, target)
     if are_documents(given.source, given.target):
-        return document_rows(given.source, given.target, (source, target), given.encoding)
+        rows = document_rows(given.source, given.target, (source, target), given.encoding)
+        return (row for _, row in rows)
     lines = parallel_lines(given.source, given.target, given.encoding)
     return (Row(number, *pair) for number, pair in enumerate(lines, 1))
 
@@ -129,8 +130,8 @@ def _translations(memories: Iterable[MemorySource], languages: tuple[str, str]) 
 
 def document_rows(
     source: Path, target: Path, languages: tuple[str, str], encoding: str | None
-) -> Iterator[Row]:
-    """A row for each unit of the source. It has a target only if a person stands behind that."""
+) -> Iterator[tuple[Path, Row]]:
+    """Each source unit's file and row. A row has a target only if a person stands behind that."""
     # These would slow the start of every command that only reads a bilingual file.
     from raytm.documents.comparison import UnlikeSource, compare_documents
     from raytm.documents.updating.folders import FIRST_RECORD
@@ -155,7 +156,7 @@ def document_rows(
             doubtful += standing == "doubtful"
             if standing not in ("extra", "mislabelled") and not (unit and unit.state == "locked"):
                 is_kept = standing == "paired" and not (is_own or _is_left_untranslated(row, both))
-                yield row if is_kept else row._replace(target="", tagged=None)
+                yield pair.source, row if is_kept else row._replace(target="", tagged=None)
     if doubtful:
         warn(f"{target}: units that may translate another source are left out: {doubtful:,}.")
 

@@ -1,8 +1,10 @@
+import polars as pl
 import pytest
 
 from raytm.core.errors import InputError
-from raytm.corpus.documents import document_starts
+from raytm.corpus.documents import with_documents
 from raytm.corpus.files.readers import read_pairs
+from raytm.corpus.read import in_batches
 from raytm.corpus.settings import Corpus
 
 TABLE = "en\tfr\tpage\na\tA\tx\nb\tB\t\nc\tC\ty\nd\tD\tx\n"
@@ -16,11 +18,12 @@ def documents(folder, files, by, **keys):
         (folder / name).write_text(text, encoding="utf-8")
     paths = {key: folder / value for key, value in keys.items()}
     corpus = Corpus(name="c", holdout={"test": 1, "by": by}, **paths)
-    starts, found = document_starts(corpus, ("en", "fr")).rows(), {}
-    for line, source, _ in read_pairs(corpus, "en", "fr"):
-        document = [document for first, document in starts if first <= line][-1]
-        found.setdefault(document, []).append(source)
-    return list(found.values())
+
+    def read(starts):
+        return in_batches("c", read_pairs(corpus, "en", "fr", starts), 2)
+
+    pairs = pl.concat(with_documents(corpus, ("en", "fr"), read))
+    return [each["source"].to_list() for each in pairs.partition_by("document")]
 
 
 @pytest.mark.parametrize("by", ["page", 3])

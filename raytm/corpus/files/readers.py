@@ -2,7 +2,8 @@
 
 import glob
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import groupby, zip_longest
+from operator import itemgetter
 from pathlib import Path
 from typing import Self
 
@@ -19,6 +20,7 @@ from raytm.formats.rows import BilingualFile
 from raytm.segments.selections import may_select
 
 Pair = tuple[int, str, str]
+_FilePairs = tuple[Path, Iterator[Pair]]
 
 
 class CorpusFiles(Section):
@@ -79,38 +81,41 @@ def _matched(source: Path, target: Path) -> list[tuple[Path, Path]]:
     return [*zip(sources, targets, strict=True)]
 
 
-def read_pairs(corpus: CorpusFiles, source_language: str, target_language: str) -> Iterator[Pair]:
-    """Each pair as (line, source, target). Line numbers run on from one file to the next."""
+def read_pairs(
+    corpus: CorpusFiles,
+    source_language: str,
+    target_language: str,
+    starts: dict[int, Path] | None = None,
+) -> Iterator[Pair]:
+    """Each pair as (line, source, target). Line numbers run on from one file to the next.
+
+    `starts` gains each file's first line as the file is reached.
+    """
     offset = 0
-    for part in pairs_by_file(corpus, source_language, target_language):
+    for path, pairs in _pairs_by_file(corpus, (source_language, target_language)):
+        if starts is not None:
+            # The next file takes the place of one that has no pair.
+            starts[offset + 1] = path
         line = 0
-        for line, source, target in part:
+        for line, source, target in pairs:
             yield offset + line, source, target
         offset += line
 
 
-def pairs_by_file(
-    corpus: CorpusFiles, source_language: str, target_language: str
-) -> Iterator[Iterator[Pair]]:
-    """The pairs of each file or two aligned files. Two folders count as one."""
+def _pairs_by_file(corpus: CorpusFiles, languages: tuple[str, str]) -> Iterator[_FilePairs]:
+    """Of two files that translate each other, the source stands for both."""
     if documents := corpus.documents():
-        languages = source_language, target_language
-        parts = (_documents(*pair, languages, corpus.encoding) for pair in documents)
+        for pair in documents:
+            yield from _documents(*pair, languages, corpus.encoding)
     elif corpus.source and corpus.target:
-        matched = _matched(corpus.source, corpus.target)
-        parts = (_aligned(*files, corpus.encoding) for files in matched)
+        for source, target in _matched(corpus.source, corpus.target):
+            yield source, _aligned(source, target, corpus.encoding)
     elif not corpus.path:
-        parts = (_monolingual(path, corpus) for path in corpus.files())
+        for path in corpus.files():
+            yield path, _monolingual(path, corpus)
     else:
-        parts = (
-            _bilingual(
-                BilingualFile(
-                    path, source_language, target_language, corpus.columns, corpus.encoding
-                )
-            )
-            for path in corpus.files()
-        )
-    return parts
+        for path in corpus.files():
+            yield path, _bilingual(BilingualFile(path, *languages, corpus.columns, corpus.encoding))
 
 
 def expand(pattern: Path) -> list[Path]:
@@ -142,12 +147,16 @@ def _bilingual(file: BilingualFile) -> Iterator[Pair]:
 
 def _documents(
     source: Path, target: Path, languages: tuple[str, str], encoding: str | None
-) -> Iterator[Pair]:
+) -> Iterator[_FilePairs]:
     from raytm.documents.memories import document_rows
 
-    for number, row in enumerate(document_rows(source, target, languages, encoding), 1):
+    for path, rows in groupby(document_rows(source, target, languages, encoding), itemgetter(0)):
         # A model reads the branches of an ICU message, and never its syntax.
-        yield number, row.source, "" if may_select(row.source) else row.target
+        pairs = (
+            (number, row.source, "" if may_select(row.source) else row.target)
+            for number, (_, row) in enumerate(rows, 1)
+        )
+        yield path, pairs
 
 
 def _monolingual(path: Path, corpus: CorpusFiles) -> Iterator[Pair]:

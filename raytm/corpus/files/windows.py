@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, count
 from pathlib import Path
 
 import numpy as np
@@ -37,9 +37,10 @@ class Part:
             read_lines(file.path, None, at)
             for file, at in zip(self.files, self.windows, strict=True)
         ]
-        rows = zip(*sides, strict=True) if sides[1:] else map(corpus.one_side, sides[0])
-        first = self.offset + self.windows[0].first + 1
-        return ((line, row[0], row[1]) for line, row in enumerate(rows, first))
+        numbers = count(self.offset + self.windows[0].first + 1)
+        if sides[1:]:
+            return zip(numbers, sides[0], sides[1], strict=False)
+        return ((next(numbers), *corpus.one_side(text)) for text in sides[0])
 
 
 def _can_be_cut(corpus: CorpusFiles, path: Path) -> bool:
