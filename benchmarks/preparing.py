@@ -41,7 +41,7 @@ def print_steps(log: Path) -> None:
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--pairs", type=int, default=1_000_000)
-    everything = ["chain", "again", "moses", "one-core"]
+    everything = ["chain", "unfiltered", "again", "moses", "one-core"]
     options.add_argument("--only", nargs="+", choices=everything, default=everything)
     given = options.parse_args()
     work = given.work.absolute() / "preparing"
@@ -86,7 +86,8 @@ def main() -> None:
     }
     others = {
         "chain": lambda: measure(chain, work / "chain.log")[0],
-        "moses": lambda: afresh("--set", "subwords.moses=true"),
+        "unfiltered": lambda: afresh("--set=filters=false"),
+        "moses": lambda: afresh("--set=filters=false", "--set=subwords.moses=true"),
         "one-core": lambda: afresh(**one_core),
     }
     seconds = take_turns(
@@ -94,8 +95,9 @@ def main() -> None:
     )
     seconds["again"] = again
     for title, above, below, aim in (
-        ("times as fast as the chain", "chain", "raytm", "at least 8"),
-        ("the same with moses: true", "chain", "moses", "at least 3"),
+        ("times as fast as the chain, with the default filters", "chain", "raytm", "at least 4"),
+        ("times as fast as the chain, with filters off", "chain", "unfiltered", "at least 6"),
+        ("the same with moses: true", "chain", "moses", ""),
         ("share of the first run's time, after ten new terms", "again", "raytm", "at most 0.2"),
         ("times as fast as on one core", "one-core", "raytm", ""),
     ):

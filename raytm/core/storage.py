@@ -63,6 +63,16 @@ def filesystem(path: Path) -> tuple[Any, str]:
     return remote.fs, remote.path
 
 
+def arrow_location(path: Path) -> tuple[Any, str]:
+    """A path as Ray takes it, which is PyArrow's file system and the name there."""
+    from pyarrow.fs import FSSpecHandler, LocalFileSystem, PyFileSystem
+
+    if not is_remote(path):
+        return LocalFileSystem(), str(path)
+    system, name = filesystem(path)
+    return PyFileSystem(FSSpecHandler(system)), name
+
+
 def is_storage_error(error: BaseException) -> bool:
     return isinstance(error, OSError) or type(error).__module__.startswith(_CLIENTS)
 
@@ -212,6 +222,21 @@ def create(path: Path, content: bytes) -> bool:
 def copy_file(source: Path, target: Path) -> None:
     with source.open("rb") as original, writing(target) as copy:
         shutil.copyfileobj(original, copy, 1 << 22)
+
+
+def share_file(source: Path, target: Path) -> None:
+    """Give a file that never changes a second name, without reading it. Either may be deleted."""
+    if is_remote(source):
+        system, name = filesystem(source)
+        system.cp_file(name, filesystem(target)[1])
+        return
+    with _scratch_for(target) as scratch:
+        try:
+            os.link(source, scratch)
+        except OSError:
+            # One of the folders may be a link to another disk.
+            copy_file(source, scratch)
+        scratch.replace(target)
 
 
 @contextmanager

@@ -83,6 +83,8 @@ class DataManifest(BaseModel):
     encoding: Encoding | None = None
     cache: list[str]
     """Private: the training rows again, with their ids, in a form that workers map into memory."""
+    cached_tags: dict[str, str] = {}
+    """Private: for each file of `cache` that lacks its terms and tags, the file that has them."""
 
     @classmethod
     def of(cls, data: Stage) -> "DataManifest":

@@ -83,3 +83,7 @@ class Group:
     def kept(self, shard: str) -> Path:
         """The pairs of a shard that are left to train on."""
         return shard_path(self.split, f"kept/{shard}")
+
+    def measured(self, shard: str) -> Path:
+        """Their text with all that `measure` adds, in the form that training maps."""
+        return self.measure.folder / f"{shard}.arrow"

@@ -4,9 +4,12 @@ from functools import lru_cache
 
 import polars as pl
 
+from raytm.core.stages import Stage
+from raytm.core.storage import children
 from raytm.corpus.files.shards import shard_path, write_frame
 from raytm.corpus.mine import find_mined, read_phrases
 from raytm.corpus.preparation import Preparation
+from raytm.corpus.select import FLAGS
 from raytm.corpus.stream import Step
 from raytm.corpus.subwords import read_vocabulary
 
@@ -31,9 +34,21 @@ def measure(preparation: Preparation, pairs: pl.DataFrame) -> pl.DataFrame:
 
 
 def _measure_shard(preparation: Preparation, shard: str, pairs: pl.DataFrame) -> None:
-    write_frame(measure(preparation, pairs), shard_path(preparation.group_of(shard).measure, shard))
+    group, measured = preparation.group_of(shard), measure(preparation, pairs)
+    write_frame(pairs.select("source", "target").hstack(measured), group.measured(shard))
+    write_frame(measured.select(minable=FLAGS["minable"]), shard_path(group.measure, shard))
+
+
+def _reopen_unmapped(stage: Stage) -> None:
+    """Up to release f01b833, a shard was only a Parquet file. Such a one is measured again."""
+    files = set(children(stage.folder))
+    for path in files:
+        if path.suffix == ".parquet" and path.with_suffix(".arrow") not in files:
+            stage.receipt(path.stem).unlink(missing_ok=True)
 
 
 def measuring_step(preparation: Preparation) -> Step:
+    for group in preparation.stages.groups:
+        _reopen_unmapped(group.measure)
     stages = preparation.by_shard(lambda corpus: preparation.stages.group_of(corpus).measure)
     return Step.of("measure", stages, _measure_shard, preparation)

@@ -10,6 +10,7 @@ from raytm.corpus.files.shards import read_frame, read_frames, shard_path, write
 from raytm.corpus.preparation import Preparation
 from raytm.corpus.rows.spans import mid_sentence, nest
 from raytm.corpus.sample import sample_files, thin
+from raytm.glossary.glossary import collector_paused
 from raytm.glossary.mining import mine_phrases
 from raytm.glossary.phrases import PhraseTable
 from raytm.languages.columns import cut_out, map_distinct, map_where
@@ -34,6 +35,7 @@ def mining_task(preparation: Preparation, total: int) -> Task:
 
 
 @lru_cache(1)
+@collector_paused()
 def read_phrases(stage: Stage) -> PhraseTable:
     """A worker builds the table once, however many shards it is given."""
     return PhraseTable(read_frame(shard_path(stage, "phrases")))

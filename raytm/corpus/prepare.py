@@ -10,6 +10,7 @@ from raytm.core.errors import InputError
 from raytm.core.records import read_record
 from raytm.core.stages import Stage
 from raytm.core.storage import copy_file, write_bytes
+from raytm.corpus.cache import tags_path, text_path
 from raytm.corpus.clean import clean_corpora
 from raytm.corpus.coverage import COVERAGE_FILE, Coverage, coverage_task
 from raytm.corpus.default_valid import DEFAULT_VALID, hold_out_selected
@@ -80,6 +81,8 @@ def _manifest(
     preparation: Preparation, counts: dict[str, dict[str, int]], sets: SetNames
 ) -> DataManifest:
     settings, stages, corpora, encoding = preparation.settings, preparation.stages, {}, None
+    # A shard that an earlier release tagged has its tags with its text.
+    apart = [shard for shard, receipt in counts.items() if receipt.pop("cached_tags", 0)]
     for corpus in settings.corpora:
         total = sum(
             (Counter(counts[shard]) for shard in preparation.shards[corpus.name]), Counter()
@@ -114,7 +117,8 @@ def _manifest(
         coverage=COVERAGE_FILE,
         filters=samples,
         encoding=encoding,
-        cache=[f"cache/{shard}.arrow" for shard in counts],
+        cache=[*map(text_path, counts)],
+        cached_tags={text_path(shard): tags_path(shard) for shard in apart},
     )
 
 
@@ -123,7 +127,7 @@ def check_data(data: Stage) -> DataManifest:
     manifest = DataManifest.of(data)
     frames = [*manifest.train, *manifest.cache, *manifest.rejected, manifest.terms]
     frames += [*manifest.valid.values(), *manifest.test.values()]
-    frames += [each.path for each in manifest.filters.values()]
+    frames += [*manifest.cached_tags.values(), *(each.path for each in manifest.filters.values())]
     with ThreadPoolExecutor(32) as pool:
         list(pool.map(check_frame, (data.folder / path for path in frames)))
     if manifest.coverage:

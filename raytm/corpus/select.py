@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from raytm.cluster.cluster import Cluster
 from raytm.cluster.tasks import Task, run_tasks
 from raytm.core.stages import Stage
-from raytm.corpus.files.shards import read_frame, shard_path
+from raytm.corpus.files.shards import map_frame, read_frame, shard_path
 from raytm.corpus.preparation import Preparation
 from raytm.corpus.rows import ranking
 from raytm.corpus.rows.draws import EVERY, draw
@@ -96,21 +96,25 @@ def is_selected(pairs: pl.DataFrame, limits: Limits, seed: int) -> np.ndarray:
     return limits.admit(pairs, draws) & _within_caps(pairs, draws, limits.per_term)
 
 
-def read_annotated(
-    preparation: Preparation, shard: str, columns: Sequence[Sequence[str] | None] = (None,) * 3
+def _read_with_flags(
+    preparation: Preparation, shard: str, of_pairs: Sequence[str], of_terms: Sequence[str] | None
 ) -> pl.DataFrame:
-    """A shard's kept pairs, with what `measure` and `match` found, or some columns of each."""
     group, capped = preparation.group_of(shard), preparation.corpus_of(shard).select.per_term
     paths = group.kept(shard), shard_path(group.measure, shard), shard_path(group.match, shard)
-    pairs = pl.concat(map(read_frame, paths, columns), how="horizontal")
-    return pairs.with_columns(*[NAMES] if capped else [], **FLAGS)
+    pairs = pl.concat(map(read_frame, paths, (of_pairs, None, of_terms)), how="horizontal")
+    return pairs.with_columns(*[NAMES] if capped else [], grounded=FLAGS["grounded"])
+
+
+def read_annotated(preparation: Preparation, shard: str) -> pl.DataFrame:
+    """A shard's kept pairs, with what `measure` and `match` found."""
+    pairs = _read_with_flags(preparation, shard, ["corpus", "line", "pair_hash"], None)
+    return pairs.hstack(map_frame(preparation.group_of(shard).measured(shard)))
 
 
 def read_flags(preparation: Preparation, shards: Sequence[str]) -> pl.DataFrame:
     # One field of each span is enough to count them.
-    columns = ["pair_hash"], ["mined.list.element.start"], ["terms.list.element.source"]
-    annotated = (read_annotated(preparation, shard, columns) for shard in shards)
-    return pl.concat(pairs.drop("mined", "terms") for pairs in annotated)
+    columns = ["pair_hash"], ["terms.list.element.source"]
+    return pl.concat(_read_with_flags(preparation, s, *columns).drop("terms") for s in shards)
 
 
 def select_pairs(preparation: Preparation, corpus: Corpus, cluster: Cluster) -> Limits:

@@ -9,7 +9,7 @@ import polars as pl
 import pyarrow
 
 from raytm.cluster.cluster import RETRIES, Cluster
-from raytm.cluster.datasets import ARROW_TASKS, WorkerLost, collect, indices, read_items
+from raytm.cluster.datasets import WorkerLost, collect, indices, read_items
 from raytm.cluster.tasks import read_receipts, write_receipt
 from raytm.core.errors import Damaged
 from raytm.core.stages import Stage
@@ -103,31 +103,22 @@ def stream_shards(
     return {shard: receipts[shard] for shard in steps[-1].stages}
 
 
+def _run_shard(read: Reader, steps: Sequence[Step], shard: str) -> pyarrow.Table:
+    # As a batch between two operators, the rows would be copied to Arrow's layout and back.
+    rows = read(shard)
+    for step in steps:
+        step.run(shard, rows)
+    return pyarrow.table({"shard": [shard]})
+
+
 def _on_tasks(
     cluster: Cluster, shards: Sequence[str], read: Reader, steps: Sequence[Step]
 ) -> "Dataset":
-    def read_shard(shard: str) -> pyarrow.Table:
-        rows = read(shard)
-        # Ray calls nothing for an empty batch, so each shard starts with a row of nulls.
-        return pl.concat([rows.clear(1), rows]).with_columns(shard=pl.lit(shard)).to_arrow()
+    def run(shard: str) -> pyarrow.Table:
+        return _run_shard(read, steps, shard)
 
-    def shard_names(batch: pyarrow.Table) -> pyarrow.Table:
-        return pyarrow.table({"shard": batch["shard"].unique()})
-
-    dataset = read_items(cluster, shards, read_shard)
-    for step in steps:
-        dataset = dataset.map_batches(_over_batches(step), **ARROW_TASKS)
-    return dataset.map_batches(shard_names, **ARROW_TASKS)
-
-
-def _over_batches(step: Step) -> Callable[[pyarrow.Table], pyarrow.Table]:
-    def run(batch: pyarrow.Table) -> pyarrow.Table:
-        for rows in pl.DataFrame(batch).partition_by("shard"):
-            step.run(rows["shard"][0], rows.drop("shard").slice(1))
-        return batch
-
-    run.__name__ = step.name
-    return run
+    run.__name__ = "_".join(step.name for step in steps)
+    return read_items(cluster, shards, run)
 
 
 class ShardActor:
@@ -138,9 +129,7 @@ class ShardActor:
 
     def __call__(self, batch: pyarrow.Table) -> pyarrow.Table:
         for index in batch["item"].to_pylist():
-            rows = self._read(shard := self._shards[index])
-            for step in self._steps:
-                step.run(shard, rows)
+            _run_shard(self._read, self._steps, self._shards[index])
         return batch
 
 

@@ -11,6 +11,7 @@ import polars as pl
 from raytm.cluster.cluster import Cluster
 from raytm.cluster.tasks import Task, run_tasks
 from raytm.core.errors import InputError
+from raytm.corpus.cache import write_cache
 from raytm.corpus.clean import with_hashes
 from raytm.corpus.coverage import write_shard_coverage
 from raytm.corpus.default_valid import DEFAULT_VALID
@@ -158,20 +159,21 @@ def _tag_shard(
 ) -> dict[str, int]:
     """Write a shard's rows and its rejected pairs, and count them."""
     settings, stages, data = preparation.settings, preparation.stages, preparation.stages.data
-    corpus = preparation.corpus_of(shard)
+    corpus, group = preparation.corpus_of(shard), preparation.group_of(shard)
     pairs = pairs.with_columns(reason=_reasons(preparation, corpus, pairs, select[corpus.name]))
-    earlier = read_frame(shard_path(stages.group_of(corpus.name).split, f"rejected/{shard}"))
+    earlier = read_frame(shard_path(group.split, f"rejected/{shard}"))
     rejected = pl.concat([earlier, pairs.drop_nulls("reason").select(*REJECTED)]).sort("line")
+    is_unchanged = corpus.copies == 1 and len(rejected) == len(earlier)
     pairs = pairs.filter(pl.col("reason").is_null())
     repeated = repeat(pairs, corpus.copies, settings.seed)
     rows = tag_rows(repeated, tag, settings.tagging.style, settings.source)
-    # A shard that release 4015f59 measured has no ids, and training then makes them.
-    cached = rows.drop("corpus", "line", "tagged_source").hstack(repeated.select("^.*_ids$"))
     write_frame(rejected, shard_path(data, f"rejected/{shard}"))
     write_frame(rows, shard_path(data, f"train/{shard}"))
-    write_frame(cached, data.folder / f"cache/{shard}.arrow")
+    cached = rows.hstack(repeated.select("source_ids", "target_ids"))
+    write_cache(data, shard, cached, group.measured(shard) if is_unchanged else None)
     write_shard_coverage(stages, corpus, shard, pairs, rows)
     return {
+        "cached_tags": 1,
         "kept": len(pairs),
         "grounded": int(pairs["grounded"].sum()),
         "rows": len(rows),

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 from torch.utils.data import DataLoader, Dataset
 
+from raytm.corpus.cache import map_rows
 from raytm.corpus.files.shards import map_frame, read_frame
 from raytm.corpus.folder import DataManifest
 from raytm.corpus.subwords import read_vocabulary
@@ -56,7 +57,7 @@ class Feed(Dataset[list[Batch]]):
     @cached_property
     def train(self) -> Examples:
         job = self._job
-        shards = [map_frame(job.data.folder / path) for path in self._manifest.cache]
+        shards = map_rows(job.data, self._manifest)
         # A pretrained model copies well already, and swapped targets would only unsettle it.
         swapped = SWAPPED if job.description.network == "raytm" else 0
         if job.tagging.style == "lemma":

@@ -2,12 +2,16 @@
 
 import gzip
 import json
+import shutil
 
 import polars as pl
 import pytest
 
 import raytm
 from raytm.core.errors import InputError
+from raytm.core.stages import Stage
+from raytm.corpus.cache import map_rows
+from raytm.corpus.folder import DataManifest
 
 pytestmark = pytest.mark.usefixtures("cluster")
 
@@ -139,6 +143,27 @@ def test_an_edited_glossary_gives_the_rows_of_a_fresh_run(write_recipe, tmp_path
     )
     assert edited.equals(fresh)
     assert not edited["terms"].equals(before["terms"])
+
+
+def test_a_new_term_shares_the_text_that_training_maps(write_recipe, tmp_path):
+    corpora = [
+        {"name": "plain", "path": "corpus.tsv"},
+        {"name": "twice", "path": "twice.tsv", "weight": 2},
+    ]
+    recipe = write_recipe(tmp_path, corpora=corpora, filters=False)
+    (tmp_path / "twice.tsv").write_text("The nurse left.\tL'infirmière est partie.\n", "utf-8")
+    first = raytm.run(recipe, until="data").data
+    (tmp_path / "glossary.csv").write_text("nurse,infirmière\n", "utf-8")
+    result = raytm.run(recipe, until="data")
+    assert result.data != first
+    assert (first / "cache/plain-00000.arrow").samefile(result.data / "cache/plain-00000.arrow")
+
+    for folder in first, tmp_path / "run" / "stages":
+        shutil.rmtree(folder)
+    mapped = pl.concat(map_rows(Stage(result.data), DataManifest.of(Stage(result.data))))
+    columns = "source", "target", "terms", "mined", "tags", "length"
+    assert mapped.select(columns).equals(rows_of(result).select(columns))
+    assert (mapped["target_ids"].list.len() + 1 == mapped["length"]).all()
 
 
 def test_the_papers_method_tags_a_tenth_with_glossary_terms_alone(write_recipe, tmp_path):
