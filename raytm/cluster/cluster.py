@@ -1,5 +1,6 @@
 """The one place that starts or joins Ray."""
 
+import gc
 import logging
 import os
 import signal
@@ -18,6 +19,7 @@ from raytm.cluster.nodes import Node, running_nodes
 from raytm.cluster.privacy import private_settings
 from raytm.cluster.resources import Resources, count_resources
 from raytm.core.errors import InputError
+from raytm.glossary.glossary import collector_paused
 
 _WORKER_ENVIRONMENT = {
     # One task is one core, and Polars would otherwise start a thread for every core in each.
@@ -63,9 +65,10 @@ class Cluster:
     def start(self) -> None:
         if self._started:
             return _reenter_folder()
-        import ray
+        with collector_paused():
+            import ray
 
-        handler = self._exits.enter_context(logging_to(self._log))
+            handler = self._exits.enter_context(logging_to(self._log))
         if not ray.is_initialized():
             on_sigterm = signal.getsignal(signal.SIGTERM)
             self._until.enter_context(_joined(self._address) if self._address else _private())
@@ -108,6 +111,10 @@ def _reenter_folder() -> None:
 def _private() -> Iterator[None]:
     import ray
 
+    def collect_seldom() -> None:
+        # Full collections take a fifth of the time in which a worker imports its libraries.
+        gc.set_threshold(*gc.get_threshold()[:2], 200)
+
     with private_settings() as starting, ExitStack() as exits:
         exits.callback(_shut_down, set(psutil.Process().children(recursive=True)))
         workers = {**_WORKER_ENVIRONMENT, "HOME": str(Path.home())}
@@ -120,7 +127,7 @@ def _private() -> Iterator[None]:
                     include_dashboard=False,
                     log_to_driver=False,
                     configure_logging=False,
-                    runtime_env={"env_vars": workers},
+                    runtime_env={"env_vars": workers, "worker_process_setup_hook": collect_seldom},
                 )
         except Exception as error:
             # A start that times out raises a bare Exception.

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import torch
 from ray.exceptions import RayError
 from ray.train import UserCallback
 from ray.util.queue import Queue
@@ -20,6 +19,8 @@ class Crash(Exception):
 
 def may_pass(error: BaseException, in_bucket: bool) -> bool:
     """Whether a process, a device or a link was lost. Any other error would come again."""
+    import torch
+
     if is_storage_error(error):
         return in_bucket and not isinstance(error, PermissionError)
     lost = RayError, torch.AcceleratorError, torch.distributed.DistError
@@ -31,6 +32,9 @@ def may_pass(error: BaseException, in_bucket: bool) -> bool:
 @contextmanager
 def marking_final_errors(in_bucket: bool) -> Iterator[None]:
     """On a worker: an error that another try would meet again becomes an InputError or a Crash."""
+    # Ray Train's controller loads this module too, and would wait for PyTorch.
+    import torch
+
     try:
         yield
     except Exception as error:

@@ -14,12 +14,15 @@ from raytm.cluster.log import last_line
 from raytm.cluster.nodes import on_node
 from raytm.core.errors import InputError
 from raytm.core.progress import progress_bar
+from raytm.core.storage import arrow_location
 from raytm.training.job import Job
 from raytm.training.placement import Placement, place, place_on_the_rest
 
 if TYPE_CHECKING:
     from ray.train import ScalingConfig
-    from ray.train.torch import TorchTrainer
+    from ray.util.queue import Queue
+
+    from raytm.cluster.trainer import Trainer
 
 # glibc would return every large tensor to the kernel, and fault it in again at the next step.
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**30), "MALLOC_TRIM_THRESHOLD_": str(2**31)}
@@ -30,19 +33,18 @@ _LOG = logging.getLogger(__name__)
 
 def make_trainer(
     work: Callable[[], Any], scaling: "ScalingConfig", folder: Path, **run_config: Any
-) -> "TorchTrainer":
+) -> "Trainer":
     """A trainer that runs `work` on each worker. Its checkpoints lie in `folder`."""
     from ray.train import RunConfig
-    from ray.train.torch import TorchTrainer
 
+    from raytm.cluster.trainer import Trainer
     from raytm.training.process_group import ProcessGroupConfig
-    from raytm.training.worker import arrow_location
 
     system, path = arrow_location(folder.parent)
-    return TorchTrainer(
+    return Trainer(
         work,
         # Ranks agree on the time through a tensor on the CPU, so that no step waits for its GPU.
-        torch_config=ProcessGroupConfig("cpu:gloo,cuda:nccl" if scaling.use_gpu else "gloo"),
+        backend_config=ProcessGroupConfig("cpu:gloo,cuda:nccl" if scaling.use_gpu else "gloo"),
         scaling_config=scaling,
         run_config=RunConfig(  # type: ignore[call-arg]
             name=folder.name,
@@ -54,7 +56,7 @@ def make_trainer(
     )
 
 
-def fit_in_background(trainer: "TorchTrainer") -> Future[Any]:
+def fit_in_background(trainer: "Trainer") -> Future[Any]:
     """On the main thread, Ray Train would take over Ctrl-C and exit with 0."""
     outcome = Future[Any]()
 
@@ -95,19 +97,25 @@ def launch(job: Job, cluster: Cluster) -> None:
         placement = smaller
 
 
+def _train(job: Job, threads: int, messages: "Queue") -> None:
+    """Only a worker imports the loop, and with it PyTorch."""
+    from raytm.training.worker import train_on_worker
+
+    train_on_worker(job, threads, messages)
+
+
 def _fit(job: Job, placement: Placement, cluster: Cluster) -> BaseException | None:
     import ray
     from ray.train import FailureConfig, ScalingConfig
     from ray.util.queue import Queue
 
     from raytm.training.failures import FailureCallback
-    from raytm.training.worker import train_on_worker
 
     # Ray refuses to start if its list of checkpoints is damaged, or is another version's.
     (job.checkpoints / "checkpoint_manager_snapshot.json").unlink(missing_ok=True)
     messages = Queue(actor_options=on_node(ray.get_runtime_context().get_node_id()))
     trainer = make_trainer(
-        partial(train_on_worker, job, max(1, placement.cpus), messages),
+        partial(_train, job, max(1, placement.cpus), messages),
         ScalingConfig(
             num_workers=placement.workers,
             use_gpu=placement.gpu,

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import ray.train
 import torch
-from pyarrow.fs import FileSystem, FSSpecHandler, LocalFileSystem, PyFileSystem
 from ray.train import Checkpoint, CheckpointUploadMode
 from ray.train.torch import get_device
 from ray.util.queue import Queue
 
-from raytm.core.storage import filesystem, is_remote
+from raytm.core.storage import arrow_location, is_remote
 from raytm.nn.ranks import Ranks
 from raytm.training.failures import marking_final_errors
 from raytm.training.history import History
@@ -18,13 +17,6 @@ from raytm.training.job import Job
 from raytm.training.loop import Reporter, train
 
 _SECONDS_BETWEEN_UPDATES = 0.5
-
-
-def arrow_location(path: Path) -> tuple[FileSystem, str]:
-    if not is_remote(path):
-        return LocalFileSystem(), str(path)
-    system, name = filesystem(path)
-    return PyFileSystem(FSSpecHandler(system)), name
 
 
 def this_rank() -> Ranks:
