@@ -18,6 +18,7 @@ from raytm.cluster.log import FAILURES, logging_to
 from raytm.cluster.nodes import Node, running_nodes
 from raytm.cluster.privacy import private_settings
 from raytm.cluster.resources import Resources, count_resources
+from raytm.core.cores import usable_cores
 from raytm.core.errors import InputError
 from raytm.glossary.glossary import collector_paused
 
@@ -122,6 +123,8 @@ def _private() -> Iterator[None]:
             with starting:
                 ray.init(
                     address="local",
+                    # Ray heeds a container's quota, and not the cores that Slurm or taskset allows.
+                    num_cpus=cores if (cores := usable_cores()) != os.cpu_count() else None,
                     # Ray would count a Mac's GPU, which raytm cannot use.
                     num_gpus=0 if psutil.MACOS else None,
                     include_dashboard=False,
