@@ -16,7 +16,7 @@ from raytm.core.stages import Stage
 from raytm.core.storage import relative
 from raytm.corpus.files.shards import check_frame, read_frame, read_frames, write_frame
 from raytm.corpus.folder import DataManifest
-from raytm.memory.near import NearIndex
+from raytm.memory.near import QUICK, NearIndex
 from raytm.memory.similarity import NEAR
 
 _BLOCK_SHARDS = 50
@@ -49,8 +49,9 @@ def _index(block: tuple[Path, ...]) -> tuple[pl.DataFrame, NearIndex]:
 def _write_matches(block: tuple[Path, ...], rows: Path, output: Path) -> int:
     stored, index = _index(block)
     sources, nearest = read_frame(rows, ["source"])["source"], dict[str, int | None]()
+    known = stored["source"]
     for source in sources.unique():
-        others = (at for _, at in index.nearest(source, NEAR) if stored["source"][at] != source)
+        others = (at for _, at in index.nearest(source, NEAR, QUICK) if known[at] != source)
         nearest[source] = next(others, None)
     chosen = pl.Series([nearest[each] for each in sources], dtype=pl.UInt32)
     write_frame(stored.select(pl.col(_PAIR).gather(chosen).name.prefix("match_")), output)

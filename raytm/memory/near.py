@@ -7,7 +7,7 @@ have the most of its words are scored.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from rapidfuzz import process
@@ -15,10 +15,19 @@ from rapidfuzz.distance import Levenshtein
 
 from raytm.memory.similarity import score_of, word_string
 
-_MOST_POSTINGS, _CANDIDATES, _SCORED = 40_000, 3000, 300
-"""What one query may read, how many texts it may look at, and how many it may score."""
 _WORD_BITS = 0xFFFF
 _EDGE = "\n"
+
+
+class Effort(NamedTuple):
+    """What one query may read, how many texts it may look at, and how many it may score."""
+
+    postings: int
+    candidates: int
+    scored: int
+
+
+THOROUGH, QUICK = Effort(40_000, 3000, 300), Effort(1500, 150, 15)
 
 
 @dataclass(frozen=True)
@@ -43,11 +52,13 @@ class NearIndex:
         starts = np.searchsorted(postings, np.arange(2**bits + 1, dtype=np.uint64) << np.uint64(32))
         return cls(words, np.flatnonzero(is_edge), postings.astype(np.uint32), starts)
 
-    def nearest(self, text: str, least: int) -> list[tuple[int, int]]:
+    def nearest(self, text: str, least: int, effort: Effort = THOROUGH) -> list[tuple[int, int]]:
         """The score and the number of texts that score at least this, best and then last first."""
         if not (words := word_string(text)):
             return []
-        numbers = self._likeliest(words, self._candidates(words, least), least)
+        numbers = self._likeliest(
+            words, self._candidates(words, least, effort), least, effort.scored
+        )
         spans = zip(self.edges[numbers].tolist(), self.edges[numbers + 1].tolist(), strict=True)
         spelt = [self.words[a + 1 : b].tobytes().decode("utf-32-le") for a, b in spans]
         scorer, cutoff = Levenshtein.normalized_similarity, (least - 0.01) / 100
@@ -56,33 +67,37 @@ class NearIndex:
         )
         return sorted(((score_of(words, each), int(numbers[at])) for each, _, at in found))[::-1]
 
-    def _candidates(self, words: str, least: int) -> np.ndarray:
+    def _candidates(self, words: str, least: int, effort: Effort) -> np.ndarray:
         bits = len(self.starts).bit_length() - 1
-        pairs = np.unique(_pair_hashes(_code_points(_EDGE + words + _EDGE), bits))
+        pairs = _pair_hashes(_code_points(_EDGE + words + _EDGE), bits)
         starts, ends = self.starts[pairs], self.starts[pairs + 1]
-        lists, room = [], _MOST_POSTINGS
-        for at in np.argsort(ends - starts).tolist():
+        lists, room = [], effort.postings
+        for start, end in sorted({*zip(starts.tolist(), ends.tolist(), strict=True)}, key=_size):
             if room > 0:
-                lists.append(self.postings[max(starts[at], ends[at] - room) : ends[at]])
-                room -= len(lists[-1])
+                lists.append(self.postings[max(start, end - room) : end])
+                room -= end - start
         numbers, shared = np.unique(np.concatenate(lists), return_counts=True)
         lengths = self.edges[numbers + 1] - self.edges[numbers] - 1
         shorter, longer = np.minimum(lengths, len(words)), np.maximum(lengths, len(words))
         is_possible = 100 * shorter >= least * longer
         likely = (shared / (longer + 1))[is_possible]
-        return numbers[is_possible][_highest(likely, _CANDIDATES)]
+        return numbers[is_possible][_highest(likely, effort.candidates)]
 
-    def _likeliest(self, words: str, numbers: np.ndarray, least: int) -> np.ndarray:
+    def _likeliest(self, words: str, numbers: np.ndarray, least: int, count: int) -> np.ndarray:
         """No text scores more than the share of its words that the query has."""
-        is_wanted = np.zeros(_WORD_BITS + 1, np.int32)
+        is_wanted = np.zeros(_WORD_BITS + 1, np.uint8)
         is_wanted[_code_points(words) & _WORD_BITS] = 1
         firsts = self.edges[numbers] + 1
         lengths = self.edges[numbers + 1] - firsts
         starts = np.cumsum(lengths) - lengths
         places = np.arange(lengths.sum()) + np.repeat(firsts - starts, lengths)
-        shared = np.add.reduceat(is_wanted[self.words[places] & _WORD_BITS], starts)
+        shared = np.add.reduceat(is_wanted[self.words[places] & _WORD_BITS], starts, dtype=int)
         most = 100 * shared / np.maximum(lengths, len(words))
-        return numbers[most >= least][_highest(most[most >= least], _SCORED)]
+        return numbers[most >= least][_highest(most[most >= least], count)]
+
+
+def _size(span: tuple[int, int]) -> int:
+    return span[1] - span[0]
 
 
 def _highest(values: np.ndarray, count: int) -> np.ndarray:
@@ -91,7 +106,7 @@ def _highest(values: np.ndarray, count: int) -> np.ndarray:
         return np.arange(len(values))
     limit = np.partition(values, -count)[-count]
     above = np.flatnonzero(values > limit)
-    return np.union1d(above, np.flatnonzero(values == limit)[len(above) - count :])
+    return np.sort(np.concatenate([above, np.flatnonzero(values == limit)[len(above) - count :]]))
 
 
 def _code_points(words: str) -> np.ndarray:

@@ -20,7 +20,7 @@ from raytm.segments.segment import Segment, Span
 from raytm.translation.counts import Counts, with_counts
 from raytm.translation.cutting import CutParagraph, cut_paragraph, keep_whole
 from raytm.translation.finishing import Finished
-from raytm.translation.near.precedents import with_matches
+from raytm.translation.near.precedents import with_examples, with_precedent
 from raytm.translation.recall import Recall, Recalled, finish_recalled
 from raytm.translation.sentences import join
 
@@ -126,11 +126,18 @@ class Paragraph:
 
     def sentences(self) -> Iterator[Source]:
         """Those that the engine must translate."""
-        recall, glossary = self._context.recall, self._context.glossary
-        shows = self._context.engine.abilities.examples
-        for sentence, recalled in self._parts():
-            if not recalled.segment:
-                yield with_matches(sentence, recall, glossary, shows) if recall else sentence
+        return (
+            self._with_matches(each) for each, recalled in self._parts() if not recalled.segment
+        )
+
+    def _with_matches(self, sentence: Source) -> Source:
+        context = self._context
+        if not (recall := context.recall):
+            return sentence
+        # A plural form's words depend on its count, which a near match may not share.
+        if not (context.counts.form or context.counts.arguments):
+            sentence = with_precedent(sentence, recall, context.glossary)
+        return with_examples(sentence, recall) if context.engine.abilities.examples else sentence
 
     def _parts(self) -> Iterator[tuple[Source, Recalled]]:
         blacklist = self._context.glossary.blacklist

@@ -10,7 +10,7 @@ from raytm.glossary.matching import find_targets
 from raytm.languages.cues import cue_pattern, searchable
 from raytm.languages.function_words import Role, roles_of
 from raytm.languages.language import Language
-from raytm.translation.near.differences import keys_of, stretches, tokens_of
+from raytm.translation.near.differences import fewest_edits, keys_of, tokens_of
 
 _SLIGHT = Role.LINK, Role.ARTICLE
 _PUNCTUATION = {*".,;:!?…-—'\"“”„«»()。，、；：！？（）「」"}
@@ -25,7 +25,7 @@ class Change:
             tokens_of(side.text, ((each.start, each.end) for each in side.constraints))
             for side in (match.source, source)
         )
-        self.edits = [each for each in stretches(self.old, self.new) if not each.is_same]
+        self.edits = fewest_edits(self.old, self.new)
         self.places = find_places(match.target, match.source, languages[1]).places
         """Where the person's translation has each constraint of the old source."""
 

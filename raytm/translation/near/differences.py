@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from rapidfuzz.distance import Levenshtein
+
 from raytm.languages.words import WORD, WORD_CHARACTER, plain
 from raytm.segments.alignment import Words
 from raytm.segments.segment import Span, blanked
@@ -38,7 +40,20 @@ def keys_of(tokens: Words) -> list[str]:
     return [each.lower() if each.istitle() else each.replace("...", "…") for each in written]
 
 
-def stretches(old: Words, new: Words) -> list[Stretch]:
+def fewest_edits(old: Words, new: Words) -> list[Stretch]:
+    """The stretches that differ. Two numbers that changed places are each replaced."""
+    found = list[Stretch]()
+    for kind, a, b, c, d in Levenshtein.opcodes(keys_of(old), keys_of(new)).as_list():
+        if kind != "equal":
+            if found and (found[-1].old.stop, found[-1].new.stop) == (a, c):
+                _, before, written = found.pop()
+                a, c = before.start, written.start
+            found.append(Stretch(False, range(a, b), range(c, d)))
+    return found
+
+
+def longest_runs(old: Words, new: Words) -> list[Stretch]:
+    """All stretches, with the longest runs of the same words kept whole."""
     matcher = SequenceMatcher(None, keys_of(old), keys_of(new), autojunk=False)
     return [
         Stretch(kind == "equal", range(a, b), range(c, d))

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from raytm.languages.words import is_word_character
 from raytm.segments.alignment import Words
-from raytm.translation.near.differences import Stretch, stretches
+from raytm.translation.near.differences import Stretch, longest_runs
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Merger:
 
     @cached_property
     def stretches(self) -> list[Stretch]:
-        return stretches(self.person, self.model)
+        return longest_runs(self.person, self.model)
 
     def needed(self, stale: Container[int], wanted: Iterable[int]) -> set[int]:
         """The stretches with a stale token of the person's, or with a wanted one of the model's.

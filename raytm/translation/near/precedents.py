@@ -18,33 +18,24 @@ from raytm.translation.recall import Recall
 _EXAMPLES = 3
 
 
-def with_matches(sentence: Source, recall: Recall, glossary: Glossary, examples: bool) -> Source:
-    """The sentence with the best match that may be reused, and with a few `examples` if asked."""
-    if not any(map(str.isalpha, sentence.text)):
-        return sentence
-    matches = _nearest(sentence, recall)
-    shown = [*islice(matches, _EXAMPLES if examples else 0)]
-    # A count's words depend on its plural form, which the match may not share.
-    if not (recall.occurrence.numbers or any(each.numbers for each in sentence.constraints)):
-        usable = (each for part in (shown, matches) for each in part if _is_usable(each[1]))
-        for score, unit in islice(usable, 1):
-            sentence = replace(sentence, match=_precedent(unit, score, glossary))
-    if examples:
-        return Request.of(sentence, examples=tuple((u.source, u.target) for _, u in shown))
+def with_precedent(sentence: Source, recall: Recall, glossary: Glossary) -> Source:
+    """The sentence with the best match that may be reused."""
+    for score, unit in _nearest(sentence, recall):
+        is_one_wording = not (unit.occurrence.numbers or may_select(unit.source))
+        if is_one_wording and unit.locale_distance is not None:
+            source = Checker(glossary).read(read_source(unit.source, glossary))
+            target = " ".join(read_markup(unit.target, like=source).text.splitlines())
+            return replace(sentence, match=Precedent(source, target.expandtabs(1).strip(), score))
     return sentence
+
+
+def with_examples(sentence: Source, recall: Recall) -> Request:
+    units = (unit for _, unit in islice(_nearest(sentence, recall), _EXAMPLES))
+    return Request.of(sentence, examples=tuple((unit.source, unit.target) for unit in units))
 
 
 def _nearest(sentence: Source, recall: Recall) -> Iterator[tuple[int, StoredUnit]]:
     """The unit's own earlier translation comes first, since a person wrote it for this place."""
-    for memory in filter(None, (recall.earlier, recall.memory)):
+    has_words = any(map(str.isalpha, sentence.text))
+    for memory in filter(None, (recall.earlier, recall.memory) if has_words else ()):
         yield from memory.nearest(text_key(sentence.text), recall.occurrence, recall.languages)
-
-
-def _is_usable(unit: StoredUnit) -> bool:
-    return unit.locale_distance is not None and not may_select(unit.source)
-
-
-def _precedent(unit: StoredUnit, score: int, glossary: Glossary) -> Precedent:
-    source = Checker(glossary).read(read_source(unit.source, glossary))
-    target = " ".join(read_markup(unit.target, like=source).text.splitlines()).strip()
-    return Precedent(source, target.replace("\t", " "), score)

@@ -1,0 +1,87 @@
+import re
+
+import pytest
+
+from raytm import Translator
+from raytm.memory.memory import Memory
+
+OLD = "Give Anna 5 mg of the syrup before lunch, and then close the bottle firmly."
+TARGETS = {
+    "fr": "Donnez à Anna 5 mg du sirop avant le déjeuner, puis rebouchez soigneusement le flacon.",
+    "de": "Geben Sie Anna vor dem Mittagessen 5 mg des Sirups und schrauben Sie das Fläschchen zu.",
+}
+OWN_WORDS = {"fr": "rebouchez soigneusement le flacon", "de": "Fläschchen"}
+# Each is a change, and for each language a pattern that must go and one that must come.
+CHANGES = [
+    ("5 mg", "1 mg", {"fr": (r"\b5\b", "1 mg"), "de": (r"\b5\b", "1 mg")}),
+    ("5 mg", "5 ml", {"fr": ("mg", "5 ml"), "de": ("mg", "5 ml")}),
+    ("5 mg", "two spoons", {"fr": ("5|mg", "deux"), "de": ("5|mg", "zwei")}),
+    ("Anna", "Peter", {"fr": ("Anna", "Peter|Pierre"), "de": ("Anna", "Peter")}),
+    ("before", "after", {"fr": ("avant", "après"), "de": (r"\bvor\b", "nach")}),
+    ("syrup", "powder", {"fr": ("sirop", "poudre"), "de": ("Sirup", "Pulver")}),
+    (" before lunch", "", {"fr": ("déjeuner", "sirop"), "de": ("Mittag", "Sirup")}),
+    ("lunch", "lunch on Monday", {"fr": ("^$", "lundi"), "de": ("^$", "Montag")}),
+]
+
+
+@pytest.fixture(params=TARGETS)
+def target(request):
+    return request.param
+
+
+@pytest.fixture
+def remembering(target, french, german):
+    def make(*units, glossary=None):
+        engine = (french if target == "fr" else german).engine
+        memory = Memory(units or [(OLD, TARGETS[target])])
+        return Translator(engine, glossary or {}, source="en", target=target, memory=memory)
+
+    return make
+
+
+def test_what_changed_is_replaced_and_the_persons_other_words_stay(remembering, target):
+    results = remembering().translate([OLD.replace(old, new) for old, new, _ in CHANGES])
+    for (*_, patterns), result in zip(CHANGES, results, strict=True):
+        gone, come = patterns[target]
+        assert re.search(come, result.text) and not re.search(gone, result.text), result.text
+        assert OWN_WORDS[target] in result.text
+        assert (result.origin, [match.use for match in result.matches]) == (None, ["mended"])
+
+
+def test_a_changed_negation_leaves_the_match_unused(remembering, target):
+    plain, negated = "Shake the bottle before use.", "Do not shake the bottle before use."
+    translations = {
+        "fr": ("Agitez le flacon avant usage.", "N'agitez pas le flacon avant usage."),
+        "de": ("Flasche vor Gebrauch schütteln.", "Flasche vor Gebrauch nicht schütteln."),
+    }[target]
+    for old, translation, new in zip((plain, negated), translations, (negated, plain), strict=True):
+        result = remembering((old, translation)).translate(new)
+        assert [match.use for match in result.matches] == ["unused"]
+        assert bool(re.search(r"\b(pas|nicht)\b", result.text)) == (new == negated)
+
+
+def test_a_new_term_goes_in_and_the_old_one_out(remembering, target):
+    terms = {"fr": ("sirop", "suspension buvable"), "de": ("Sirup", "Trinklösung")}[target]
+    translator = remembering(glossary=dict(zip(("syrup", "mixture"), terms, strict=True)))
+    result = translator.translate(OLD.replace("syrup", "mixture"))
+    assert terms[1] in result.text and terms[0] not in result.text
+    assert OWN_WORDS[target] in result.text
+
+
+def test_todays_glossary_holds_in_the_words_that_did_not_change(remembering, target):
+    term = {"fr": "récipient", "de": "Behälter"}[target]
+    result = remembering(glossary={"bottle": term}).translate(OLD.replace("Anna", "Peter"))
+    assert term in result.text and not re.search("flacon|Fläschchen", result.text)
+    assert not any(flag.is_fault for flag in result.flags)
+
+
+def test_codes_are_placed_in_a_mended_sentence(remembering, target):
+    result = remembering().translate(OLD.replace("Anna", "<b>Peter</b>").replace("5", "%d"))
+    assert re.search("<b>.*Peter</b>", result.text) and "%d mg" in result.text
+    assert OWN_WORDS[target] in result.text
+
+
+def test_a_correction_shows_in_its_neighbours_translation(remembering, target):
+    better = {"fr": ("flacon", "pot"), "de": ("Fläschchen", "Glas")}[target]
+    units = (OLD, TARGETS[target]), (OLD, TARGETS[target].replace(*better))
+    assert better[1] in remembering(*units).translate(OLD.replace("Anna", "Peter")).text
