@@ -1,15 +1,15 @@
 """Plain beam search and word alignment on CTranslate2, which needs no PyTorch once exported."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import ctranslate2
 
 from raytm.core.cores import usable_cores
+from raytm.decoding.batches import even_batches
 from raytm.model.cache import cached_folder
 from raytm.model.model import Model
 from raytm.nn.decoded import Decoded, length_limit, peaks_of
@@ -44,6 +44,8 @@ class CTranslateDecoder:
             supported = ctranslate2.get_supported_compute_types(device) if quantise else ()
             compute_type = half_precision(model.description.network, supported)
 
+        self._threads = count_threads() if device == "cpu" else 1
+
         def export(folder: Path) -> None:
             from raytm.model.ctranslate import export_ctranslate2
 
@@ -61,7 +63,7 @@ class CTranslateDecoder:
                 device,
                 compute_type=compute_type,
                 # A batch for each core is faster than all the cores on one batch.
-                inter_threads=count_threads() if device == "cpu" else 1,
+                inter_threads=self._threads,
                 intra_threads=1,
             ).result()
 
@@ -70,8 +72,6 @@ class CTranslateDecoder:
         return self._translator.translate_batch(
             [[pieces[piece] for piece in source[:-1]] for source in sources],
             prefixes,
-            max_batch_size=self._batch_tokens,
-            batch_type="tokens",
             max_input_length=0,
             asynchronous=True,
             **options,
@@ -95,26 +95,7 @@ class CTranslateDecoder:
         given = self._given
         starts = [given + [pieces[each] for each in ids] for ids in prefixes or [()] * len(sources)]
         silent = [[pieces[piece]] for piece in controls.never_written if piece != controls.unknown]
-        # CTranslate2 takes one limit and one list of bans for a batch.
-        bans = banned or [()] * len(sources)
-        order = sorted(range(len(sources)), key=lambda at: (bans[at], -len(sources[at])))
-        pending: dict[int, ctranslate2.AsyncTranslationResult] = {}
-        for (limit, ban), group in groupby(order, lambda at: (length_limit(sources[at]), bans[at])):
-            indices = list(group)
-            results = self._start(
-                [sources[index] for index in indices],
-                [starts[index] for index in indices] if any(starts) else None,
-                beam_size=beam,
-                num_hypotheses=min(count, beam),
-                min_decoding_length=1 + len(given),
-                max_decoding_length=limit + len(given),
-                suppress_sequences=silent + [[pieces[each] for each in ids] for ids in ban],
-                disable_unk=not unknown,
-                return_end_token=True,
-                return_scores=True,
-                return_attention=True,
-            )
-            pending |= dict(zip(indices, results, strict=True))
+        bans, limits = banned or [()] * len(sources), [*map(length_limit, sources)]
 
         def read(hypothesis: list[str], mean: float, attention: list[list[float]]) -> Decoded:
             ids = [self._ids[piece] for piece in hypothesis[len(given) :]]
@@ -123,8 +104,38 @@ class CTranslateDecoder:
                 written, controls.end not in ids, mean * len(hypothesis), peaks_of(attention)
             )
 
-        results = (pending[at].result() for at in range(len(sources)))
-        return [[*map(read, each.hypotheses, each.scores, each.attention)] for each in results]
+        def search(kinds: Mapping[int, Hashable]) -> dict[int, list[Decoded]]:
+            pending: dict[int, ctranslate2.AsyncTranslationResult] = {}
+            for batch in even_batches(sources, kinds, self._batch_tokens, self._threads):
+                results = self._start(
+                    [sources[at] for at in batch],
+                    [starts[at] for at in batch] if any(starts) else None,
+                    beam_size=beam,
+                    num_hypotheses=min(count, beam),
+                    min_decoding_length=1 + len(given),
+                    max_decoding_length=limits[batch[0]] + len(given),
+                    suppress_sequences=silent
+                    + [[pieces[each] for each in ids] for ids in bans[batch[0]]],
+                    disable_unk=not unknown,
+                    return_end_token=True,
+                    return_scores=True,
+                    return_attention=True,
+                )
+                pending |= dict(zip(batch, results, strict=True))
+            done = ((at, each.result()) for at, each in pending.items())
+            return {at: [*map(read, it.hypotheses, it.scores, it.attention)] for at, it in done}
+
+        # CTranslate2 takes one list of bans and one limit for a batch. The few sentences that run
+        # past their own limit are searched again, so that their batch makes no difference.
+        found = search(dict(enumerate(bans)))
+        found |= search(
+            {
+                at: (bans[at], limits[at])
+                for at, hypotheses in found.items()
+                if any(len(each.ids) + (not each.cut) > limits[at] for each in hypotheses)
+            }
+        )
+        return [found[at] for at in range(len(sources))]
 
     def score(
         self, sources: Sequence[Sequence[int]], targets: Sequence[Sequence[int]]
@@ -148,6 +159,8 @@ class CTranslateDecoder:
         results = self._start(
             sources,
             [self._given + [pieces[piece] for piece in target] for target in targets],
+            max_batch_size=self._batch_tokens,
+            batch_type="tokens",
             beam_size=1,
             max_decoding_length=skipped + 1 + max(map(len, targets), default=0),
             return_attention=True,

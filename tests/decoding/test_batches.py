@@ -1,0 +1,25 @@
+from raytm.decoding.batches import even_batches
+
+
+def batches(lengths, tokens, threads=1, kinds=None):
+    sources = [[0] * length for length in lengths]
+    return [*even_batches(sources, kinds or dict.fromkeys(range(len(sources))), tokens, threads)]
+
+
+def test_a_few_sentences_of_unlike_lengths_share_a_batch_with_the_longest_first():
+    assert batches([5, 70, 30], 1024) == [[1, 2, 0]]
+
+
+def test_each_thread_gets_a_batch_of_the_same_size():
+    assert [*map(len, batches([10] * 12, 1024, threads=2))] == [6, 6]
+    assert [*map(len, batches([10] * 12, 50, threads=2))] == [3, 3, 3, 3]
+
+
+def test_a_long_sentence_does_not_pad_many_short_ones():
+    first, *others = batches([250] + [3] * 200, 1024)
+    assert len(first) == 8
+    assert sorted(first + [at for batch in others for at in batch]) == [*range(201)]
+
+
+def test_kinds_are_kept_apart_and_a_sentence_without_one_is_left_out():
+    assert batches([4, 5, 6, 7], 1024, kinds={0: "a", 1: "b", 3: "a"}) == [[3, 0], [1]]
