@@ -40,6 +40,9 @@ def styled_capitals(
     words, roles = [*WORD.finditer(text)], roles_of(language.code)
     if language.code in CAPITALISES_NOUNS or len(words) < 2 or _names_label(text, len(words)):
         return []
+    # Most sentences end here, and need no dictionary.
+    if text[words[0].end() :].islower():
+        return []
     styled, evidence = list[re.Match[str]](), 0
     is_sentence = words[0][0].islower() and words[0].start() not in fixed
     for before, word in pairwise(words):

@@ -23,9 +23,9 @@ def is_verb_term(term: Constraint, language: Language) -> bool:
 
 def conjugate_verbs(asker: Asker, drafts: Sequence[Draft]) -> None:
     """Give each deferred verb the place and the form of the model's own."""
-    conjugation = conjugation_of(asker.languages[1])
 
     def edit(draft: Draft, term: Constraint, text: str, own: Span) -> Iterable[str]:
+        conjugation = conjugation_of(asker.languages[1])
         assert conjugation
         written = draft.source.text[term.start : term.end].split()[0].lower()
         is_participle = written not in term.entry.source.lower() and not written.endswith(
