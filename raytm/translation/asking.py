@@ -11,7 +11,7 @@ from raytm.languages.words import WORD
 from raytm.segments.markup import read_markup
 from raytm.segments.segment import Segment
 from raytm.translation.drafts import Attempt, Draft
-from raytm.translation.modes import NARROW_BEAM, WIDE_BEAM, Mode
+from raytm.translation.modes import FROM_SCRATCH_BEAM, NARROW_BEAM, WIDE_BEAM, Mode
 from raytm.translation.numbering import translate_numbered
 from raytm.translation.rewriting import as_given
 from raytm.translation.seams import fit_seams
@@ -37,7 +37,9 @@ class Asker:
     @property
     def first_beam(self) -> int:
         """Only a model's score can tell which sentences deserve a wider search."""
-        return self.given_beam or (NARROW_BEAM if self.engine.abilities.scoring else WIDE_BEAM)
+        abilities = self.engine.abilities
+        narrow = NARROW_BEAM if abilities.copying else FROM_SCRATCH_BEAM
+        return self.given_beam or (narrow if abilities.scoring else WIDE_BEAM)
 
     @property
     def repair_beam(self) -> int:

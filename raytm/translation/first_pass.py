@@ -13,7 +13,7 @@ from raytm.translation.rewriting import as_given
 
 _WORTH_A_WIDER_BEAM = "omission", "repetition", "untranslated"
 _SURE = 0.6
-"""The confidence from which a narrow search is trusted. It was set on development lines."""
+"""The confidence from which a pretrained model's narrow search is trusted, as set on dev lines."""
 
 
 def open_drafts(asker: Asker, sentences: Sequence[Source], mode: Mode) -> list[Draft]:
@@ -64,6 +64,8 @@ def _is_doubtful(draft: Draft, mode: Mode, abilities: Abilities) -> bool:
     flags, candidate = draft.best.flags, draft.best.candidate
     if any((f.is_fault or f.kind in _WORTH_A_WIDER_BEAM) and f.kind not in ignored for f in flags):
         return True
+    if not abilities.copying or (is_shown_next and draft.is_faulty):
+        return False
     return candidate.score is not None and candidate.score / candidate.subwords < log(_SURE)
 
 
