@@ -1,4 +1,7 @@
 from raytm.decoding.batches import even_batches
+from raytm.decoding.ctranslate import CTranslateDecoder
+from raytm.model.folder import ModelFolder
+from raytm.nn.decoded import length_limit
 
 
 def batches(lengths, tokens, threads=1, kinds=None):
@@ -23,3 +26,13 @@ def test_a_long_sentence_does_not_pad_many_short_ones():
 
 def test_kinds_are_kept_apart_and_a_sentence_without_one_is_left_out():
     assert batches([4, 5, 6, 7], 1024, kinds={0: "a", 1: "b", 3: "a"}) == [[3, 0], [1]]
+
+
+def test_a_short_sentence_keeps_its_own_length_limit_beside_a_long_one(untrained):
+    model = ModelFolder.open(untrained())
+    texts = "A fever.", "She has a fever and a dry cough. " * 5
+    short, long = (model.vocabulary.encode_source(text, [], "mask")[0] for text in texts)
+    decoder = CTranslateDecoder(model, quantise=False)
+    (beside,), _ = decoder.decode([short, long], 2)
+    assert beside.cut and len(beside.ids) == length_limit(short) < length_limit(long)
+    assert [[beside]] == decoder.decode([short], 2)
