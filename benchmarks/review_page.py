@@ -2,8 +2,9 @@
 
     python benchmarks/review_page.py [--segments 100000] [--repeats 3]
 
-The rows are made up, with 15 words a side. One in five has a term, and one in ten a flag. Each
-figure is the median of the CPU time of the page's main thread, so a busy machine changes it little.
+The rows are made up, with 15 words a side. One in three has a near match, one in five a term, and
+one in ten a flag. Each figure is the median of the CPU time of the page's main thread, so a busy
+machine changes it little.
 """
 
 import argparse
@@ -16,7 +17,7 @@ from statistics import median
 from playwright.sync_api import expect, sync_playwright
 
 from raytm.documents.review import write_review
-from raytm.segments.results import Flag, Term, Translation
+from raytm.segments.results import Flag, NearMatch, Term, Translation
 
 ENGLISH = "the patient should take one tablet with water before meals and tell a doctor".split()  # noqa: SIM905
 FRENCH = "le patient doit prendre un comprimé avec de l’eau avant les repas et prévenir".split()  # noqa: SIM905
@@ -28,11 +29,13 @@ def units(count):
         source, target = (" ".join(draw.choices(words, k=14)) for words in (ENGLISH, FRENCH))
         term = Term(f"term {number % 3000}", ["terme"], 0, 3, "exact", "terme", 0, 3)
         flags = [Flag("number", "numbers changed: 5; 50")] * (number % 10 == 0)
+        match = NearMatch(f"{source} again", f"{target} encore", 50 + number % 50, "mended")
         translation = Translation(
             f"{target} {number}",
             [term] * (number % 5 == 0),
             flags,
             confidence=round(draw.random(), 3),
+            matches=[match] * (number % 3 == 0),
         )
         yield f"line {number + 1}", (f"{source} {number}", translation)
 
@@ -50,6 +53,7 @@ def measure(browser, url):
             "open": lambda: page.goto(url),
             "filter by fault": lambda: page.evaluate("location.hash = 'show=fault'"),
             "sort by confidence": lambda: page.evaluate("location.hash = 'sort=confidence'"),
+            "sort by match": lambda: page.evaluate("location.hash = 'sort=match'"),
             "approve a row": lambda: page.locator(".segments button").nth(1).click(),
             "search a common word": lambda: search.fill("comprime"),
             "search a rare phrase": lambda: search.fill("l'eau 999"),

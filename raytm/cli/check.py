@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from raytm.cli.messages import report_error
+from raytm.cli.messages import one_line, report_error
 from raytm.cli.options import (
     Columns,
     Domain,
@@ -23,10 +23,12 @@ from raytm.cli.options import (
     SourceLanguage,
     TargetLanguage,
     load_glossary,
+    memory_options,
     parse_columns,
     paths_of,
 )
-from raytm.cli.tables import format_table, one_line
+from raytm.cli.tables import format_table
+from raytm.cli.translating import NEAR, Near
 from raytm.core.errors import InputError
 from raytm.core.storage import check_not_input
 from raytm.segments.results import Flag, Term, Translation
@@ -62,6 +64,11 @@ def check(
     ] = None,
     glossary: GlossaryPaths = None,
     domain: Domain = None,
+    memory: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="A memory as for translate, whose near matches show."),
+    ] = None,
+    near: Near = NEAR,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print a JSON object for each segment.")
     ] = False,
@@ -76,6 +83,7 @@ def check(
     """Check anyone's translation, with no model. Exit with 3 if any flag is a fault."""
     from raytm.core.cores import usable_cores
     from raytm.documents import deliveries
+    from raytm.documents.memories import load_memory
     from raytm.documents.parallel import files_of
 
     first, checked = file or source, file or target
@@ -84,9 +92,10 @@ def check(
             "there is no one translation to check.\n"
             "Give a file with both languages, or else --source PATH and --target PATH."
         )
-    check_not_input(review, [*files_of(first, checked), *paths_of(glossary)])
+    check_not_input(review, [*files_of(first, checked), *paths_of(glossary, memory)])
     languages = source_language, target_language
     terms = load_glossary(glossary or [], *languages, columns, encoding).within(domain)
+    stored = load_memory(memory_options(memory), *languages, near)
     # Without a glossary, these two options can only be meant for the input.
     if not glossary:
         input_columns, input_encoding = input_columns or columns, input_encoding or encoding
@@ -101,6 +110,7 @@ def check(
             encoding=input_encoding,
             workers=workers,
             format=kind,
+            memory=stored,
         )
     except InputError as error:
         raise InputError(re.sub("--(columns|encoding)", r"--input-\1", str(error))) from None
@@ -158,6 +168,7 @@ def _as_json(segment: "CheckedSegment") -> str:
     fields |= {"error": segment.error} if segment.error else {}
     found = {"terms": [*map(vars, segment.terms)], "flags": [*map(vars, segment.flags)]}
     found |= {"unapplied": [*map(vars, segment.unapplied)]} if segment.unapplied else {}
+    found |= {"matches": [*map(vars, segment.matches)]} if segment.matches else {}
     return escape_breaks(json.dumps(fields | found, ensure_ascii=False))
 
 

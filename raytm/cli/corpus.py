@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from raytm.cli.messages import one_line
 from raytm.cli.options import InputEncoding, SourceLanguage, TargetLanguage, parse_columns
-from raytm.cli.tables import one_line, print_table
+from raytm.cli.tables import print_table
 from raytm.core.errors import InputError
 from raytm.core.storage import locate
 

@@ -1,5 +1,7 @@
 """The `raytm document` command."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -53,6 +55,7 @@ def document(
     glossary: GlossaryPaths = None,
     domain: Domain = None,
     memory: shared.MemoryPaths = None,
+    near: shared.Near = shared.NEAR,
     terms: shared.Terms = "guarantee",
     beam: shared.Beam = None,
     strict: shared.Strict = False,
@@ -75,9 +78,13 @@ def document(
         bool,
         typer.Option(
             "--dry-run",
-            help="Only say what is stale, and what a chat engine would use. It needs no model. "
+            help="Only say what is stale, count its words by band of match, and estimate what a "
+            "chat engine would use. It needs no model. "
             "With --strict, exit with 3 if anything is stale.",
         ),
+    ] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print a JSON object for each file.")
     ] = False,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Translate everything anew, and keep no edit.")
@@ -93,6 +100,7 @@ def document(
 
     targets = _targets(target_language, review, None if _can_share(source, output) else output)
     outputs = [with_target(output, target) if target else output for target in targets]
+    stdout = sys.stdout
 
     def run_for(target: str | None, output: Path) -> int:
         glossaries = [_for(each, target) for each in glossary or []]
@@ -104,6 +112,7 @@ def document(
             glossary=glossaries,
             domain=domain,
             memory=memories,
+            near=near,
             terms=terms,
             beam=beam,
             strict=strict,
@@ -141,6 +150,7 @@ def document(
             is_strict=strict,
             is_reviewed=bool(page) and not dry_run,
             names_outputs=len(targets) > 1,
+            json_stream=stdout if as_json else None,
         )
         if is_sent:
             run.send_out(source, output)
@@ -157,7 +167,8 @@ def document(
     statuses = set[int]()
     for target, own in zip(targets, outputs, strict=True):
         try:
-            statuses.add(run_for(target, own))
+            with redirect_stdout(sys.stderr if as_json else stdout):
+                statuses.add(run_for(target, own))
         except InputError as error:
             statuses.add(report_error(error))
     raise typer.Exit(min(statuses - {0}, default=0))

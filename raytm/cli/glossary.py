@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from raytm.cli.messages import one_line
 from raytm.cli.options import (
     Columns,
     Domain,
@@ -18,7 +19,6 @@ from raytm.cli.options import (
     load_glossary,
     parse_columns,
 )
-from raytm.cli.tables import one_line
 
 app = typer.Typer(help="Show, try, check and compare glossaries.", no_args_is_help=True)
 

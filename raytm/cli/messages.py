@@ -8,12 +8,18 @@ from raytm.core.errors import Busy, InputError, storage_message
 from raytm.core.storage import is_storage_error
 
 BAD_INPUT, BUSY = 2, 5
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+"""What a terminal would obey: control codes, line breaks, and changes of direction."""
 
 
 def printable(text: str) -> str:
     """A message may quote a user's file, which a terminal must show and not obey."""
-    return _CONTROL.sub(lambda sign: ascii(sign[0])[1:-1], text)
+    return _CONTROL.sub(lambda sign: sign[0] if sign[0] in "\t\n" else ascii(sign[0])[1:-1], text)
+
+
+def one_line(text: str) -> str:
+    """A user's text, as it fits into a line of a listing."""
+    return _CONTROL.sub(" ", text)
 
 
 class WarningFormatter(logging.Formatter):

@@ -23,7 +23,7 @@ from raytm.cli.options import (
     parse_columns,
     read_engine,
 )
-from raytm.cli.translating import Beam
+from raytm.cli.translating import NEAR, Beam, Near
 from raytm.core.errors import InputError
 from raytm.translation.modes import Mode
 
@@ -42,6 +42,7 @@ def serve(
         list[str] | None,
         typer.Option(metavar="FILE", help="A memory as for translate, named as a glossary is."),
     ] = None,
+    near: Near = NEAR,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port.")] = 8000,
     key_file: Annotated[
@@ -135,6 +136,7 @@ def serve(
             glossary=[file_for_pair(text, PairGlossary) for text in glossary or []],
             domain=domain or [],
             memory=[memory_for_pair(text, folder) for text in memory or []],
+            near=near,
             columns=parse_columns(columns),
             encoding=encoding,
             terms=terms,

@@ -1,15 +1,9 @@
 """Tables, as the commands print them."""
 
-import re
 import sys
 from collections.abc import Collection, Sequence
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
-
-
-def one_line(text: str) -> str:
-    """A user's text, with nothing that a terminal would obey."""
-    return _CONTROL.sub(" ", text)
+from raytm.cli.messages import one_line
 
 
 def format_table(rows: Sequence[Sequence[str]], numeric: Collection[int] = ()) -> str:

@@ -50,6 +50,7 @@ def translate(
     columns: Columns = None,
     encoding: Encoding = None,
     memory: shared.MemoryPaths = None,
+    near: shared.Near = shared.NEAR,
     dry_run: shared.DryRun = False,
 ) -> None:
     """Translate line for line. The glossary is the model's own, unless you give another."""
@@ -63,6 +64,7 @@ def translate(
         glossary=glossary,
         domain=domain,
         memory=memory,
+        near=near,
         terms=terms,
         beam=beam,
         strict=strict,

@@ -33,8 +33,19 @@ MemoryPaths = Annotated[
     typer.Option(
         "--memory",
         metavar="FILE",
-        help="A TMX, XLIFF, PO file or table whose exact matches are reused, or two "
+        help="A TMX, XLIFF, PO file or table whose translations are reused, or two "
         "documents or folders: '{source: en, target: fr}'. Later ones override.",
+    ),
+]
+NEAR = 50
+"""That of `memory.similarity`, which would slow the start of every command."""
+Near = Annotated[
+    int,
+    typer.Option(
+        min=NEAR,
+        max=100,
+        metavar="PERCENT",
+        help="The least score of a near match. 100 turns near matches off.",
     ),
 ]
 Terms = Annotated[Mode, typer.Option(help="How to use the glossary.")]
@@ -86,6 +97,7 @@ class TranslatorSetup:
         glossary: list[str] | None,
         domain: list[str] | None,
         memory: list[str] | None,
+        near: int,
         terms: Mode,
         beam: int | None,
         strict: bool,
@@ -128,7 +140,7 @@ class TranslatorSetup:
             entries = load_glossary(glossary, *languages, columns, encoding).within(domain)
         else:
             entries = trained_glossary(steps).within(domain)
-        units = _load_memory(memory, languages)
+        units = _load_memory(memory, languages, near)
         beams = beam or WIDE_BEAM, beam is not None
         return cls(
             steps, languages, entries, units, terms, *beams, workers, has_model, has_glossary
@@ -185,15 +197,15 @@ class TranslatorSetup:
             yield from (translator.translate(lines, terms=self.terms) for lines in batches)
 
 
-def _load_memory(texts: list[str] | None, languages: tuple[str, str]) -> "Memory":
+def _load_memory(texts: list[str] | None, languages: tuple[str, str], near: int) -> "Memory":
     from raytm.memory.memory import Memory
 
     if not texts:
-        return Memory()
+        return Memory(near=near)
     # This imports the reader of every format, which plain lines can start without.
     from raytm.documents.memories import load_memory
 
-    return load_memory(memory_options(texts), *languages)
+    return load_memory(memory_options(texts), *languages, near)
 
 
 def _is_at_hand(step: "EngineSpec") -> bool:

@@ -2,25 +2,27 @@
 
 import gc
 import logging
-import re
 import sys
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TextIO
 
 from raytm.cli.messages import complain, printable
+from raytm.cli.outcomes import print_json, report_left_out, report_untranslated, summary, word_table
 from raytm.cli.translating import TranslatorSetup
 from raytm.core.errors import InputError, storage_message
 from raytm.core.progress import progress_bar
+from raytm.documents.analysis import Analysis, WordCounts
 from raytm.documents.document import Document
-from raytm.documents.folder_layout import FolderLayout, lay_out
+from raytm.documents.folder_layout import lay_out
 from raytm.documents.reviewing.outgoing import Outgoing
 from raytm.documents.updating.basis import Basis, engine_hash
 from raytm.documents.updating.folders import Mirror, walk
 from raytm.documents.updating.renames import find_renames, move_output
+from raytm.documents.updating.reports import FileReport, TotalReport
 from raytm.documents.updating.sending import Sending
 from raytm.documents.updating.translating import translate_updates
 from raytm.documents.updating.update import Outcome, Update
@@ -30,13 +32,6 @@ from raytm.segments.results import Translation
 from raytm.segments.units import Unit
 
 _LOG = logging.getLogger(__name__)
-_COUNTED = {
-    "added": "added",
-    "changed": "changed",
-    "kept": "kept",
-    "removed": "removed",
-    "extra": "only in the output",
-}
 _DUE = {
     "added": "has no translation",
     "changed": "is due to be translated again",
@@ -44,10 +39,7 @@ _DUE = {
     "removed": "has no source any more",
     "kept": "changed along with its translation, which is due to be recorded",
 }
-_LISTED_DUE, _LISTED_FILES = 20, 5
-_WORDLESS = re.compile(
-    r"\.(?:png|jpe?g|gif|webp|avif|ico|bmp|tiff?|mp[34]|ogg|wav|webm|mov|[ot]tf|woff2?|eot|s?css)"
-)
+_LISTED_DUE = 20
 
 
 @dataclass
@@ -61,6 +53,7 @@ class DocumentRun:
     is_reviewed: bool
     names_outputs: bool
     """With several languages, an input's name would not say which one is meant."""
+    json_stream: TextIO | None
     results: dict[str, dict[str, tuple[str, Translation]]] = field(default_factory=dict)
     has_errors: bool = False
     has_faults: bool = False
@@ -107,8 +100,8 @@ class DocumentRun:
             files = (path for path in walk(folder, set()) if path.resolve() != output.resolve())
             layout = lay_out(files, folder, output, self.setup.languages, self.format)
             paths = [*layout.documents]
-            _report_left_out(layout)
-            _report_untranslated(layout.copies, "are left out")
+            report_left_out(layout)
+            report_untranslated(layout.copies, "are left out")
 
         def sendings() -> Iterator[Update]:
             for path in paths:
@@ -136,9 +129,9 @@ class DocumentRun:
         for path in mirror.layout.copies:
             with self._going_on():
                 copied += [path] * self._copy(path, mirror)
-        _report_untranslated(copied, "are copied untranslated")
+        report_untranslated(copied, "are copied untranslated")
         if not mirror.is_beside:
-            _report_left_out(mirror.layout)
+            report_left_out(mirror.layout)
         moved = set[Path]()
         with self._going_on():
             moved = self._follow_renames(mirror, documents)
@@ -213,14 +206,7 @@ class DocumentRun:
 
     def _work(self, updates: Iterator[Update], count: int) -> None:
         if self.is_dry:
-            if not self.setup.has_model:
-                print("The model is not at hand, so a change of model is not looked for.")
-            wanted = dict[object, Unit]()
-            for update in updates:
-                wanted |= {key: unit for unit, key in update.wanted}
-                self._report(update.preview())
-            if is_remote(self.setup.engine):
-                self.setup.print_estimate([[*wanted.values()]])
+            self._preview(updates)
             return
         bar = progress_bar("translating", count) if sys.stderr.isatty() else None
         with bar or nullcontext(lambda **_: None) as show:
@@ -233,8 +219,31 @@ class DocumentRun:
                     self._report(update.finish(translations))
             show(completed=count, note="")
 
-    def _report(self, done: Outcome) -> None:
-        name, news = done.output if self.names_outputs else done.input, set(done.news)
+    def _preview(self, updates: Iterator[Update]) -> None:
+        if not self.setup.has_model:
+            print("The model is not at hand, so a change of model is not looked for.")
+        wanted, words = dict[object, Unit](), dict[str, WordCounts]()
+        analysis = Analysis(self.setup.memory, *self.setup.languages)
+        for update in updates:
+            wanted |= {key: unit for unit, key in update.wanted}
+            counts = analysis.count([unit for unit, _ in update.wanted])
+            self._report(done := update.preview(), counts)
+            if any(counts.values()):
+                words[str(self._name(done))] = counts
+        if words:
+            print(word_table(words | {"all files": analysis.total} if len(words) > 1 else words))
+        if self.json_stream:
+            print_json(TotalReport(self.setup.languages[1], analysis.total), self.json_stream)
+        if is_remote(self.setup.engine):
+            self.setup.print_estimate([[*wanted.values()]])
+
+    def _name(self, done: Outcome) -> Path:
+        return done.output if self.names_outputs else done.input
+
+    def _report(self, done: Outcome, words: WordCounts | None = None) -> None:
+        name, news = self._name(done), set(done.news)
+        if self.json_stream:
+            print_json(FileReport.of(done, self.setup.languages[1], words), self.json_stream)
         if self.is_reviewed:
             self.results[str(done.input)] = done.units
         for id, (source, translation) in done.units.items():
@@ -250,38 +259,4 @@ class DocumentRun:
         for id, action in done.due[:_LISTED_DUE]:
             print(printable(f"{name}, {id}: {_DUE[action]}"))
         self.is_stale |= done.is_stale
-        print(f"{name}: {_summary(done, self.is_dry)}", flush=True)
-
-
-def _report_left_out(layout: FolderLayout) -> None:
-    if layout.translations:
-        _LOG.warning("catalogues of other languages are left out: %s", _listed(layout.translations))
-    for path, larger in layout.rivals.items():
-        _LOG.warning("%s is left out, since %s has the same output", path, larger)
-
-
-def _report_untranslated(paths: Sequence[Path], fate: str) -> None:
-    """Name those that may hold text, by their kinds."""
-    kinds = defaultdict[str, list[Path]](list)
-    for path in paths:
-        if not _WORDLESS.fullmatch(suffix := path.suffix.lower()):
-            kinds[suffix].append(path)
-    for suffix in kinds:
-        _LOG.warning("%s %s: %s", f"{suffix} files".strip(), fate, _listed(kinds[suffix]))
-
-
-def _listed(paths: Sequence[Path]) -> str:
-    more = f", and {len(paths) - _LISTED_FILES:,} more" * (len(paths) > _LISTED_FILES)
-    return ", ".join(map(str, paths[:_LISTED_FILES])) + more
-
-
-def _summary(done: Outcome, is_dry: bool) -> str:
-    translations = [translation for _, translation in done.units.values()]
-    counts = {words: done.counts[action] for action, words in _COUNTED.items()}
-    if done.is_new:
-        counts = {"segment" if counts["added"] == 1 else "segments": counts["added"]}
-    counts["from the memory"] = sum(done.units[id][1].origin == "memory" for id in done.news)
-    counts["flagged"] = sum(bool(each.flags) for each in translations)
-    parts = [f"{count:,} {words}" for words, count in counts.items() if count]
-    state = ["stale"] * is_dry if done.is_stale else ["unchanged"]
-    return ", ".join(state + parts) or "nothing to translate"
+        print(f"{name}: {summary(done, self.is_dry)}", flush=True)

@@ -22,9 +22,9 @@ def read_po(text: str, job: Job) -> str:
         span = entry.comments_span[0], entry.translations_span[1]
         job.members.append(Member(id, None, *span, source=plural, is_stale=is_stale))
         for unit, _ in catalogue.units(entry, declared or [()] * len(entry.translations)):
-            job.translate(
-                unit.target or Segment(""), id=unit.id, message=True, member=id, state=state
-            )
+            target = unit.target or Segment("")
+            pair = (unit.source.text, target.text) if state == "reviewed" else unit.earlier
+            job.translate(target, id=unit.id, message=True, member=id, state=state, earlier=pair)
     return text
 
 
@@ -53,5 +53,7 @@ def read_xliff(text: str, job: Job) -> str:
             target = Segment("") if each.target is None else read_segment(xml, each.target)
             if each.state in ("draft", "reviewed") and target.text.strip():
                 job.is_other_target(languages_of(unit)[1] or None, True)
-            job.translate(target, id=each.id, message=True, member=id, state=each.state)
+            state, texts = each.state, (plain_text(each.source), plain_text(each.target))
+            pair = texts if state == "reviewed" else None
+            job.translate(target, id=each.id, message=True, member=id, state=state, earlier=pair)
     return text

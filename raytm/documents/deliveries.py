@@ -14,6 +14,7 @@ from raytm.checks.codes import with_fault
 from raytm.core.errors import InputError
 from raytm.core.storage import locate
 from raytm.documents.comparison import Compared, compare_documents
+from raytm.documents.memories import MemoryFiles, load_memory
 from raytm.documents.parallel import (
     FilePair,
     Text,
@@ -22,14 +23,20 @@ from raytm.documents.parallel import (
     file_pairs,
     parallel_lines,
 )
+from raytm.documents.unedited import check_matches
 from raytm.formats.bilingual import counted_in, read_rows
 from raytm.formats.rows import BilingualFile, Columns, Row
 from raytm.glossary.domains import DomainNames
 from raytm.glossary.glossary import Glossary, GlossarySource
+from raytm.languages.language import Language
+from raytm.memory.memory import Memory
+from raytm.memory.similarity import NEAR
+from raytm.memory.units import Occurrence
 from raytm.segments.markup import read_markup
 from raytm.segments.message import Message
-from raytm.segments.results import Flag, Translation
+from raytm.segments.results import Flag, NearMatch, Translation
 from raytm.segments.segment import Segment
+from raytm.translation.recall import Recall
 
 MAX_SEGMENT_CHARACTERS = 50_000
 _BATCH_SEGMENTS = 1000
@@ -94,6 +101,8 @@ def check(
     workers: int = 1,
     domain: DomainNames = None,
     format: str | None = None,
+    memory: Memory | MemoryFiles = (),
+    near: int = NEAR,
 ) -> list[CheckedSegment]:
     """Check anyone's translation. Each text is a list of lines, or a file's or a folder's path.
 
@@ -101,7 +110,8 @@ def check(
     `translate_document`. In a folder, a file that cannot be read gets an `error`.
     If `target` is None, `source` is a file with both languages: XLIFF, TMX, PO or a table, whose
     `columns` may be named. A long text is shared among `workers` processes. `domain` names one
-    or several of the glossary's domains.
+    or several of the glossary's domains. `memory` and `near` are as for `Translator`, and
+    give each segment its near matches.
 
     >>> [each.flags for each in check(["Take 5 mg."], ["Prenez 5 mg."], "en", "fr")]
     [[]]
@@ -109,6 +119,8 @@ def check(
     terms = Glossary.of({} if glossary is None else glossary, source_language, target_language)
     checker = Checker(terms.within(domain))
     languages = source_language, target_language
+    memory = memory if isinstance(memory, Memory) else load_memory(memory, *languages, near)
+    both = Language.of(source_language), Language.of(target_language)
     if target is not None:
         units = list(_parallel(source, target, languages, format, encoding))
     elif isinstance(source, str | PathLike):
@@ -122,13 +134,19 @@ def check(
     for at, unit in enumerate(units):
         result = results[unit.pair] if unit.is_paired else None
         best, found = result or (0, Translation(unit.pair.text))
+        flags = [*unit.flags, *with_fault(found.flags, unit.fault), *differences.get(at, [])]
+        matches, copies = list[NearMatch](), list[Flag]()
+        if memory and unit.is_paired:
+            recall = Recall(memory, both, Occurrence(unit.id))
+            matches, copies = check_matches(unit.pair.sources[best], unit.pair.text, recall)
         segments.append(
             CheckedSegment(
                 unit.pair.text,
                 [*found.terms],
-                [*unit.flags, *with_fault(found.flags, unit.fault), *differences.get(at, [])],
+                flags + copies,
                 unit.error,
                 unapplied=[*found.unapplied],
+                matches=matches,
                 line=unit.line,
                 source=unit.pair.sources[best],
                 id=unit.id,

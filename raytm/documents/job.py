@@ -28,7 +28,7 @@ from raytm.languages.language import Language
 from raytm.languages.plurals import Numbers
 from raytm.languages.tags import distance, parse_code
 from raytm.segments.plural_forms import numbers_of_form
-from raytm.segments.results import Flag, Translation
+from raytm.segments.results import Flag, NearMatch, Translation
 from raytm.segments.segment import Segment, Span
 from raytm.segments.units import State, Unit
 
@@ -76,6 +76,8 @@ class Details(TypedDict, total=False):
     """The list or the entry of a catalogue that holds it."""
     state: State
     """That of a bilingual file's translation. A person who approves it makes it their own."""
+    earlier: tuple[str, str] | None
+    """In a bilingual file, a person's translation, after the source that it was written for."""
     layout: str
     """What its span has beside the segment, such as a paragraph's style."""
     times: tuple[float, ...]
@@ -160,6 +162,7 @@ class Found(NamedTuple):
             limit=details.get("limit"),
             structure=details.get("structure", ""),
             tags=neutral.tags,
+            earlier=details.get("earlier"),
         )
 
 
@@ -168,6 +171,7 @@ class Translated(NamedTuple):
     flags: Sequence[Flag] = ()
     is_final: bool = False
     """Whether a person wrote it, and it has no fault."""
+    matches: Sequence[NearMatch] = ()
 
 
 @dataclass
@@ -223,7 +227,7 @@ class Job:
         self.results[id], self.segments[id] = (source, shown), translated
         self.changes += translated is not segment
         is_final = shown.origin is not None and not any(flag.is_fault for flag in shown.flags)
-        return Translated(translated, shown.flags, is_final)
+        return Translated(translated, shown.flags, is_final, shown.matches)
 
     def translate_message(self, unit: Unit, **details: Unpack[Details]) -> Translated:
         """Translate a unit of a bilingual file."""

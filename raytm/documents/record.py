@@ -13,13 +13,14 @@ from contextlib import contextmanager
 from dataclasses import astuple
 from json.encoder import encode_basestring_ascii
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import xxhash
+from pydantic import TypeAdapter, ValidationError
 
 from raytm.core.errors import InputError
 from raytm.core.storage import check_writable, write_bytes
-from raytm.segments.results import Flag
+from raytm.segments.results import Flag, MatchUse, NearMatch
 
 FOLDER, SUFFIX = ".raytm", ".record"
 ENGINE, MEMORY, NOBODY, PERSON = "engine", "memory", "nobody", "person"
@@ -30,10 +31,13 @@ _TITLE, _VERSION = "raytm record", 1
 _ATTRIBUTES = b"*.record merge=union -text\n*.saved.csv merge=union -text\ncopies merge=union\n"
 _LOCK = "lock"
 _MARKERS = "<<<<<<<", "=======", ">>>>>>>", "|||||||"
+_Value = TypeVar("_Value")
+_TEXT, _PAIR = TypeAdapter(str), TypeAdapter(tuple[str, str])
+_MATCHES = TypeAdapter(list[tuple[str, str, int, MatchUse]])
 
 
 class Entry(NamedTuple):
-    """All but the key, the writer, the flags and the structure are hashes."""
+    """The flags and the last three are JSON. Most of the others are hashes."""
 
     key: str
     """A key in quotes. A unit without one has the hash of its words, and a number."""
@@ -57,6 +61,14 @@ class Entry(NamedTuple):
     """What the source has between this unit and the one before."""
     target_frame: str = ""
     """What raytm wrote there."""
+    near: str = ""
+    """The memory's near matches for a unit that the engine wrote."""
+    wording: str = ""
+    """The source's plain text, which shows what a person's translation was written for."""
+    earlier: str = ""
+    """The person's text in the output that the engine was given as a near match."""
+    matches: str = ""
+    """What became of each near match."""
 
     @property
     def is_persons(self) -> bool:
@@ -65,6 +77,23 @@ class Entry(NamedTuple):
 
     def read_flags(self) -> list[Flag]:
         return [Flag(*each) for each in json.loads(self.flags)] if self.flags else []
+
+    def read_wording(self) -> str:
+        return _read_json(self.wording, _TEXT) or ""
+
+    def read_earlier(self) -> tuple[str, str] | None:
+        return _read_json(self.earlier, _PAIR)
+
+    def read_matches(self) -> list[NearMatch]:
+        return [NearMatch(*each) for each in _read_json(self.matches, _MATCHES) or ()]
+
+
+def _read_json(text: str, kind: TypeAdapter[_Value]) -> _Value | None:
+    """A unit can do without these texts, so one that is damaged counts as none."""
+    try:
+        return kind.validate_json(text) if text else None
+    except ValidationError:
+        return None
 
 
 def hash_of(text: str) -> str:
@@ -75,8 +104,8 @@ def key_of(id: str) -> str:
     return encode_basestring_ascii(id)
 
 
-def written_flags(flags: Iterable[Flag]) -> str:
-    return json.dumps(listed) if (listed := [astuple(flag) for flag in flags]) else ""
+def as_field(items: Iterable[Flag | NearMatch]) -> str:
+    return json.dumps(listed) if (listed := [*map(astuple, items)]) else ""
 
 
 def origin_of(source: Path, folder: Path) -> str:

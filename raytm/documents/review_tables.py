@@ -9,11 +9,11 @@ from raytm.documents.generated import write_table
 from raytm.documents.review_page.rows import Results
 
 TABLE_SUFFIXES = ".xlsx", ".csv"
-_WIDTHS = 24, 24, 60, 60, 12, 50
+_WIDTHS = 24, 24, 60, 60, 12, 50, 60
 
 
 def write_review_table(path: Path, results: Results, source: str, target: str) -> None:
-    header = "file", "unit", source, target, "verdict", "flags"
+    header = "file", "unit", source, target, "verdict", "flags", "near match"
     rows = [header, *_rows(results)]
     is_workbook = path.suffix.lower() == ".xlsx"
     write_table(path, workbook_of("review", rows, _WIDTHS) if is_workbook else _csv(rows))
@@ -26,7 +26,8 @@ def _rows(results: Results) -> Iterator[Sequence[str]]:
         flags = translation.flags
         verdict = "fault" if any(flag.is_fault for flag in flags) else "warning" * bool(flags)
         notes = "\n".join(f"{flag.kind}: {flag.message}" for flag in flags)
-        cells = file, id, source, translation.text, verdict, notes
+        near = (f"{m.score}%, {m.use}: {m.source} → {m.target}" for m in translation.matches)
+        cells = file, id, source, translation.text, verdict, notes, "\n".join(near)
         yield [cell.encode(errors="replace").decode() for cell in cells]
 
 

@@ -6,6 +6,7 @@ from raytm.core.errors import InputError
 from raytm.documents.job import Job, Translated, is_language
 from raytm.documents.pieces import SegmentBuilder, write
 from raytm.documents.tags import with_attribute
+from raytm.documents.xliff_matches import alternatives, candidates
 from raytm.documents.xml import XmlEditor, escape_text
 from raytm.formats.elements import Element, language_of, name_of, text_of
 from raytm.formats.inline import InlineCode, follow_marker, open_markers, parts_of, plain_text
@@ -24,6 +25,8 @@ from raytm.segments.segment import Segment
 from raytm.segments.units import Unit
 
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_TOOLS_OWN = ".sdlxliff", ".mqxliff", ".mxliff"
+"""The tools that read these take matches from their own memories."""
 _Filled = list[tuple[XliffSegment, Element, Translated]]
 """Segments, each with its source and its translation."""
 
@@ -96,13 +99,14 @@ def _fill_unit(xml: XmlEditor, unit: Element, filled: _Filled, job: Job) -> None
             holder, "subState", f"raytm:{'memory' if new.is_final else 'needs-review'}"
         )
     p, notes = xml.prefix(unit), unit.find("{*}notes")
-    if not (written := _notes(filled, "category", p)):
-        return
-    if notes is not None:
+    head = candidates(xml, unit, [(segment, new.matches) for segment, _, new in filled])
+    if (written := _notes(filled, "category", p)) and notes is not None:
         xml.set_content(notes, xml.content(notes) + written)
-    else:
-        first = next(unit.iterchildren("{*}originalData", "{*}segment", "{*}ignorable"))
-        xml.insert(xml.places[first].start, f"<{p}notes>{written}</{p}notes>", first)
+    elif written:
+        head += f"<{p}notes>{written}</{p}notes>"
+    if head:
+        first = next(unit.iterchildren("{*}notes", "{*}originalData", "{*}segment", "{*}ignorable"))
+        xml.insert(xml.places[first].start, head, first)
 
 
 def _fill_trans_unit(
@@ -125,6 +129,8 @@ def _fill_trans_unit(
     )
     state = "final" if is_final else "needs-review-translation"
     notes = _notes(filled, "from", xml.prefix(unit))
+    if job.path.suffix.lower() not in _TOOLS_OWN:
+        notes += "".join(alternatives(xml, segment, new.matches) for segment, _, new in filled)
     _set_target(xml, source if segmented is None else segmented, target, content, job, state, notes)
     _set_status(xml, unit, MEMOQ, "status", "ManuallyConfirmed" if is_final else "PreTranslated")
     _set_status(xml, unit, PHRASE, "confirmed", "1" if is_final else "0")

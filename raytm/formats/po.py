@@ -139,10 +139,13 @@ class Catalogue:
         written = (c for c in entry.comments if c[:2] in ("# ", "#."))
         notes = tuple(c[2:].strip() for c in written if not c.startswith(OWN_COMMENT))
         limit = next((int(f[1]) for f in map(_LIMIT_FLAG.fullmatch, entry.flags) if f), None)
-        units, state = [], self.state(entry)
+        units, state, earlier = [], self.state(entry), None
+        is_persons = state == "untranslated" and not (plural or entry.drafted_for)
+        if is_persons and (theirs := entry.translations.get(0)) and (previous := entry.previous):
+            earlier = previous.singular, theirs
         for form, (id, source) in enumerate(sources.items()):
             target = Segment(text) if (text := entry.translations.get(form)) else None
-            unit = Unit(id, Segment(source), target, context, state, notes, limit)
+            unit = Unit(id, Segment(source), target, context, state, notes, limit, earlier=earlier)
             units.append((unit, forms[form] if plural else ()))
         return units
 

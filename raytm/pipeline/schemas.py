@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from raytm.core.storage import write_json
 from raytm.corpus.coverage import Coverage
 from raytm.corpus.folder import REJECTED, ROWS, DataManifest
+from raytm.documents.updating.reports import FileReport, TotalReport
 from raytm.evaluation.folder import ScoresFile
 from raytm.model.description import Description
 from raytm.model.pretrained_vocabulary import PieceTable
@@ -56,6 +57,7 @@ def schemas() -> dict[str, Any]:
         "pieces": PieceTable,
         "model": Description,
         "scores": ScoresFile,
+        "document-output": FileReport | TotalReport,
         "translate-input": Line,
         "translate-output": Translation,
     }

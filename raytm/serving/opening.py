@@ -50,9 +50,9 @@ def open_pairs(settings: ServerSettings, metrics: Metrics) -> list[Pair]:
 
     glossaries = _files_by_pair(settings.glossary, list(engines), terms)
     memories = _files_by_pair(settings.memory, list(engines), _units)
+    loaded = {pair: load_memory(files, *pair, settings.near) for pair, files in memories.items()}
     pairs = [
-        Pair(steps, glossaries[pair], load_memory(memories[pair], *pair), settings, metrics)
-        for pair, steps in engines.items()
+        Pair(engines[each], glossaries[each], loaded[each], settings, metrics) for each in engines
     ]
     known = (name for pair in pairs for name in pair.live.glossary.domains)
     check_domains(chosen_domains(settings.domain), known)

@@ -143,7 +143,10 @@ class Review:
 
     def _answers(self) -> Drafts:
         checked = {id: self._checker.check(*each.tagged) for id, each in self._corrected.items()}
-        return self._drafts | {id: replace(each, origin="memory") for id, each in checked.items()}
+        return self._drafts | {
+            id: replace(each, origin="memory", matches=self._drafts[id].matches)
+            for id, each in checked.items()
+        }
 
     def _fill(self, answers: Drafts) -> tuple[bytes, dict[str, tuple[str, Translation]]]:
         with withholding_warnings():

@@ -11,6 +11,7 @@ from raytm.engines.spec import EngineChain
 from raytm.formats.bilingual import FileOptions
 from raytm.glossary.files import GlossaryFile
 from raytm.glossary.glossary import Glossary
+from raytm.memory.similarity import NEAR
 from raytm.translation.modes import MAX_BEAM, Mode
 
 _FOR_PAIR = re.compile(r"([a-zA-Z]{2,3}(?:-\w+)*):([a-zA-Z]{2,3}(?:-\w+)*)=(.+)")
@@ -49,6 +50,7 @@ class ServerSettings(Section):
     glossary: list[PairGlossary] = Field([])
     domain: Annotated[list[str], BeforeValidator(listed)] = Field([])
     memory: list[PairFile] = Field([])
+    near: int = Field(NEAR, ge=NEAR, le=100)
     columns: tuple[int | str, int | str] | None = None
     encoding: str | None = None
     terms: Mode = "guarantee"

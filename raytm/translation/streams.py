@@ -19,6 +19,7 @@ from raytm.translation.lines import NOT_UTF8
 
 Format = Literal["text", "jsonl"]
 _BATCH_LINES = 500
+_LEFT_OUT_IF_EMPTY = "unapplied", "matches"
 
 
 @dataclass(frozen=True)
@@ -74,11 +75,14 @@ def write_translation(given_line: InputLine, translation: Translation, kind: For
     if kind == "text":
         return translation.text
     fields = {key: value for key, value in asdict(translation).items() if value is not None}
-    if not translation.unapplied:
-        del fields["unapplied"]
+    for key in _LEFT_OUT_IF_EMPTY:
+        if not fields[key]:
+            del fields[key]
     # The user's keys, such as an id, go through.
     given = given_line.line if isinstance(given_line.line, dict) else {}
     others = {
-        k: v for k, v in given.items() if k not in ("text", "terms", "flags", "error", "unapplied")
+        k: v
+        for k, v in given.items()
+        if k not in ("text", "terms", "flags", "error", *_LEFT_OUT_IF_EMPTY)
     }
     return escape_breaks(json.dumps(others | fields, ensure_ascii=False))

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 import raytm
 from raytm.documents.review import write_review
 from raytm.documents.review_page.rows import row_of
+from raytm.memory.memory import Memory
 from raytm.segments.results import Translation
 
 HOSTILE = '</script>---><!--<img src="x" onerror="document.title=1">'
@@ -145,3 +146,28 @@ def test_every_row_in_view_is_printed_in_its_order_without_the_controls(page, tm
     printed = page.evaluate("dispatchEvent(new Event('beforeprint')), document.body.innerText")
     assert re.findall(r"\bu(\d+)", printed) == [str(at) for at in reversed(range(60))]
     assert "Translation (fr)" in printed and "Approve" not in printed
+
+
+def test_a_near_match_shows_its_score_and_the_words_that_differ(page, barriers, tmp_path):
+    memory = [
+        ("Open the left valve first.", "&lt;img src=x&gt;"),
+        ("Wait for 5 days.", "Attendez 5 jours."),
+    ]
+    sources = ["Hello.", "Stop now. Close the left valve first.", "Wait for 7 days."]
+    targets = ["Salut.", "Arrêtez. Fermez d’abord la vanne gauche.", "Attendez 7 jours."]
+    checked = raytm.check(sources, targets, "en", "fr", memory=Memory(memory))
+    units = {f"u{each.line}": (each.source, each) for each in checked}
+    write_review(path := tmp_path / "a.html", {"a": units}, "en", "fr")
+    page.goto(path.as_uri())
+    page.get_by_label("Show").select_option("near")
+    page.get_by_label("Order").select_option("match")
+    expect(ids(page)).to_have_text(["u3", "u2"])
+    expect(page.locator(".near b")).to_have_text(["99% match", "80% match"])
+    expect(page.locator(".near del")).to_have_text(["5", "Open"])
+    expect(page.locator(".near ins")).to_have_text(["7", "Close"])
+    expect(page.locator(".near p").last).to_have_text("<img src=x>")
+    assert barriers(page) == []
+    with page.expect_download() as saving:
+        page.get_by_text("Export the rows in view").click()
+    sheet = read_excel(saving.value.path().read_bytes()).load_sheet(0).to_polars()
+    assert sheet["near match"][0] == "99%, unused: Wait for 5 days. → Attendez 5 jours."

@@ -33,7 +33,7 @@ def translate_message(
         shown = replace(shown, flags=with_fault(shown.flags, fault))
     elif fault:
         flag = Flag("placeholder", f"stays untranslated, as the engine's text {fault}: {new.text}")
-        new, shown = original, replace(shown, text=source, terms=[], flags=[flag])
+        new, shown = original, replace(shown, text=source, terms=[], flags=[flag], matches=[])
     job.results[id] = source, shown
     return Translated(new, shown.flags, done.is_final and not fault)
 
@@ -41,5 +41,6 @@ def translate_message(
 def translate_unit(job: Job, unit: Unit, syntax: Syntax, **details: Unpack[Details]) -> Translated:
     """Translate a unit of a bilingual file."""
     details |= {"id": unit.id, "context": unit.context, "notes": unit.notes, "limit": unit.limit}
+    details["earlier"] = unit.earlier
     syntax = DATA if is_date_pattern(unit.source.text) else syntax
     return translate_message(job, unit.source, syntax, **details)

@@ -13,7 +13,10 @@ _LIBRARIES = "preact", "preact-hooks", "htm", "write-excel-file"
 _SHARED = [
     HERE / "page.css",
     *(HERE / "vendor" / f"{name}.js" for name in _LIBRARIES),
-    *(HERE / f"{name}.js" for name in ("basics", "texts", "filters", "exports", "review")),
+    *(
+        HERE / f"{name}.js"
+        for name in ("basics", "texts", "matches", "filters", "exports", "review")
+    ),
 ]
 _CREDITS = (
     "Includes Preact (MIT, Jason Miller), htm (Apache 2.0, Google), "

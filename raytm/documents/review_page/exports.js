@@ -3,15 +3,16 @@
 function spreadsheetOf(review, rows, current) {
   // With this type and format, 007 and =SUM(A1) stay as they are, even after an edit.
   const cell = (value) => ({ value, type: String, format: "@", wrap: true, alignVertical: "top" });
-  const header = ["file", "unit", review.source.lang, review.target.lang, "verdict", "flags", "review"];
+  const header = ["file", "unit", review.source.lang, review.target.lang, "verdict", "flags", "review", "near match"];
   const cells = rows.map((row) => {
     const { text, status } = current(row);
     const flags = (text === row.target && row.flags) || [];
     const verdict = flags.length ? (faultsOf(row) ? "fault" : "warning") : "";
     const notes = flags.map((flag) => `${review.titles[flag.kind]}: ${wordsOf(flag)}`).join("\n");
-    return [review.files[row.file], row.id, row.source, text, verdict, notes, STATUSES[status]].map(cell);
+    const near = (row.near ?? []).map(([score, use, source, target]) => `${score}%, ${use}: ${source} → ${target}`);
+    return [review.files[row.file], row.id, row.source, text, verdict, notes, STATUSES[status], near.join("\n")].map(cell);
   });
-  const columns = [24, 24, 60, 60, 12, 50, 14].map((width) => ({ width }));
+  const columns = [24, 24, 60, 60, 12, 50, 14, 60].map((width) => ({ width }));
   const sheet = [header.map((value) => ({ value, fontWeight: "bold" })), ...cells];
   return writeXlsxFile(sheet, { sheet: "review", columns, stickyRowsCount: 1 }).toBlob();
 }

@@ -14,6 +14,8 @@ const SHOWN = {
   forced: ["With a forced term", (_, terms) => terms?.some((term) => term[2] === "forced")],
   unapplied: ["With a term that was not applied", (row) => row.unapplied],
   memory: ["From the memory", (row) => row.memory],
+  near: ["With a near match", (row) => row.near],
+  adapted: ["Adapted from a near match", isAdapted],
 };
 const STATUSES = { open: "Not reviewed", edited: "Edited", approved: "Approved" };
 // Each has its name, and a number for a row. The least comes first.
@@ -21,11 +23,12 @@ const ORDERS = {
   "": ["Faults first", (row) => -1000 * faultsOf(row) - (row.flags?.length ?? 0)],
   document: ["As in the document", () => 0],
   confidence: ["Least confident first", (row) => row.confidence ?? 2],
+  match: ["Best near match first", (row) => -bestScoreOf(row)],
 };
 
 function tally(rows) {
   const [shown, kinds, terms] = [{}, {}, new Map()];
-  const noted = rows.filter((row) => row.flags || row.terms || row.unapplied || row.memory);
+  const noted = rows.filter((row) => row.flags || row.terms || row.unapplied || row.memory || row.near);
   for (const [name, [, test]] of Object.entries(SHOWN)) {
     shown[name] = noted.filter((row) => test(row, row.terms)).length;
   }
@@ -69,6 +72,7 @@ function Filters({ review, counts, address, go }) {
   const withCount = (name, count) => `${name} (${figure(count)})`;
   const shown = Object.entries(SHOWN).filter(([name]) => counts.shown[name] || name === address.show);
   const terms = counts.terms.filter((term, at) => at < MOST_LISTED_TERMS || term.source === address.term);
+  const isOffered = { confidence: counts.hasConfidence, match: counts.shown.near };
   return html`<search class="bar">
     <label>Search
       <input type="search" id="search" dir="auto" value=${address.search ?? ""}
@@ -82,7 +86,7 @@ function Filters({ review, counts, address, go }) {
     ${review.files.length > 1 && select("file", "File", [["", "Any"], ...review.files.map((name) => [name, name])])}
     ${select("status", "Status", [["", "Any"], ...Object.entries(STATUSES)])}
     ${select("sort", "Order", Object.entries(ORDERS)
-      .filter(([name]) => name !== "confidence" || counts.hasConfidence).map(([name, [title]]) => [name, title]))}
+      .filter(([name]) => isOffered[name] ?? true).map(([name, [title]]) => [name, title]))}
   </search>`;
 }
 

@@ -93,7 +93,9 @@ function Review({ review, work, address, go, onSettle, onUndo, children }) {
       <summary>Marks and keys</summary>
       <${Legend} />
       <p class="note">Confidence is how sure the model was of its own words, from 0 to 1.
-        Codes such as <code>${"<g1>"}</code> stand for formatting, and must stay in the translation.</p>
+        Codes such as <code>${"<g1>"}</code> stand for formatting, and must stay in the translation.
+        A near match is a person's translation of a similar source, in which <del>its own words</del> are
+        struck out and <ins>this row's</ins> are underlined.</p>
       <p class="note"><kbd>j</kbd> and <kbd>k</kbd> or the arrows go to the next and the previous row,${" "}
         <kbd>Enter</kbd> edits it, <kbd>a</kbd> approves it, and <kbd>/</kbd> searches.
         While you edit, <kbd>Enter</kbd> approves and <kbd>Esc</kbd> stops. Both keep what you typed.</p>

@@ -56,6 +56,7 @@ def row_of(id: str, source: str, translation: Translation, file: str = "") -> di
         "flags": [note_of(flag, source, target) for flag in translation.flags],
         "unapplied": [[each.source, each.reason] for each in translation.unapplied],
         "codes": {tag: text for tag, text in codes.items() if text},
+        "near": [[m.score, m.use, m.source, m.target] for m in translation.matches],
         "memory": translation.origin == "memory",
     }
     # A reviewer's work is kept by this key, and so outlasts a new page for the same units.

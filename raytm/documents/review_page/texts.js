@@ -95,6 +95,7 @@ function Flags({ row, review }) {
     row.unapplied?.map(([source, reason]) =>
       html`<p class="note">${quote([source, "source"])} was not applied: ${reason}</p>`),
     row.memory && html`<p class="note">From the memory</p>`,
+    row.near?.map((match) => html`<${NearMatch} match=${match} row=${row} review=${review} />`),
   ];
 }
 

@@ -102,7 +102,7 @@ def judge(sent: SentUnit, unit: Unit, checker: Checker) -> Translation | str:
     # Only the engine that made a draft could raise some of its doubts.
     kinds = {flag.kind for flag in checked.flags}
     doubts = [flag for flag in sent.flags if not flag.is_fault and flag.kind not in kinds]
-    return replace(checked, flags=[*checked.flags, *doubts])
+    return replace(checked, flags=[*checked.flags, *doubts], matches=sent.matches)
 
 
 def why_left_over(successor: Unit | None) -> str:

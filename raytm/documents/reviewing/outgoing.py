@@ -164,6 +164,11 @@ def _add_unit(body: Element, unit: Unit, answer: Translation, notes: list[str]) 
         add_element(element, "note", note, from_=DEVELOPER)
     for note in *(f"{flag.kind}: {flag.message}" for flag in answer.flags), *notes:
         add_element(element, "note", note, from_=AUTHOR)
+    for match in answer.matches:
+        details = {"match_quality": f"{match.score}%", "origin": AUTHOR, "extradata": match.use}
+        alternative = add_element(element, "alt-trans", **details)
+        add_element(alternative, "source", match.source)
+        add_element(alternative, "target", match.target)
     return element
 
 

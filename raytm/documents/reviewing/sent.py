@@ -22,9 +22,10 @@ from raytm.documents.reviewing.codes import (
 from raytm.formats.compression import open_bytes
 from raytm.formats.elements import Element, parse_xml
 from raytm.formats.encodings import decode
+from raytm.formats.inline import plain_text
 from raytm.formats.xliff import AUTHOR, SENT, XliffSegment, segments_by_unit, sent_mark, words_of
 from raytm.memory.index import locale_distance
-from raytm.segments.results import Flag, Kind
+from raytm.segments.results import Flag, Kind, MatchUse, NearMatch
 from raytm.segments.units import Unit
 
 _KINDS = get_args(Kind)
@@ -64,6 +65,19 @@ class SentUnit:
         notes = (each for each in self.element.iterfind("{*}note") if each.get("from") == AUTHOR)
         parts = ((each.text or "").partition(": ") for each in notes)
         return [Flag(cast(Kind, kind), message) for kind, _, message in parts if kind in _KINDS]
+
+    @property
+    def matches(self) -> list[NearMatch]:
+        """Those that it was sent with, as far as a reviewer's tool has kept them."""
+        matches = []
+        for each in self.element.iterfind(f"{{*}}alt-trans[@origin='{AUTHOR}']"):
+            score, use = each.get("match-quality", "").rstrip("%"), each.get("extradata")
+            if score.isdecimal() and use in get_args(MatchUse):
+                source, target = (
+                    plain_text(each.find(name)) for name in ("{*}source", "{*}target")
+                )
+                matches.append(NearMatch(source, target, int(score), cast(MatchUse, use)))
+        return matches
 
     def line_for(self, unit: Unit) -> str | None:
         """Its target with the tags of the document's unit, or None if its codes are broken."""
@@ -110,7 +124,8 @@ class SentUnit:
     def has_work(self) -> bool:
         """Whether it has anything that a person wrote or decided."""
         remarks = self.element.iter("{*}note", "{*}alt-trans")
-        has_remarks = any(each.get("from") not in (AUTHOR, DEVELOPER) for each in remarks)
+        authors = (each.get("from") or each.get("origin") for each in remarks)
+        has_remarks = any(each not in (AUTHOR, DEVELOPER) for each in authors)
         marks = () if self.target is None else self.target.iter("{*}mrk")
         return self.is_reviewed or has_remarks or any(m.get("mtype") != "seg" for m in marks)
 

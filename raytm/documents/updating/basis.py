@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 import raytm
 from raytm.checks.assess import limit_flags
@@ -12,6 +13,7 @@ from raytm.checks.codes import with_fault
 from raytm.core.digests import Digests
 from raytm.core.stages import fingerprint_of
 from raytm.documents.job import Found
+from raytm.documents.lookups import look_up, near_matches
 from raytm.documents.pairing import with_target
 from raytm.documents.record import hash_of
 from raytm.documents.reviewing.corrections import Corrections
@@ -25,6 +27,7 @@ from raytm.memory.memory import Memory
 from raytm.memory.units import Occurrence
 from raytm.model.cache import user_cache
 from raytm.segments.results import Translation
+from raytm.translation.recall import Recall
 
 _EDGE = re.compile(r"<r\d+/>")
 
@@ -54,10 +57,18 @@ class Basis:
         return Corrections(self.memory.returned, self.languages[1], self.checker)
 
     @cached_property
-    def version(self) -> str:
+    def language_pair(self) -> tuple[Language, Language]:
+        return Language.of(self.languages[0]), Language.of(self.languages[1])
+
+    @cached_property
+    def near_version(self) -> str:
+        """It changes whenever `near` may give another answer."""
+        return hash_of(f"{raytm.__version__} {self.languages} {self.memory.digest()}")
+
+    @cached_property
+    def terms_version(self) -> str:
         """It changes whenever `terms` may give another answer."""
-        glossary = self.glossary.to_json() if self.applies_terms else ""
-        return hash_of(f"{raytm.__version__} {self.languages} {self.memory.digest()} {glossary}")
+        return hash_of(self.near_version + (self.glossary.to_json() if self.applies_terms else ""))
 
     def check(self, source: Found, target: Found) -> tuple[str, Translation]:
         """The plain source, and its translation with the terms and flags that it has now."""
@@ -74,7 +85,7 @@ class Basis:
         return neutral.shown, replace(shown, flags=flags)
 
     def terms(self, source: Found, neighbours: tuple[str, str]) -> str:
-        """A hash of the unit's own entries and matches, which is empty if it has none."""
+        """A hash of the unit's own entries and exact matches, which is empty if it has none."""
         own = list[str]()
         if self.glossary and self.applies_terms:
             own += (
@@ -83,6 +94,26 @@ class Basis:
         if self.memory:
             own += self._matches(source, neighbours)
         return hash_of("\n".join(own)) if own else ""
+
+    def near(self, source: Found, neighbours: tuple[str, str]) -> str:
+        """A hash of the near matches of the unit's sentences, which is empty if they have none."""
+        key, recall = key_of_source(source), self._recall(source, neighbours)
+        if recall.occurrence.numbers:
+            return ""
+        lookups = look_up(key, _markup(source), recall)
+        texts = {each.sentence for each in lookups if not each.is_exact}
+        # An engine that reads markup is given a paragraph whole.
+        texts |= {key} if texts and not any(each.is_exact for each in lookups) else set()
+        found = (
+            unit for text in sorted(texts) for _, unit in islice(near_matches(text, recall), 1)
+        )
+        written = "\n".join(f"{unit.source}\t{unit.target}" for unit in found)
+        return written and hash_of(written)
+
+    def _recall(self, source: Found, neighbours: tuple[str, str]) -> Recall:
+        context, numbers = source.details.get("context", ""), source.details.get("numbers", ())
+        place = Occurrence(source.id, context, *neighbours, numbers)
+        return Recall(self.memory, self.language_pair, place)
 
     def _entry(self, entry: Entry) -> str:
         if id(entry) not in self._entries:
@@ -94,17 +125,17 @@ class Basis:
         return {}
 
     def _matches(self, source: Found, neighbours: tuple[str, str]) -> Iterator[str]:
-        languages = Language.of(self.languages[0]), Language.of(self.languages[1])
-        details, key = source.details, key_of_source(source)
-        markup = source.unit().source.markup() if source.segment.codes else source.segment.text
-        place = Occurrence(
-            source.id, details.get("context", ""), *neighbours, details.get("numbers", ())
-        )
+        key, markup, languages = key_of_source(source), _markup(source), self.language_pair
+        place = self._recall(source, neighbours).occurrence
         sentences = (key[start:end] for start, end in find_sentences(key, languages[0]))
         for each, line in ({text: text for text in sentences} | {key: markup}).items():
             yield from (
                 unit.target for unit in self.memory.rivals(each, line, languages).ranked(place)[:1]
             )
+
+
+def _markup(source: Found) -> str:
+    return source.unit().source.markup() if source.segment.codes else source.segment.text
 
 
 def key_of_source(source: Found) -> str:

@@ -1,5 +1,6 @@
 """The lines of the record after an update."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -7,7 +8,7 @@ import xxhash
 
 from raytm.documents.job import Found
 from raytm.documents.lineage import sketch_of, structure_of
-from raytm.documents.record import END, ENGINE, MEMORY, NOBODY, PERSON, Entry, key_of, written_flags
+from raytm.documents.record import END, ENGINE, MEMORY, NOBODY, PERSON, Entry, as_field, key_of
 from raytm.documents.updating.composing import Composed
 from raytm.documents.updating.plan import Plan, has_failed
 from raytm.documents.updating.steps import Step
@@ -30,17 +31,19 @@ def entries_of(
     extras = dict[str, str]()
     for number, step in enumerate(plan.steps):
         if step.action == "extra" and step.target:
-            extras[step.target.whole] = written_flags(flags.get(number, ()))
+            extras[step.target.whole] = as_field(flags.get(number, ()))
         if (source := step.source) is None or step.action == "ignored":
             continue
         target = composed.units.get(source.id)
         is_same = step.entry and target and step.entry.target == target.whole
-        if step.is_settled and step.entry and is_same and number not in flags:
+        is_whole = step.entry and (step.entry.wording or source.is_value)
+        if step.is_settled and step.entry and is_same and is_whole and number not in flags:
             yield step.entry
             continue
         entry = _entry(step, source, target, plan, composed, engine)
+        entry = entry if source.is_value else _with_texts(entry, step, source, plan, composed)
         if number in flags and not step.failure:
-            entry = entry._replace(flags=written_flags(flags[number]))
+            entry = entry._replace(flags=as_field(flags[number]))
         if not source.is_placed:
             yield entry
             continue
@@ -106,6 +109,25 @@ def _entry(
     # A reviewer's text stays when the engine changes, and when the file is no longer given.
     engine = "" if writer == MEMORY and source.id in plan.answers else engine
     return Entry(key, source.words, whole, writer, engine, terms, codes)
+
+
+def _with_texts(entry: Entry, step: Step, source: Found, plan: Plan, composed: Composed) -> Entry:
+    """With what a later run needs to build on a person's text, or to show a near match."""
+    old = step.entry
+    wording = old.wording if old and step.failure else key_of(source.segment.text)
+    if entry.writer != ENGINE:
+        return entry._replace(wording=wording)
+    if old and step.action in ("kept", "carried"):
+        return entry._replace(
+            near=old.near, wording=wording, earlier=old.earlier, matches=old.matches
+        )
+    result = composed.results.get(source.id)
+    return entry._replace(
+        near=plan.terms.near(source),
+        wording=wording,
+        earlier=json.dumps(step.earlier) if step.earlier else "",
+        matches=as_field(result[1].matches if result else ()),
+    )
 
 
 def _with_place(entry: Entry, unit: Found, target: Found | None) -> Entry:

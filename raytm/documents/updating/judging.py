@@ -41,9 +41,8 @@ class Judge:
             old = step.entry.read_flags() if step.entry and step.is_seen else []
             if source and step.action in ("added", "changed") and source.id in results:
                 text, new = results[source.id]
-                yield Judged(
-                    number, source.id, text, _with(new, *new.flags, self._displaced(step)), True
-                )
+                new = _with(new, *new.flags, self._displaced(step), _followed(step, new))
+                yield Judged(number, source.id, text, new, True)
             elif source and target and step.action in ("kept", "carried") and not source.is_value:
                 if kept := self._kept(step, source, target, old):
                     is_news = kept[1].flags != old or step.action == "carried"
@@ -73,6 +72,8 @@ class Judge:
         text, checked = self.basis.check(source, target) if is_due else _as_it_is(source, target)
         if entry and entry.writer == MEMORY:
             checked = replace(checked, origin="memory")
+        elif entry:
+            checked = replace(checked, matches=entry.read_matches())
         # Of its own translations, raytm knew more when it made them than a check can find.
         if step.is_persons and is_due:
             old = [*checked.flags, *(flag for flag in old if flag.kind in _LASTING)]
@@ -84,6 +85,13 @@ class Judge:
         return Flag(
             "update", f"its source changed, and a person's translation is saved in {self.saved_in}"
         )
+
+
+def _followed(step: Step, new: Translation) -> Flag | None:
+    """Whoever made the edit may have read this unit too, and found it right."""
+    if not (step.follows and step.target) or new.text == step.target.neutral().shown:
+        return None
+    return Flag("match", f"was translated again, to follow a person's edit of {step.follows}")
 
 
 def _as_it_is(source: Found, target: Found) -> tuple[str, Translation]:

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from raytm.documents.document import Document
 from raytm.documents.job import Found
 from raytm.documents.saved import SavedText
+from raytm.documents.updating.composing import Composed
 from raytm.documents.updating.plan import Plan
 from raytm.documents.updating.steps import Step
 
@@ -15,8 +15,9 @@ _REASONS = {
 }
 
 
-def lost_texts(plan: Plan, new: Document) -> list[SavedText]:
+def lost_texts(plan: Plan, composed: Composed) -> list[SavedText]:
     """People's texts that the new content does not have. It is read back, and not trusted."""
+    new = composed.document
 
     def written(unit: Found) -> str:
         return unit.segment.text if new.format.is_archive else unit.segment.markup()
@@ -26,6 +27,10 @@ def lost_texts(plan: Plan, new: Document) -> list[SavedText]:
 
     theirs = [(step, step.target) for step in plan.steps if step.is_persons and step.target]
     units = {each.id: each for each in (*new.values, *new.found)} if theirs else {}
+    # A translation may have taken over a person's very words, but the next one can drop them.
+    for step in (each for each in plan.steps if each.earlier):
+        if step.source and (adapted := composed.units.get(step.source.id)):
+            units.pop(adapted.id, None)
     # Most texts are still where they were.
     theirs = [(step, old) for step, old in theirs if not _take(units, step, old)]
     present = Counter(map(wording, units.values()))

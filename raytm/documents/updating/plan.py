@@ -11,6 +11,7 @@ from raytm.documents.pairing import with_target
 from raytm.documents.record import END, ENGINE, MEMORY, NOBODY, Entry
 from raytm.documents.updating.basis import Basis
 from raytm.documents.updating.comments import with_new_comments
+from raytm.documents.updating.earlier import build_on_peoples_texts
 from raytm.documents.updating.forms import settle_forms
 from raytm.documents.updating.keys import follow_new_keys
 from raytm.documents.updating.steps import FRESH, Action, Step
@@ -35,7 +36,7 @@ class Plan:
     ) -> None:
         self.source, self.target, self._basis = source, target, basis
         self.end = next((entry for entry in entries if entry.key == END), None)
-        self.terms = UnitTerms(source, basis)
+        self.terms, self._has_memory = UnitTerms(source, basis), bool(basis.memory)
         sources = [*source.found, *source.values]
         if target:
             traces = trace(sources, entries, [*target.found, *target.values])
@@ -48,6 +49,8 @@ class Plan:
         """By id, the translations that a reviewer has sent back. No engine is asked for them."""
         if basis.corrections:
             self._take_corrections()
+        if target:
+            build_on_peoples_texts(self.steps, basis)
 
     @property
     def is_translated(self) -> bool:
@@ -99,6 +102,8 @@ class Plan:
             step.action = "ignored" if self.target and self._can_lack(source, target) else "added"
         else:
             step.action = self._action(source, entry, target, step.is_persons)
+            if entry and entry.source == source.words and not step.is_persons:
+                step.has_new_match = self._has_other_near_match(source, entry)
             if step.is_persons and each.is_doubtful:
                 step.doubt = Flag(
                     "pairing", f"was paired with {target.id} of the output by a guess"
@@ -115,6 +120,7 @@ class Plan:
             and (entry.codes or entry.source) == source.whole
             and entry.engine in ("", self._basis.engine)
             and entry.terms == self.terms.of(source, target)
+            and not self._has_other_near_match(source, entry)
             and not (entry.writer == NOBODY or entry.structure or self.source.format.reader)
             and not (target.is_blank or "is_data" in source.details)
         )
@@ -171,11 +177,16 @@ class Plan:
 
     def _is_outdated(self, source: Found, entry: Entry, target: Found) -> bool:
         # To leave out a memory is not to ask for the engine's words in place of its own.
-        if entry.writer == MEMORY and not self._basis.memory:
+        if entry.writer == MEMORY and not self._has_memory:
             return False
         if self._basis.engine not in (None, entry.engine):
             return True
-        return self._basis.knows_glossary and entry.terms != self.terms.of(source, target)
+        if self._basis.knows_glossary and entry.terms != self.terms.of(source, target):
+            return True
+        return self._has_other_near_match(source, entry)
+
+    def _has_other_near_match(self, source: Found, entry: Entry) -> bool:
+        return self._has_memory and entry.writer == ENGINE and entry.near != self.terms.near(source)
 
     def _take_corrections(self) -> None:
         """A correction replaces raytm's text, and a person's only if it was made on that text."""

@@ -13,6 +13,8 @@ from raytm.documents.formats import FORMATS, format_of
 from raytm.documents.reviewing.corrections import judge, why_left_over
 from raytm.documents.reviewing.outgoing import Outgoing
 from raytm.documents.updating.basis import Basis
+from raytm.documents.updating.earlier import PeoplesTexts
+from raytm.documents.updating.steps import Step
 from raytm.documents.updating.update import Outcome, Update
 from raytm.formats.inline import plain_text
 from raytm.segments.results import Flag, Translation
@@ -51,6 +53,17 @@ class Sending(Update):
     @cached_property
     def wanted(self) -> list[tuple[Unit, object]]:
         return [each for each in super().wanted if each[0].id not in self._section.kept]
+
+    def _earlier(self, step: Step) -> tuple[str, str] | None:
+        return self._reviewed.nearest(step.source.segment.text) if step.source else None
+
+    @cached_property
+    def _reviewed(self) -> PeoplesTexts:
+        """The reviewer's work, which serves the drafts that are made again."""
+        work = *self._section.leftovers, *self._section.kept.values()
+        reviewed = (sent for sent in work if sent.is_reviewed and not sent.is_refused)
+        pairs = ((plain_text(sent.source), plain_text(sent.target)) for sent in reviewed)
+        return PeoplesTexts([pair for pair in pairs if pair[1].strip()], self._basis)
 
     def preview(self) -> Outcome:
         section = self._section

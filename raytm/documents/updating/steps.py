@@ -30,6 +30,12 @@ class Step:
     """Whether its source and its translation have both changed since the last run."""
     is_settled: bool = False
     """Whether it is kept under a key, and nothing that its line of the record says has changed."""
+    earlier: tuple[str, str] | None = None
+    """The person's text that it is translated from, after the source of that text."""
+    has_new_match: bool = False
+    """Whether its source is the same, and the memory has another near match for it."""
+    follows: str = ""
+    """The id of the near neighbour whose edit is the only reason why it changes."""
 
     @property
     def is_seen(self) -> bool:

@@ -1,7 +1,9 @@
 """Which glossary entries and memory matches each unit has, looked up once for each source."""
 
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from pydantic_core import to_json
@@ -25,6 +27,22 @@ class _Cached(NamedTuple):
     """Each unit's hash, by that of what it depends on."""
 
 
+class _Hashes:
+    """A hash for each unit's key. With a path, they outlast the run."""
+
+    def __init__(self, path: Path | None, version: str) -> None:
+        note = read_note(_Cached, path) if path else None
+        self.known = note.terms if note and note.version == version else {}
+        self._path, self._version, self._count = path, version, len(self.known)
+
+    def save(self, keys: Iterable[str]) -> None:
+        if self._path and len(self.known) > self._count:
+            current = {key: self.known[key] for key in keys if key in self.known}
+            with suppress(OSError):
+                self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
+                write_bytes(self._path, to_json(_Cached(self._version, current)))
+
+
 class UnitTerms:
     """A large document's are kept in the cache until the glossary or the memory changes.
 
@@ -36,9 +54,9 @@ class UnitTerms:
         self._has_entries = basis.applies_terms and bool(basis.glossary)
         self._is_needed = self._has_entries or bool(basis.memory)
         self._blacklist = basis.glossary.blacklist if self._has_entries else ()
-        name = fingerprint_of(str(source.path.absolute()), basis.languages)
-        self._path = user_cache() / "terms" / f"{name}.json"
-        self._unsaved: dict[str, str] = {}
+        self._has_near = bool(basis.memory) and basis.memory.near < 100
+        self._name = fingerprint_of(str(source.path.absolute()), basis.languages)
+        self._opened: list[_Hashes] = []
 
     def of(self, source: Found, target: Found | None = None) -> str:
         """A hash of its entries and matches, and of the blacklisted words in its translation."""
@@ -48,6 +66,15 @@ class UnitTerms:
             if forbidden := [word for word in self._blacklist if word.lower() in text]:
                 return hash_of("\n".join([own, *forbidden]))
         return own
+
+    def near(self, source: Found) -> str:
+        """A hash of its near matches. They are dear to find, and only the engine's units ask."""
+        if not self._has_near or source.is_value:
+            return ""
+        at, known = self._places[source.id], self._near.known
+        if (key := self._keys[at]) not in known:
+            known[key] = self._basis.near(source, self.neighbours(at))
+        return known[key]
 
     def neighbours(self, at: int) -> tuple[str, str]:
         """The sources before and after a unit, which only a memory reads."""
@@ -60,27 +87,36 @@ class UnitTerms:
         return before, after
 
     def save(self) -> None:
-        if self._unsaved:
-            with suppress(OSError):
-                self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
-                write_bytes(self._path, to_json(_Cached(self._basis.version, self._unsaved)))
+        for hashes in self._opened:
+            hashes.save(self._keys)
+
+    def _open(self, suffix: str, version: Callable[[], str]) -> _Hashes:
+        """Working out a version reads all of the glossary and the memory."""
+        if len(self._found) < CACHED_FROM_UNITS:
+            return _Hashes(None, "")
+        self._opened.append(_Hashes(user_cache() / "terms" / f"{self._name}{suffix}", version()))
+        return self._opened[-1]
+
+    @cached_property
+    def _near(self) -> _Hashes:
+        return self._open(".near.json", lambda: self._basis.near_version)
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {each.id: at for at, each in enumerate(self._found)}
 
     @cached_property
     def _by_id(self) -> dict[str, str]:
         if not self._is_needed:
             return {}
-        is_large = len(self._found) >= CACHED_FROM_UNITS
-        note = read_note(_Cached, self._path) if is_large else None
-        known = note.terms if note and note.version == self._basis.version else {}
-        keys, count = self._keys(), len(known)
+        keys, known = self._keys, self._open(".json", lambda: self._basis.terms_version).known
         for at, key in enumerate(keys):
             if key not in known:
                 known[key] = self._basis.terms(self._found[at], self.neighbours(at))
-        if is_large and len(known) > count:
-            self._unsaved = {key: known[key] for key in keys}
         pairs = zip(self._found, keys, strict=True)
         return {each.id: own for each, key in pairs if (own := known[key])}
 
+    @cached_property
     def _keys(self) -> list[str]:
         """For each unit, a hash of all that its entries and matches depend on."""
         sources = [each.whole for each in self._found]

@@ -19,7 +19,7 @@ from raytm.documents.updating.entries import content_hash, entries_of
 from raytm.documents.updating.judging import Judge
 from raytm.documents.updating.losses import lost_texts
 from raytm.documents.updating.plan import Plan
-from raytm.documents.updating.steps import FRESH
+from raytm.documents.updating.steps import FRESH, Step
 from raytm.engines.spec import UNKNOWN_LANGUAGE
 from raytm.languages.calendar import CALENDAR_LISTS
 from raytm.segments.results import Flag, Translation
@@ -117,17 +117,22 @@ class Update:
     def wanted(self) -> list[tuple[Unit, object]]:
         """The units to translate, each with what it shares with those of the same translation."""
         plan, wanted = self._plan, list[tuple[Unit, object]]()
-        due = {s.source.id for s in plan.steps if s.action in ("added", "changed") and s.source}
+        due = {s.source.id: s for s in plan.steps if s.action in ("added", "changed") and s.source}
         for at, source in enumerate(self.source.found):
             if source.id not in due or source.id in plan.answers:
                 continue
             if (unit := source.unit()).state != "locked":
                 matches = plan.terms.of(source) if self._basis.memory else ""
-                unit = replace(unit, neighbours=plan.terms.neighbours(at))
+                earlier = self._earlier(due[source.id]) or unit.earlier
+                unit = replace(unit, neighbours=plan.terms.neighbours(at), earlier=earlier)
                 # A match may be flagged for one context and not for another.
                 context = unit.context if matches or unit.context in CALENDAR_LISTS else ""
-                wanted.append((unit, (unit.source, matches, context)))
+                near = plan.terms.near(source)
+                wanted.append((unit, (unit.source, matches, context, near, earlier)))
         return wanted
+
+    def _earlier(self, step: Step) -> tuple[str, str] | None:
+        return step.earlier
 
     def preview(self) -> Outcome:
         outcome = self._outcome()
@@ -229,7 +234,7 @@ class Update:
             path = save_file(self.output, self._before)
             why = "it is replaced" if self._replaces else "its layout now follows the source's"
             yield f"{self.output}: {why}, and the file as people left it is saved as {path}"
-        if lost := lost_texts(self._plan, composed.document):
+        if lost := lost_texts(self._plan, composed):
             path = save_texts(self.output, lost)
             yield f"{self.output}: people's texts that left it are saved in {path}: {len(lost):,}"
 

@@ -120,7 +120,7 @@ function useCorrections({ space, pair, path, review, work, reload }) {
     try {
       const body = { unit: row.id, text: sent.text, status: sent.status, replaces: sent.seen };
       const { row: checked, correction } = await request("POST", `${path}/corrections`, body);
-      putRow(review, row, { ...checked, draft: row.draft ?? row.target });
+      putRow(review, row, { ...checked, near: row.near, draft: row.draft ?? row.target });
       space.journal.note(`correction ${correction.document} ${row.id}`, "api/memory", { pair: pair.id, correction });
       const newer = !isLatest() && work.entries.get(row.key);
       work.set(row.key, newer && { ...newer, seen: row.target });

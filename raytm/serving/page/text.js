@@ -41,7 +41,7 @@ function TextView({ space, pair, onTerm }) {
         ${value && linesOf(value.parts).map((line) => html`
           <div class="line" ...${pair.target}>${line.map((part) =>
             (part.key ? html`<${Marked} row=${part} side="target" onTerm=${onTerm} />` : part))}<br /></div>
-          ${line.filter((part) => part.flags || part.unapplied || part.memory).map((row) => html`<div class="notes">
+          ${line.filter((part) => part.flags || part.unapplied || part.memory || part.near).map((row) => html`<div class="notes">
             <${Flags} row=${row} review=${{ ...pair, titles: space.titles }} />
             <p class="actions">${row.terms?.filter(isMissed).map(([source, targets]) => html`
               <button onClick=${() => onTerm(source, targets)}>Change the term <bdi>${source}</bdi></button>`)}</p>

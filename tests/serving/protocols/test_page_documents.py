@@ -121,3 +121,23 @@ def test_a_typed_text_is_read_as_a_text_file_is(server):
 def test_a_file_of_another_kind_gets_advice(server, name, advice):
     answer = server.post("/api/documents?pair=en:fr", files={"file": (name, "x")})
     assert advice in answer.json()["message"]
+
+
+def test_a_correction_is_a_near_match_for_its_owner_alone(start, tmp_path):
+    (tmp_path / "keys").write_text("first\nsecond\n")
+    server = start(key_file=tmp_path / "keys")
+    server.params = {"key": "first"}
+    old, new, theirs = "A fever for 5 days.", "A fever for 7 days.", "De la fièvre durant 5 jours."
+    assert correct(server, server.document("a.txt", old), theirs).ok
+    line = server.line(new)
+    assert line["text"] == theirs.replace("5", "7") and "origin" not in line
+    assert line["matches"] == [{"source": old, "target": theirs, "score": 99, "use": "substituted"}]
+    assert correct(server, path := server.document("b.txt", new), "Sept jours de fièvre.").ok
+    assert server.get(path).json()["rows"][0]["near"] == [[99, "substituted", old, theirs]]
+    server.params = {"key": "second"}
+    assert "matches" not in server.line(new)
+    start.stop()
+
+    server = start(key_file=tmp_path / "keys", near=100)
+    server.params = {"key": "first"}
+    assert "matches" not in server.line("A fever for 9 days.")
