@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, get_args
 
-from raytm.documents.lookups import Lookup, look_up, near_matches
+from raytm.documents.lookups import Lookup, look_up
 from raytm.languages.language import Language
 from raytm.languages.words import WORD, is_word_character
 from raytm.memory.keys import line_key, text_key
@@ -14,6 +14,7 @@ from raytm.segments.message import Message
 from raytm.segments.segment import blanked
 from raytm.segments.units import Unit
 from raytm.translation.inputs import recalls_of
+from raytm.translation.near.precedents import near_matches
 from raytm.translation.recall import Recall
 
 Band = Literal["repetitions", "100", "95-99", "85-94", "75-84", "50-74", "new"]

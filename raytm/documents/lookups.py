@@ -1,14 +1,12 @@
 """What a memory has for each sentence of a source, found with no engine."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from raytm.checks.branches import paired_wordings
 from raytm.languages.language import Language
 from raytm.languages.sentences import find_sentences
 from raytm.memory.keys import line_key
-from raytm.memory.units import StoredUnit
-from raytm.segments.selections import may_select, read_selections
+from raytm.segments.selections import read_selections
 from raytm.translation.recall import Recall
 
 
@@ -29,14 +27,6 @@ def look_up(key: str, markup: str, recall: Recall) -> list[Lookup]:
         Lookup(each, is_whole or (each != key and is_stored(each, each)))
         for each in sentences_in(key, recall.languages[0])
     ]
-
-
-def near_matches(sentence: str, recall: Recall) -> Iterator[tuple[int, StoredUnit]]:
-    """Those that a translator could build on, with their scores, in the order that it tries."""
-    for memory in filter(None, (recall.earlier, recall.memory)):
-        for score, unit in memory.nearest(sentence, recall.occurrence, recall.languages):
-            if unit.locale_distance is not None and not may_select(unit.source):
-                yield score, unit
 
 
 def sentences_in(key: str, language: Language) -> list[str]:

@@ -1,11 +1,12 @@
 """A delivery's near matches, and the translations that were taken from them unedited."""
 
-from raytm.documents.lookups import look_up, near_matches, sentences_in
+from raytm.documents.lookups import look_up, sentences_in
 from raytm.languages.function_words import Role, roles_of
 from raytm.languages.language import Language
 from raytm.languages.words import WORD, caseless
 from raytm.memory.keys import line_key
 from raytm.segments.results import Flag, NearMatch
+from raytm.translation.near.precedents import near_matches
 from raytm.translation.recall import Recall
 
 
@@ -24,7 +25,7 @@ def check_matches(source: str, text: str, recall: Recall) -> tuple[list[NearMatc
         # The match may be the right one for another sentence of the same paragraph.
         if copied and meanings.isdisjoint(_meaning(each.source, ours) for each in copied):
             found, first = copied, copied[0]
-            message = f"is the memory's translation of another source, a {first.score}% match"
+            message = f"is the memory's translation of a source that is {first.score}% alike"
             flags.append(Flag("match", f"{message}: {first.source}"))
         matches += found[:1]
     return [*dict.fromkeys(matches)], [*dict.fromkeys(flags)]

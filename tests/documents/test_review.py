@@ -1,6 +1,7 @@
 """The review page, as a reviewer uses it in a browser."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from fastexcel import read_excel
@@ -150,12 +151,13 @@ def test_every_row_in_view_is_printed_in_its_order_without_the_controls(page, tm
 
 def test_a_near_match_shows_its_score_and_the_words_that_differ(page, barriers, tmp_path):
     memory = [
-        ("Open the left valve first.", "&lt;img src=x&gt;"),
+        ("Open the left valve first.", "Ouvrez."),
         ("Wait for 5 days.", "Attendez 5 jours."),
     ]
-    sources = ["Hello.", "Stop now. Close the left valve first.", "Wait for 7 days."]
-    targets = ["Salut.", "Arrêtez. Fermez d’abord la vanne gauche.", "Attendez 7 jours."]
+    sources = ["Hello.", "Stop now. Close the <b>left</b> valve first.", "Wait for 7 days."]
+    targets = ["Salut.", "Arrêtez. Fermez d’abord la vanne <b>gauche</b>.", "Attendez 7 jours."]
     checked = raytm.check(sources, targets, "en", "fr", memory=Memory(memory))
+    checked[1].matches[0] = replace(checked[1].matches[0], target=HOSTILE)
     units = {f"u{each.line}": (each.source, each) for each in checked}
     write_review(path := tmp_path / "a.html", {"a": units}, "en", "fr")
     page.goto(path.as_uri())
@@ -165,7 +167,7 @@ def test_a_near_match_shows_its_score_and_the_words_that_differ(page, barriers, 
     expect(page.locator(".near b")).to_have_text(["99% match", "80% match"])
     expect(page.locator(".near del")).to_have_text(["5", "Open"])
     expect(page.locator(".near ins")).to_have_text(["7", "Close"])
-    expect(page.locator(".near p").last).to_have_text("<img src=x>")
+    expect(page.locator(".near p").last).to_have_text(HOSTILE)
     assert barriers(page) == []
     with page.expect_download() as saving:
         page.get_by_text("Export the rows in view").click()

@@ -39,7 +39,8 @@ function differences(oldText, newText) {
 
 // A match is for one sentence of the row's source, or for all of it, and has no inline codes.
 function changesFrom(matchSource, row) {
-  const plain = row.source.replace(new RegExp(TAG, "g"), (tag) => row.codes?.[tag] ?? (/^<[bh]r/.test(tag) ? " " : ""));
+  const plain = row.source.replace(/<\/?[a-z][^<>]*>|\{x\d+\}/gi, (tag) =>
+    (matchSource.includes(tag) ? tag : row.codes?.[tag] ?? (/^<[bh]r/.test(tag) ? " " : "")));
   const compared = [...new Set([plain, ...piecesOf(plain, "sentence")])].map((each) => differences(matchSource, each));
   return compared.reduce((best, each) => (each.likeness > best.likeness ? each : best)).stretches;
 }

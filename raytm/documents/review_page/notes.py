@@ -41,7 +41,7 @@ _QUOTING = [
         r"(?:has a stray|has the forbidden target|.* a letter of|.* the forbidden) (?P<target>.+)",
         r".*lost a negation: (?P<source_list>.+)",
         r".*added a negation: (?P<target_list>.+)",
-        r".*, a \d+% match: (?P<source>.+)",
+        r".* is \d+% alike: (?P<source>.+)",
         r"repeats (?P<target>.+), \d+ times",
         r"(?:stops before|.* the same source as|the memory's translation).*?: (?P<target>.+)",
         r"(?P<target>.+) may not be (?:the sense|in the form) that (?P<source>.+) \w+ here",

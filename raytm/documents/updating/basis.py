@@ -13,7 +13,7 @@ from raytm.checks.codes import with_fault
 from raytm.core.digests import Digests
 from raytm.core.stages import fingerprint_of
 from raytm.documents.job import Found
-from raytm.documents.lookups import look_up, near_matches
+from raytm.documents.lookups import look_up
 from raytm.documents.pairing import with_target
 from raytm.documents.record import hash_of
 from raytm.documents.reviewing.corrections import Corrections
@@ -27,6 +27,7 @@ from raytm.memory.memory import Memory
 from raytm.memory.units import Occurrence
 from raytm.model.cache import user_cache
 from raytm.segments.results import Translation
+from raytm.translation.near.precedents import near_matches
 from raytm.translation.recall import Recall
 
 _EDGE = re.compile(r"<r\d+/>")
