@@ -61,6 +61,17 @@ def read_items(
     return indices(cluster, len(items)).map_batches(read_each, **ARROW_TASKS)
 
 
+def work_on_items(
+    cluster: Cluster, items: Sequence[Item], work: Callable[[Item], pyarrow.Table]
+) -> "Dataset":
+    """`read_items` for work that writes its own files, and gives only a row that names them."""
+    dataset = read_items(cluster, items, work)
+    # Ray Data would run one task alone for the seconds until it is granted its share of the cores.
+    # An autoscaler needs that budget, or it would start a node for every task that waits.
+    dataset.context.op_resource_reservation_enabled = cluster.resources().autoscales
+    return dataset
+
+
 def map_groups(
     dataset: "Dataset", key: str, partitions: int, work: Callable[[pyarrow.Table], pyarrow.Table]
 ) -> "Dataset":

@@ -11,7 +11,7 @@ import pyarrow
 from pydantic_core import to_jsonable_python
 
 from raytm.cluster.cluster import Cluster
-from raytm.cluster.datasets import collect, read_items
+from raytm.cluster.datasets import collect, work_on_items
 from raytm.core.errors import Damaged
 from raytm.core.records import read_record
 from raytm.core.stages import Stage
@@ -60,7 +60,7 @@ def run_tasks(cluster: Cluster, title: str, tasks: Sequence[Task]) -> list[Any]:
     """Run the tasks that have no whole receipt, and return every task's receipt in order."""
     receipts = read_receipts(task.receipt for task in tasks)
     if pending := [task for task in tasks if task.receipt not in receipts]:
-        collect(title, lambda: read_items(cluster, pending, run_task), len(pending))
+        collect(title, lambda: work_on_items(cluster, pending, run_task), len(pending))
         with ThreadPoolExecutor(32) as pool:
             paths = [task.receipt for task in pending]
             receipts.update(zip(paths, pool.map(partial(read_record, object), paths), strict=True))

@@ -9,7 +9,7 @@ import polars as pl
 import pyarrow
 
 from raytm.cluster.cluster import RETRIES, Cluster
-from raytm.cluster.datasets import WorkerLost, collect, indices, read_items
+from raytm.cluster.datasets import WorkerLost, collect, indices, work_on_items
 from raytm.cluster.tasks import read_receipts, write_receipt
 from raytm.core.errors import Damaged
 from raytm.core.stages import Stage
@@ -118,7 +118,7 @@ def _on_tasks(
         return _run_shard(read, steps, shard)
 
     run.__name__ = "_".join(step.name for step in steps)
-    return read_items(cluster, shards, run)
+    return work_on_items(cluster, shards, run)
 
 
 class ShardActor:

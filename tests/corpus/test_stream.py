@@ -21,7 +21,7 @@ def test_many_shards_give_the_rows_of_one(cluster, write_recipe, tmp_path, monke
         {"name": "main-2", "path": "again.tsv", "select": {"other": 30, "per_term": 2}},
         {"name": "mono", "target": "mono.fr", "engine": {"command": ["rev"], "batch_lines": 8}},
     ]
-    recipe = write_recipe(tmp_path, pairs=700, corpora=corpora)
+    recipe = write_recipe(tmp_path, pairs=700, corpora=corpora, filters=False)
     lines = (tmp_path / "corpus.tsv").read_text(encoding="utf-8").splitlines(keepends=True)
     (tmp_path / "corpus.tsv").write_text("".join(lines[:500] + lines[:7]), encoding="utf-8")
     # Its first two shards hold nothing but duplicates.
