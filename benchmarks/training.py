@@ -247,7 +247,8 @@ def main() -> None:
     medline = {"name": "medline", "path": data / "medical/medline-train.en-fr.tsv.gz"}
     if {"epoch", "rate", "ray", "workers"} & set(given.only):
         corpus = medline | {"select": {"other": given.pairs or "all"}}
-        prepare(work, corpora=[corpus], glossary=[data / name for name in GLOSSARIES])
+        preparing = prepare if {"epoch", "rate"} & set(given.only) else prepare_ours
+        preparing(work, corpora=[corpus], glossary=[data / name for name in GLOSSARIES])
     if "epoch" in given.only:
         seconds = take_turns(
             given.rounds,

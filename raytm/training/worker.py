@@ -35,9 +35,12 @@ class _RayReporter(Reporter):
             self._messages.put(message)
 
     def after_step(self, history: History, progress: float) -> None:
-        if history.finished or time.monotonic() >= self._next_update:
-            self._next_update = time.monotonic() + _SECONDS_BETWEEN_UPDATES
+        if history.finished:
             self._messages.put(history.status(progress))
+        elif time.monotonic() >= self._next_update:
+            self._next_update = time.monotonic() + _SECONDS_BETWEEN_UPDATES
+            # `put` would hold up the next step until the queue's process has answered.
+            self._messages.actor.put.remote(history.status(progress))  # type: ignore[attr-defined]
 
     def after_checkpoint(self, history: History, folder: Path | None) -> None:
         checkpoint = None

@@ -33,7 +33,9 @@ def test_the_score_is_the_share_of_words_that_need_no_edit(text, other, score):
     assert similarity(text, other) == similarity(other, text) == score
 
 
-@pytest.mark.parametrize("words", [[f"w{n} " for n in range(40)], [*"打开关闭新旧的文件夹表格图形"]])
+@pytest.mark.parametrize(
+    "words", [[f"w{n} " for n in range(40)], [*"打开关闭新旧的文件夹表格图形"]]
+)
 def test_the_index_finds_what_a_full_scan_does(words):
     chance = random.Random(1)
     texts = ["".join(chance.choices(words, k=chance.randint(0, 6))) for _ in range(1100)]

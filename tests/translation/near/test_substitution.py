@@ -21,7 +21,9 @@ class Refusing(Engine):
 def translate(target, old, translation, new):
     memory = Memory([(old, translation)])
     glossary = TERMS.get(target, {})
-    return Translator(Refusing(), glossary, source="en", target=target, memory=memory).translate(new)
+    return Translator(Refusing(), glossary, source="en", target=target, memory=memory).translate(
+        new
+    )
 
 
 @pytest.mark.parametrize(
