@@ -19,6 +19,7 @@ _END = regex.compile(
 _BREAK = regex.compile(rf"\t|\n\s*| (?=[{BULLETS}] )")
 _LETTERED_ITEM = regex.compile(r"\s++\(?(?:[a-h]|[ivx]{1,4})\)\s")
 _FIRST_LETTER = regex.compile(r"""\s++["'‘“„«(\[¿¡]{0,3}\s?(\S)""")
+_UNSPACED_START = regex.compile(r"""(?<=\p{Ll}{3}[.!?]["”])\p{Lu}\p{Ll}""")
 # sentencex never cuts inside quotes or brackets, and takes an apostrophe for a quote.
 _QUOTES_AS_SPACES = str.maketrans(dict.fromkeys("\"'`‘’“”„«»‹›()[]「」『』（）《》", " "))
 
@@ -67,6 +68,9 @@ def split_sentences(text: str, language: Language) -> list[tuple[int, int]]:
 
 
 def _ends_sentence(end: regex.Match[str], sentence_start: int, proposed: bool) -> bool:
+    # The quote must close a quotation, which it does not in public."Users".
+    if _UNSPACED_START.match(end.string, end.end()):
+        return end.string.count('"', 0, end.end()) % 2 == 0
     following = _FIRST_LETTER.match(end.string, end.end())
     if not following or following[1] in ".,;:!?…":
         return False

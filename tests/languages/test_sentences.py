@@ -16,6 +16,7 @@ from raytm.languages.sentences import split_sentences
         ("en", "1. Take vitamin D. |Keep at 4 °C. |Treat E. coli in the U.S. Army."),
         ("en", "Select the slide(s). |Click OK. |Give approx. 5 mmol/l. |Set com.sun.Date."),
         ("en", "She said: \"It's late. |We're done.\" |Mr. Li left."),
+        ("en", 'It was "ineffective."|Others said “it works.”|Drop public."Users" now.'),
         ("de", "Am 3. Mai kam z. B. Prof. Weber. |Er ging."),
         ("fr", "« Ça va ? » |M. Roy prend 5 g. |Oui !"),
         ("es", "Llame al Dr. Ruiz. |¿Tiene fiebre?"),
