@@ -64,14 +64,14 @@ def _translate(
     opened, mends = open_drafts(asker, sentences, mode), []
     if any(each.match for each in sentences):
         # This imports NumPy, which plain text can start without.
-        from raytm.translation.near.reuse import keep_wording, reuse_matches
+        from raytm.translation.near.reuse import finish_mends, reuse_matches
 
         mends = reuse_matches(asker, untranslated(asker, opened, mode), mode)
     translate_first(asker, untranslated(asker, opened, mode), mode)
     drafts = {at: draft for at, draft in enumerate(opened) if not is_cut_again(at, draft)}
     repair(asker, [*drafts.values()], mode)
     if mends:
-        keep_wording(asker, mends)
+        finish_mends(asker, mends)
     # A constrained search may be the first translation, and a repair may leave words out too.
     drafts = {at: draft for at, draft in drafts.items() if not is_cut_again(at, draft)}
     weigh(engine, [*drafts.values()], mode, languages)

@@ -57,6 +57,14 @@ class Change:
     def added(self) -> list[int]:
         return self._meaningful("new")
 
+    def unanswered(self, text: str) -> str:
+        """The words that the source lost with nothing in their place, if the text has lost none."""
+        if Counter(keys_of(tokens_of(self.match.target))) - Counter(keys_of(tokens_of(text))):
+            return ""
+        cuts = (edit.old for edit in self.edits if set(self.added).isdisjoint(edit.new))
+        spans = (self.old.spans[at] for cut in cuts for at in cut if at in self.gone)
+        return " ".join(self.old.text[start:end] for start, end in spans)
+
     def survivors(self, text: str) -> Iterator[str]:
         """The names, numbers and terms that only the old source has, and the text still does."""
         old, new, written = (

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from raytm.engines.engine import Candidate
+from raytm.segments.results import Flag
 from raytm.translation.asking import Asker
 from raytm.translation.capitals import in_ordinary_case
 from raytm.translation.drafts import Attempt, Draft
@@ -14,6 +15,8 @@ from raytm.translation.near.substitution import substituted, with_last_mark
 
 _SPOILT = "negation", "omission", "addition", "repetition"
 """The warnings for which a mended match is given up, beside the faults."""
+_LONGEST = 1000
+"""The most characters of a stored translation that a model is asked to score."""
 
 
 def reuse_matches(asker: Asker, drafts: Sequence[Draft], mode: Mode) -> list[Mend]:
@@ -31,7 +34,8 @@ def reuse_matches(asker: Asker, drafts: Sequence[Draft], mode: Mode) -> list[Men
                 draft.first = draft.best = attempt
                 draft.match_use = "substituted"
                 continue
-        left.append((draft, change))
+        if len(change.match.target) <= _LONGEST and asker.engine.fits(change.match.source):
+            left.append((draft, change))
     if not (abilities.scoring and abilities.continuing):
         return []
     mends = weigh_matches(asker, left)
@@ -43,8 +47,8 @@ def reuse_matches(asker: Asker, drafts: Sequence[Draft], mode: Mode) -> list[Men
     return mends
 
 
-def keep_wording(asker: Asker, mends: Sequence[Mend]) -> None:
-    """Where the model has since written a sentence anew, bring the person's words back."""
+def finish_mends(asker: Asker, mends: Sequence[Mend]) -> None:
+    """Bring the person's words back where the model wrote a sentence anew, and note any doubt."""
     anew = [
         (replace(mend, kept=0), best)
         for mend in mends
@@ -55,6 +59,13 @@ def keep_wording(asker: Asker, mends: Sequence[Mend]) -> None:
     for (mend, best), new in zip(anew, merged, strict=True):
         if new and new is not best and _is_sound(new, mend.change) and new.rank <= best.rank:
             mend.draft.best, mend.draft.match_use = new, "mended"
+        elif new is not best:
+            mend.draft.match_use = "unused"
+    for draft, change in ((each.draft, each.change) for each in mends):
+        best = draft.best if draft.match_use == "mended" else None
+        if best and (words := change.unanswered(best.segment.text)):
+            doubt = Flag("match", f"may still translate what only its near match has: {words}")
+            draft.best = replace(best, notes=(*best.notes, doubt))
 
 
 def _change_of(draft: Draft, asker: Asker) -> Change | None:

@@ -85,3 +85,17 @@ def test_a_correction_shows_in_its_neighbours_translation(remembering, target):
     better = {"fr": ("flacon", "pot"), "de": ("Fläschchen", "Glas")}[target]
     units = (OLD, TARGETS[target]), (OLD, TARGETS[target].replace(*better))
     assert better[1] in remembering(*units).translate(OLD.replace("Anna", "Peter")).text
+
+
+def test_a_word_that_left_no_trace_in_the_match_gets_a_warning(remembering, target):
+    translation = {"fr": "Fermez la porte.", "de": "Schließen Sie die Tür."}[target]
+    result = remembering(("Close the door quietly.", translation)).translate("Close the door.")
+    assert result.text == translation
+    assert [(flag.kind, flag.message.split()[-1]) for flag in result.flags] == [
+        ("match", "quietly")
+    ]
+
+
+def test_a_stored_translation_of_any_length_does_no_harm(remembering):
+    result = remembering(("Close the red door.", "la " * 3000)).translate("Close the blue door.")
+    assert (len(result.text) < 50, result.matches[0].use) == (True, "unused")
