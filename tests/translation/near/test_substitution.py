@@ -29,7 +29,7 @@ def translate(target, old, translation, new):
 @pytest.mark.parametrize(
     "case",
     [
-        "fr | Take 5 mg daily. | Prenez 5 mg par jour. | Take 50 mg daily. | Prenez 50 mg par jour.",
+        "fr | Take 5 mg now. | Prenez 5 mg. | Take 50 mg now. | Prenez 50 mg.",
         "fr | Take 2.5 mg. | Prenez 2,5 mg. | Take 7.25 mg. | Prenez 7,25 mg.",
         "de | Use version 1.2. | Version 1.2 nutzen. | Use version 1.3. | Version 1.3 nutzen.",
         "fr | From 3 to 8 days | De 3 à 8 jours | From 8 to 3 days | De 8 à 3 jours",
