@@ -12,7 +12,7 @@ from raytm.core.errors import InputError
 from raytm.core.storage import is_remote
 from raytm.documents.document import Document, read_content
 from raytm.documents.formats import format_of
-from raytm.documents.job import Found, PluralForm
+from raytm.documents.found import Found, PluralForm
 from raytm.documents.lineage import Trace, Unaligned, trace
 from raytm.documents.pairing import with_target
 from raytm.documents.parallel import BILINGUAL_FORMATS

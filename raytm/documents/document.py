@@ -10,7 +10,8 @@ from pkgutil import resolve_name
 from raytm.core.errors import InputError
 from raytm.documents.editing import Editor
 from raytm.documents.formats import FORMATS, Format, format_of
-from raytm.documents.job import Found, Job
+from raytm.documents.found import Found
+from raytm.documents.job import Job
 from raytm.documents.record import hash_of
 from raytm.engines.spec import UNKNOWN_LANGUAGE
 from raytm.formats.compression import open_bytes

@@ -9,7 +9,7 @@ from math import log
 from typing import NamedTuple
 
 from raytm.documents.alignment import Link, cheapest, equal_items, stretches
-from raytm.documents.job import Found
+from raytm.documents.found import Found
 from raytm.documents.pairing import SURE, align_translation, list_of
 from raytm.documents.record import END, Entry, key_of
 

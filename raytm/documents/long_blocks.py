@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Unpack
 
-from raytm.documents.job import Details, Found, Job, words_hash
+from raytm.documents.found import Details, Found, words_hash
+from raytm.documents.job import Job
 from raytm.documents.pieces import Piece, pieces_of, segment_of
 from raytm.languages.language import Language
 from raytm.languages.sentences import find_sentences

@@ -6,41 +6,19 @@ Every engine can carry these tags, and segments that differ only in their codes 
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import count
+from dataclasses import replace
 
 from raytm.documents.pieces import Piece, pieces_of, segment_of
-from raytm.formats.inline import LINE_BREAK, TAG
+from raytm.documents.slots import Slot, slots_of, text_slot
+from raytm.formats.inline import TAG
 from raytm.languages.plurals import Numbers
 from raytm.segments.markup import read_markup
 from raytm.segments.message import Message
 from raytm.segments.results import Flag, Move, Translation
-from raytm.segments.segment import Code, CodeKind, Segment
+from raytm.segments.segment import Code, Segment
 from raytm.segments.selections import may_select
 
-# What touches a placeholder in a formula, as H and O do in H₂O.
-_BEFORE = re.compile(r"(?<![^\W_])(?:[A-Za-zµ]{1,3}|\d{1,9})\Z")
-_AFTER = re.compile(r"[A-Z\d]{0,6}(?![^\W_])|")
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-
-
-@dataclass
-class _Slot:
-    """Text, or the pieces that one tag stands for."""
-
-    kind: CodeKind | None
-    pieces: list[Piece]
-    pair: int | None = None
-    tag: str = ""
-
-    @property
-    def text(self) -> str:
-        return "".join(piece.text for piece in self.pieces)
-
-    @property
-    def is_word(self) -> bool:
-        return self.kind == "named" or (self.kind is None and bool(self.text.strip()))
 
 
 class NeutralSegment:
@@ -50,9 +28,7 @@ class NeutralSegment:
         self, segment: Segment, message: bool, numbers: Numbers = (), printf: bool | None = None
     ) -> None:
         self._segment = segment
-        slots = _with_formulas(_with_empty_pairs_fused(_slots(segment)))
-        self._before, self._slots, self._after = _trim(slots)
-        _name_slots(self._slots, segment.text)
+        self._before, self._slots, self._after = slots_of(segment)
         self._line = "".join(slot.tag or slot.text for slot in self._slots)
         # A program's message may colour a terminal, and its file can escape any character.
         self._controls = self._line if message else ""
@@ -101,7 +77,7 @@ class NeutralSegment:
         if lost and not is_flagged:
             flags.append(Flag("placeholder", "has codes that could not be placed, at its end"))
         for slot in lost:
-            slots += [_text(" "), slot] if slot.is_word else [slot]
+            slots += [text_slot(" "), slot] if slot.is_word else [slot]
         shown = "".join(slot.text for slot in slots)
         pieces = (p for slot in (*self._before, *slots, *self._after) for p in slot.pieces)
         translation = translation.moved(
@@ -110,7 +86,7 @@ class NeutralSegment:
         tagged = self._tagged(slots)
         return segment_of(pieces), replace(translation, text=shown, flags=flags, tagged=tagged)
 
-    def _tagged(self, translated: list[_Slot]) -> tuple[Segment, Segment] | None:
+    def _tagged(self, translated: list[Slot]) -> tuple[Segment, Segment] | None:
         if not any(slot.tag for slot in self._slots):
             return None
         source, target = (
@@ -119,9 +95,9 @@ class NeutralSegment:
         )
         return source, target
 
-    def _read(self, line: str) -> tuple[list[_Slot], list[_Slot]]:
+    def _read(self, line: str) -> tuple[list[Slot], list[Slot]]:
         """The slots of a translated line, well nested, and those that it has no place for."""
-        waiting = defaultdict[str, deque[_Slot]](deque)
+        waiting = defaultdict[str, deque[Slot]](deque)
         for slot in self._slots:
             if slot.tag:
                 waiting[slot.tag].append(slot)
@@ -133,7 +109,7 @@ class NeutralSegment:
         slots, stack, nested = [], list[int](), set[int]()
         for part in TAG.split(line):
             if part not in waiting:
-                slots.append(_text(part))
+                slots.append(text_slot(part))
             elif waiting[part]:
                 slots.append(slot := waiting[part].popleft())
                 if slot.pair is not None and slot.kind == "open":
@@ -156,7 +132,7 @@ class NeutralSegment:
                 lost += f" {code.original}" if theirs[text] < 0 else ""
         return lost
 
-    def _in_shown(self, line: str, kept: list[_Slot]) -> Move:
+    def _in_shown(self, line: str, kept: list[Slot]) -> Move:
         """From offsets into a translated line to those into the text of the slots that it kept."""
         tags, waiting, parts = {slot.tag for slot in self._slots if slot.tag}, deque(kept), []
         for part in TAG.split(line):
@@ -165,7 +141,7 @@ class NeutralSegment:
         return _mapping(parts)
 
 
-def _shown(slots: list[_Slot]) -> Move:
+def _shown(slots: list[Slot]) -> Move:
     return _mapping([(slot.tag or slot.text, slot.text) for slot in slots])
 
 
@@ -182,105 +158,6 @@ def _mapping(parts: list[tuple[str, str]]) -> Move:
     return lambda start, end: (moved(start), moved(end))
 
 
-def _text(text: str) -> _Slot:
-    return _Slot(None, [Piece(text)])
-
-
-def _slots(segment: Segment) -> Iterator[_Slot]:
-    """A line break in the text gets a slot too, since a command's line cannot hold one."""
-    for piece in pieces_of(segment):
-        if piece.code:
-            yield _Slot(piece.code.kind, [piece], piece.code.pair)
-            continue
-        parts = [piece.text] if may_select(piece.text) else LINE_BREAK.split(piece.text)
-        for at, part in enumerate(parts):
-            if at % 2:
-                yield _Slot("boundary" if part.count("\n") > 1 else "point", [Piece(part)])
-            elif part:
-                yield _text(part)
-
-
-def _with_empty_pairs_fused(given: Iterable[_Slot]) -> list[_Slot]:
-    """A pair with no text, such as a link round an image, moves as one code."""
-    slots, openings = list[_Slot](), dict[int | None, int]()
-    for slot in given:
-        slots.append(slot)
-        if slot.kind == "open":
-            openings[slot.pair] = len(slots) - 1
-        elif slot.kind == "close" and slot.pair is not None:
-            held = slots[openings[slot.pair] :]
-            if not any(each.is_word and not each.kind for each in held):
-                kinds = {each.kind for each in held}
-                kind: CodeKind = "named" if "named" in kinds else "point"
-                pieces = [piece for each in held for piece in each.pieces]
-                slots[-len(held) :] = [_Slot("boundary" if "boundary" in kinds else kind, pieces)]
-    return slots
-
-
-def _with_formulas(slots: list[_Slot]) -> list[_Slot]:
-    """A placeholder takes in the symbols that touch it, or a model would part them."""
-    fused = list[_Slot]()
-    for slot in slots:
-        last = fused[-1] if fused else _text("")
-        if slot.kind == "named" and not last.kind and (found := _BEFORE.search(last.text)):
-            slot.pieces.insert(0, Piece(found[0]))
-            last.pieces = [Piece(last.text[: found.start()])]
-        elif not slot.kind and last.kind == "named" and (found := _AFTER.match(slot.text)):
-            last.pieces.append(Piece(found[0]))
-            slot.pieces = [Piece(slot.text[found.end() :])]
-        if fused and not last.kind and not last.text:
-            fused.pop()
-        if fused and slot.kind == fused[-1].kind == "named":
-            fused[-1].pieces += slot.pieces
-        elif slot.kind or slot.text:
-            fused.append(slot)
-    return fused
-
-
-def _trim(slots: list[_Slot]) -> tuple[list[_Slot], list[_Slot], list[_Slot]]:
-    """What stands before the words, the words with their codes, and what stands after them."""
-    before, rest, after = list[_Slot](), deque(slots), deque[_Slot]()
-    while rest:
-        if not rest[0].is_word and rest[0].pair is None:
-            before.append(rest.popleft())
-        elif not rest[-1].is_word and rest[-1].pair is None:
-            after.appendleft(rest.pop())
-        elif rest[0].pair is not None and rest[0].pair == rest[-1].pair:
-            before.append(rest.popleft())
-            after.appendleft(rest.pop())
-        else:
-            break
-    if rest and not rest[0].kind:
-        text = rest[0].text
-        before.append(_text(text.removesuffix(text.lstrip())))
-        rest[0] = _text(text.lstrip())
-    if rest and not rest[-1].kind:
-        text = rest[-1].text
-        after.appendleft(_text(text.removeprefix(text.rstrip())))
-        rest[-1] = _text(text.rstrip())
-    return before, list(rest), list(after)
-
-
-def _name_slots(slots: list[_Slot], text: str) -> None:
-    # The text may spell such a tag itself, so ours get numbers that it does not use.
-    taken = {re.sub(r"\D", "", tag) for tag in TAG.findall(text)}
-    numbers = (number for number in map(str, count(1)) if number not in taken)
-    pairs = defaultdict[int | None, str](lambda: next(numbers))
-    for slot in slots:
-        if slot.pair is not None:
-            slot.tag = f"<{'/' * (slot.kind == 'close')}g{pairs[slot.pair]}>"
-        elif slot.kind in ("open", "close"):
-            # Edges share one tag, and so come back in their order.
-            slot.kind, slot.tag = "point", f"<r{pairs[None]}/>"
-        elif slot.kind == "named":
-            slot.tag = f"{{x{next(numbers)}}}"
-        elif slot.kind == "boundary":
-            slot.tag = f'<hr id="{next(numbers)}"/>'
-        elif slot.kind:
-            number = next(numbers)
-            slot.tag = f'<br id="{number}"/>' if "\n" in slot.text else f"<x{number}/>"
-
-
 def _has_words(segment: Segment) -> bool:
     return any(
         code.branches if code else any(map(str.isalpha, text)) for text, code in pieces_of(segment)
@@ -294,7 +171,7 @@ def _as_prose(piece: Piece) -> Piece:
     return Piece(code.original) if code and (code.branches or not code.is_placeholder) else piece
 
 
-def _with_placeholders(slots: list[_Slot]) -> Segment:
+def _with_placeholders(slots: list[Slot]) -> Segment:
     """The slots as a segment. Of the markup that a line may have, text has only placeholders."""
     pieces, pairs = list[Piece](), dict[int, int]()
     for slot in slots:

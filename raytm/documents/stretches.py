@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
-from raytm.documents.job import Details, Job
+from raytm.documents.found import Details
+from raytm.documents.job import Job
 from raytm.documents.long_blocks import translate_block
 from raytm.documents.pieces import LINK, SegmentBuilder, is_script, pieces_of
 from raytm.segments.results import Flag

@@ -5,7 +5,8 @@ import textwrap
 from collections.abc import Iterator
 
 from raytm.documents.editing import Editor
-from raytm.documents.job import Details, Job
+from raytm.documents.found import Details
+from raytm.documents.job import Job
 from raytm.documents.line_ends import is_unfinished, starts_sentence
 from raytm.documents.long_blocks import translate_block
 from raytm.languages.language import Language

@@ -15,7 +15,7 @@ from pydantic import TypeAdapter
 from raytm.checks.checker import Checker
 from raytm.core.storage import write_bytes
 from raytm.documents.document import Document
-from raytm.documents.job import Found
+from raytm.documents.found import Found
 from raytm.documents.review_page.rows import review_of, row_of
 from raytm.formats.inline import TAG
 from raytm.segments.message import Message

@@ -16,7 +16,8 @@ from raytm.documents.catalogues.nodes import Catalogue, Locale, Node
 from raytm.documents.catalogues.plurals import Edit, form_edits, message_of, plurals_in
 from raytm.documents.catalogues.syntaxes import DATA, Syntax
 from raytm.documents.editing import Editor
-from raytm.documents.job import Details, Found, Job, PluralForm, is_language
+from raytm.documents.found import Details, Found, PluralForm
+from raytm.documents.job import Job, is_language
 from raytm.documents.members import Member
 from raytm.engines.spec import UNKNOWN_LANGUAGE
 from raytm.formats.limits import limit_in

@@ -6,7 +6,8 @@ from typing import Unpack
 from raytm.checks.codes import QUOTED_TAG, with_fault
 from raytm.documents.catalogues.data import is_date_pattern
 from raytm.documents.catalogues.syntaxes import DATA, Syntax
-from raytm.documents.job import Details, Job, Translated
+from raytm.documents.found import Details
+from raytm.documents.job import Job, Translated
 from raytm.segments.results import Flag
 from raytm.segments.segment import Segment
 from raytm.segments.units import Unit

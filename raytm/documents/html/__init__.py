@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from raytm.documents.editing import Editor
+from raytm.documents.found import Details
 from raytm.documents.html.attributes import (
     add_text,
     in_target_language,
@@ -15,7 +16,7 @@ from raytm.documents.html.attributes import (
 )
 from raytm.documents.html.kept import mark_kept
 from raytm.documents.html.tokens import Token, tokenise
-from raytm.documents.job import Details, Job
+from raytm.documents.job import Job
 from raytm.documents.long_blocks import translate_block
 from raytm.documents.pieces import SPACES, SegmentBuilder, is_script, write
 from raytm.segments.segment import Segment, Span

@@ -4,9 +4,10 @@ import html
 import re
 
 from raytm.documents.editing import Editor
+from raytm.documents.found import Details
 from raytm.documents.html.kept import language_of, mark_kept
 from raytm.documents.html.tokens import Token, tokenise
-from raytm.documents.job import Details, Job
+from raytm.documents.job import Job
 from raytm.documents.pieces import SPACES, WHITE_SPACE, SegmentBuilder, write
 from raytm.documents.scripts import script_of
 from raytm.documents.tags import escape_attribute, with_quoted

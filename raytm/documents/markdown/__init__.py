@@ -7,8 +7,9 @@ from itertools import accumulate, pairwise
 from markdown_it.token import Token
 
 from raytm.documents.editing import Editor
+from raytm.documents.found import Details
 from raytm.documents.html import translate_html
-from raytm.documents.job import Details, Job
+from raytm.documents.job import Job
 from raytm.documents.long_blocks import translate_block
 from raytm.documents.markdown.anchors import Anchors
 from raytm.documents.markdown.front_matter import FRONT_MATTER, in_target_language, translate_fields

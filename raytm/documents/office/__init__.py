@@ -6,7 +6,8 @@ from zipfile import ZipFile
 
 from raytm.core.errors import InputError
 from raytm.documents.archives import translate_archive
-from raytm.documents.job import Details, Job
+from raytm.documents.found import Details
+from raytm.documents.job import Job
 from raytm.documents.office.language import in_target_language
 from raytm.documents.office.places import Places
 from raytm.documents.office.runs import styles_of, translate_paragraph

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from raytm.documents.job import Details
+from raytm.documents.found import Details
 from raytm.documents.xml import XmlEditor
 from raytm.formats.elements import Element, name_of
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from raytm.documents.job import Details, Job
+from raytm.documents.found import Details
+from raytm.documents.job import Job
 from raytm.documents.stretches import Mark, Paragraph, Stretch
 from raytm.documents.xml import XmlEditor, escape_text
 from raytm.formats.elements import Element, name_of

@@ -11,7 +11,8 @@ from zipfile import BadZipFile, ZipFile
 from lxml import etree
 
 from raytm.documents.archives import translate_archive
-from raytm.documents.job import Details, Job
+from raytm.documents.found import Details
+from raytm.documents.job import Job
 from raytm.documents.opendocument.paragraphs import translate_paragraph
 from raytm.documents.opendocument.sheets import cells_of, kept_texts, text_of
 from raytm.documents.opendocument.styles import Styles, attribute, in_target_language

@@ -2,7 +2,8 @@
 
 import re
 
-from raytm.documents.job import Details, Job
+from raytm.documents.found import Details
+from raytm.documents.job import Job
 from raytm.documents.opendocument.styles import Styles, attribute
 from raytm.documents.pieces import WHITE_SPACE
 from raytm.documents.stretches import Mark, Paragraph, Stretch

@@ -12,7 +12,7 @@ from raytm.checks.checker import Checker
 from raytm.checks.codes import with_fault
 from raytm.core.digests import Digests
 from raytm.core.stages import fingerprint_of
-from raytm.documents.job import Found
+from raytm.documents.found import Found
 from raytm.documents.lookups import look_up
 from raytm.documents.pairing import with_target
 from raytm.documents.record import hash_of

@@ -6,7 +6,8 @@ from pkgutil import resolve_name
 
 from raytm.documents.document import Document
 from raytm.documents.editing import Editor
-from raytm.documents.job import Found, Job, words_hash
+from raytm.documents.found import Found, words_hash
+from raytm.documents.job import Job
 from raytm.documents.lineage import Mark, follow, mark_of, sketch_of, structure_of
 from raytm.documents.members import Outline, merge_members, with_namespaces
 from raytm.documents.pairing import with_target

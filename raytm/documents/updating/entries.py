@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import xxhash
 
-from raytm.documents.job import Found
+from raytm.documents.found import Found
 from raytm.documents.lineage import sketch_of, structure_of
 from raytm.documents.record import END, ENGINE, MEMORY, NOBODY, PERSON, Entry, as_field, key_of
 from raytm.documents.updating.composing import Composed

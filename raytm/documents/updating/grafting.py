@@ -12,7 +12,7 @@ from zipfile import ZipFile
 
 from raytm.documents.archives import repack
 from raytm.documents.editing import Editor
-from raytm.documents.job import Found
+from raytm.documents.found import Found
 from raytm.documents.members import with_namespaces
 from raytm.documents.opendocument.moved_styles import MovedStyles
 from raytm.documents.record import hash_of

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from raytm.documents.job import Found
+from raytm.documents.found import Found
 from raytm.documents.record import MEMORY
 from raytm.documents.updating.basis import Basis
 from raytm.documents.updating.plan import Plan

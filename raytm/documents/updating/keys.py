@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from raytm.documents.job import Found
+from raytm.documents.found import Found
 from raytm.documents.updating.steps import Step
 from raytm.segments.results import Flag
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from raytm.documents.job import Found
+from raytm.documents.found import Found
 from raytm.documents.saved import SavedText
 from raytm.documents.updating.composing import Composed
 from raytm.documents.updating.plan import Plan

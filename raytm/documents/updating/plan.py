@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from raytm.documents.document import Document
-from raytm.documents.job import Found
+from raytm.documents.found import Found
 from raytm.documents.lineage import Trace, likeness, sketch_of, trace
 from raytm.documents.members import Member
 from raytm.documents.pairing import with_target

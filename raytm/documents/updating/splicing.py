@@ -14,7 +14,7 @@ from rapidfuzz import fuzz
 
 from raytm.documents.alignment import Link, stretches
 from raytm.documents.editing import line_end
-from raytm.documents.job import Found
+from raytm.documents.found import Found
 from raytm.documents.lineage import in_order
 from raytm.documents.record import END, Entry, hash_of
 from raytm.segments.segment import Span

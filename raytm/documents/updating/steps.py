@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from raytm.documents.job import Found
+from raytm.documents.found import Found
 from raytm.documents.record import Entry
 from raytm.segments.results import Flag
 

@@ -12,7 +12,7 @@ from raytm.core.records import read_note
 from raytm.core.stages import fingerprint_of
 from raytm.core.storage import write_bytes
 from raytm.documents.document import Document
-from raytm.documents.job import Found
+from raytm.documents.found import Found
 from raytm.documents.record import hash_of
 from raytm.documents.updating.basis import Basis, key_of_source
 from raytm.model.cache import user_cache
