@@ -28,7 +28,7 @@ def lost_texts(plan: Plan, composed: Composed) -> list[SavedText]:
     theirs = [(step, step.target) for step in plan.steps if step.is_persons and step.target]
     units = {each.id: each for each in (*new.values, *new.found)} if theirs else {}
     # A translation may have taken over a person's very words, but the next one can drop them.
-    for step in (each for each in plan.steps if each.earlier):
+    for step in (each for each in plan.steps if each.earlier and not each.failure):
         if step.source and (adapted := composed.units.get(step.source.id)):
             units.pop(adapted.id, None)
     # Most texts are still where they were.
