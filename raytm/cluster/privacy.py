@@ -1,6 +1,6 @@
 """The settings under which a Ray that raytm starts contacts nothing beyond loopback.
 
-Ray has no public switch for some of them, so this module and `trainer` know its internals.
+Ray has no public switch for two of them, so this is the one module that knows its internals.
 """
 
 import os
@@ -9,7 +9,6 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from unittest.mock import DEFAULT, patch
 
 # Ray keeps the first token that a process sees, so every start in it uses the same one.
 _TOKEN = secrets.token_hex(32)
@@ -39,19 +38,9 @@ def private_settings() -> Iterator[AbstractContextManager[None]]:
         # Ray reads its loopback variable on import, which may have been long ago.
         before, ray_constants.ENABLE_RAY_CLUSTER = ray_constants.ENABLE_RAY_CLUSTER, False
         try:
-            yield _starting(home)
+            yield _environment({"HOME": home})
         finally:
             ray_constants.ENABLE_RAY_CLUSTER = before
-
-
-@contextmanager
-def _starting(home: str) -> Iterator[None]:
-    from ray._private.node import Node
-
-    # One machine without a dashboard needs none of these processes, and Ray waits for the first.
-    unused = dict.fromkeys(["start_api_server", "start_monitor", "start_log_monitor"], DEFAULT)
-    with _environment({"HOME": home}), patch.multiple(Node, **unused):
-        yield
 
 
 @contextmanager

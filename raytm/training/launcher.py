@@ -20,9 +20,8 @@ from raytm.training.placement import Placement, place, place_on_the_rest
 
 if TYPE_CHECKING:
     from ray.train import ScalingConfig
+    from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
     from ray.util.queue import Queue
-
-    from raytm.cluster.trainer import Trainer
 
 # glibc would return every large tensor to the kernel, and fault it in again at the next step.
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**30), "MALLOC_TRIM_THRESHOLD_": str(2**31)}
@@ -33,15 +32,15 @@ _LOG = logging.getLogger(__name__)
 
 def make_trainer(
     work: Callable[[], Any], scaling: "ScalingConfig", folder: Path, **run_config: Any
-) -> "Trainer":
+) -> "DataParallelTrainer":
     """A trainer that runs `work` on each worker. Its checkpoints lie in `folder`."""
     from ray.train import RunConfig
+    from ray.train.v2.api.data_parallel_trainer import DataParallelTrainer
 
-    from raytm.cluster.trainer import Trainer
     from raytm.training.process_group import ProcessGroupConfig
 
     system, path = arrow_location(folder.parent)
-    return Trainer(
+    return DataParallelTrainer(
         work,
         # Ranks agree on the time through a tensor on the CPU, so that no step waits for its GPU.
         backend_config=ProcessGroupConfig("cpu:gloo,cuda:nccl" if scaling.use_gpu else "gloo"),
@@ -56,7 +55,7 @@ def make_trainer(
     )
 
 
-def fit_in_background(trainer: "Trainer") -> Future[Any]:
+def fit_in_background(trainer: "DataParallelTrainer") -> Future[Any]:
     """On the main thread, Ray Train would take over Ctrl-C and exit with 0."""
     outcome = Future[Any]()
 

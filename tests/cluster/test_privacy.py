@@ -54,5 +54,4 @@ def test_the_settings_are_undone(monkeypatch):
 def test_no_other_module_patches_or_reaches_into_ray():
     hidden = re.compile(r"unittest|\bray(\.\w+)*\._[a-z]|ray\.train\.v2")
     files = Path(raytm.__file__).parent.rglob("*.py")
-    reaching = {path.name for path in files if hidden.search(path.read_text())}
-    assert reaching == {"privacy.py", "trainer.py"}
+    assert [path.name for path in files if hidden.search(path.read_text())] == ["privacy.py"]
