@@ -8,7 +8,7 @@ CONSUMERS ?= $(CURDIR)/.tools/consumers
 ROUNDS ?= 3
 BIN := .venv/bin
 
-.PHONY: install demo test test-long test-slow test-machines test-papers test-fairseq bench bench-gpu lint schemas
+.PHONY: install demo test test-long test-slow test-machines test-papers test-fairseq bench bench-quality bench-gpu lint schemas
 
 install: .venv/installed
 
@@ -73,11 +73,9 @@ bench: install $(SEAWEEDFS)/bin/weed $(FAIRSEQ)/bin/fairseq-train $(EOLE)/bin/eo
 	$(BIN)/python benchmarks/preparing.py --rounds $(ROUNDS)
 	$(BIN)/python benchmarks/scale.py
 	OPUSFILTER=$(OPUSFILTER) $(BIN)/python benchmarks/filters.py
-	$(BIN)/python benchmarks/noisy_training.py
-	$(BIN)/python benchmarks/selection.py
-	$(BIN)/python benchmarks/learning.py
 	$(BIN)/python benchmarks/training.py --rounds $(ROUNDS)
 	$(BIN)/raytm run jobs/medical-fr.yaml --until model --set training.max_minutes=30
+	$(BIN)/raytm run jobs/medical-t5.yaml --until model --set training.max_minutes=10
 	$(BIN)/python benchmarks/translating.py --rounds $(ROUNDS)
 	POLARS_MAX_THREADS=1 $(BIN)/python benchmarks/stages.py
 	SEAWEEDFS=$(SEAWEEDFS) $(BIN)/python benchmarks/bucket.py
@@ -85,6 +83,15 @@ bench: install $(SEAWEEDFS)/bin/weed $(FAIRSEQ)/bin/fairseq-train $(EOLE)/bin/eo
 	$(BIN)/python benchmarks/documents.py --rounds $(ROUNDS)
 	$(BIN)/python benchmarks/updates.py --rounds $(ROUNDS)
 	$(BIN)/python benchmarks/extraction.py
+	$(BIN)/python benchmarks/retrieval.py
+
+# What the filters, selection and near matches are worth. Two hours on two cores.
+bench-quality: export RAYTM_DATA ?= $(abspath ../shared/data)
+bench-quality: install
+	$(BIN)/python benchmarks/noisy_training.py
+	$(BIN)/python benchmarks/selection.py
+	$(BIN)/python benchmarks/learning.py
+	$(BIN)/python benchmarks/near_matches.py
 
 bench-gpu: install
 	$(BIN)/python -c 'import sys, torch; torch.cuda.is_available() or sys.exit("there is no GPU")'

@@ -18,8 +18,9 @@ from rapidfuzz.distance import Levenshtein
 
 from raytm.languages.language import Language
 from raytm.languages.sentences import find_sentences
+from raytm.memory import NEAR
 from raytm.memory.near import NearIndex
-from raytm.memory.similarity import NEAR, score_of, word_string
+from raytm.memory.similarity import score_of, word_string
 
 
 def altered(sentences: list[str], language: Language, count: int) -> list[str]:

@@ -1,5 +1,6 @@
 """Checking that a translation keeps its source's negations, and adds none."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from raytm.segments.results import Flag
 
 _SHORT = 60
 """In a sentence of more characters, a hint is more often chance than a negation's translation."""
+_TRUTH_VALUE = re.compile(r"\b(?:True|TRUE|False|FALSE)\b")
 
 
 class _Negations(NamedTuple):
@@ -18,6 +20,7 @@ class _Negations(NamedTuple):
 
 
 def negation_flags(source: str, text: str, languages: tuple[Language, Language]) -> Iterator[Flag]:
+    yield from _turned_values(source, text)
     if not all(map(has_cues, languages)):
         return
     source, text = searchable(source), searchable(text)
@@ -28,6 +31,14 @@ def negation_flags(source: str, text: str, languages: tuple[Language, Language])
         words = _read(text, languages[1]).words
         if words and not any(_read(source, languages[0])):
             yield Flag("negation", f"may have added a negation: {', '.join(dict.fromkeys(words))}")
+
+
+def _turned_values(source: str, text: str) -> Iterator[Flag]:
+    """A model may write one of a program's two truth values for the other."""
+    if written := _TRUTH_VALUE.findall(text):
+        given = {*re.findall(r"\b(?:true|false)\b", source.lower())}
+        for value in (each for each in written if given and each.lower() not in given):
+            yield Flag("negation", f"has {value}, and the source has its opposite", is_fault=True)
 
 
 def _lost(source: str, text: str, languages: tuple[Language, Language]) -> Iterator[Flag]:

@@ -28,9 +28,10 @@ from raytm.cli.options import (
     paths_of,
 )
 from raytm.cli.tables import format_table
-from raytm.cli.translating import NEAR, Near
+from raytm.cli.translating import Near
 from raytm.core.errors import InputError
 from raytm.core.storage import check_not_input
+from raytm.memory import NEAR
 from raytm.segments.results import Flag, Term, Translation
 
 if TYPE_CHECKING:

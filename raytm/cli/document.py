@@ -21,6 +21,7 @@ from raytm.cli.options import (
 )
 from raytm.core.errors import InputError
 from raytm.core.storage import check_not_input
+from raytm.memory import NEAR
 
 _TARGET = "{target}"
 
@@ -55,7 +56,7 @@ def document(
     glossary: GlossaryPaths = None,
     domain: Domain = None,
     memory: shared.MemoryPaths = None,
-    near: shared.Near = shared.NEAR,
+    near: shared.Near = NEAR,
     terms: shared.Terms = "guarantee",
     beam: shared.Beam = None,
     strict: shared.Strict = False,

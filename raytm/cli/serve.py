@@ -23,8 +23,9 @@ from raytm.cli.options import (
     parse_columns,
     read_engine,
 )
-from raytm.cli.translating import NEAR, Beam, Near
+from raytm.cli.translating import Beam, Near
 from raytm.core.errors import InputError
+from raytm.memory import NEAR
 from raytm.translation.modes import Mode
 
 

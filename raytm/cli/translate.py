@@ -14,6 +14,7 @@ from raytm.cli.messages import complain
 from raytm.cli.options import Columns, DeviceOption, Domain, Encoding, GlossaryPaths, paths_of
 from raytm.core.errors import InputError
 from raytm.core.storage import check_not_input
+from raytm.memory import NEAR
 from raytm.segments.results import Translation
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def translate(
     columns: Columns = None,
     encoding: Encoding = None,
     memory: shared.MemoryPaths = None,
-    near: shared.Near = shared.NEAR,
+    near: shared.Near = NEAR,
     dry_run: shared.DryRun = False,
 ) -> None:
     """Translate line for line. The glossary is the model's own, unless you give another."""

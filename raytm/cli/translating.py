@@ -12,6 +12,7 @@ from raytm.cli.options import load_glossary, memory_options, read_engine
 from raytm.core.errors import InputError
 from raytm.core.extras import require_extra
 from raytm.core.storage import is_in_bucket
+from raytm.memory import NEAR
 from raytm.nn.devices import Device
 from raytm.segments.results import TokenUsage, Translation
 from raytm.translation.modes import MAX_BEAM, WIDE_BEAM, Mode
@@ -37,8 +38,6 @@ MemoryPaths = Annotated[
         "documents or folders: '{source: en, target: fr}'. Later ones override.",
     ),
 ]
-NEAR = 50
-"""That of `memory.similarity`, which would slow the start of every command."""
 Near = Annotated[
     int,
     typer.Option(

@@ -16,8 +16,8 @@ from raytm.core.stages import Stage
 from raytm.core.storage import relative
 from raytm.corpus.files.shards import check_frame, read_frame, read_frames, write_frame
 from raytm.corpus.folder import DataManifest
+from raytm.memory import NEAR
 from raytm.memory.near import QUICK, NearIndex
-from raytm.memory.similarity import NEAR
 
 _BLOCK_SHARDS = 50
 """A million pairs, whose index takes a worker about 0.5 GB."""

@@ -29,8 +29,8 @@ from raytm.formats.rows import BilingualFile, Columns, Row
 from raytm.glossary.domains import DomainNames
 from raytm.glossary.glossary import Glossary, GlossarySource
 from raytm.languages.language import Language
+from raytm.memory import NEAR
 from raytm.memory.memory import Memory
-from raytm.memory.similarity import NEAR
 from raytm.memory.units import Occurrence
 from raytm.segments.markup import read_markup
 from raytm.segments.message import Message

@@ -23,10 +23,10 @@ from raytm.documents.reviewing.sent import was_sent
 from raytm.formats.bilingual import FileOptions, is_xliff
 from raytm.formats.rows import Row
 from raytm.languages.language import Language
+from raytm.memory import NEAR
 from raytm.memory.files import index_of, reviewed_rows
 from raytm.memory.index import Index
 from raytm.memory.memory import Memory
-from raytm.memory.similarity import NEAR
 
 
 class ParallelFiles(Section):

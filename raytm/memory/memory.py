@@ -13,11 +13,11 @@ import xxhash
 from raytm.core.errors import InputError
 from raytm.formats.rows import Row
 from raytm.languages.language import Language
+from raytm.memory import NEAR
 from raytm.memory.index import Index
 from raytm.memory.keys import line_key, tagged_key
 from raytm.memory.ranking import Rivals
 from raytm.memory.sentences import sentences_of
-from raytm.memory.similarity import NEAR
 from raytm.memory.units import Occurrence, StoredUnit
 
 _TRIED_SOURCES = 10

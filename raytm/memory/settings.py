@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from raytm.core.settings import Section, listed
 from raytm.formats.bilingual import FileOptions
-from raytm.memory.similarity import NEAR
+from raytm.memory import NEAR
 
 
 class MemorySettings(Section):

@@ -6,8 +6,6 @@ from zlib import crc32
 
 from raytm.languages.words import WORD, WORD_CHARACTER, caseless
 
-NEAR = 50
-"""The least score of a near match. Below it, sources share little but small words."""
 _ALONE = rf"(?!{WORD_CHARACTER.pattern})"
 _NUMBER = rf"\d++(?:[.,:]\d++)*+{_ALONE}"
 _FIELD = r"%(?:\(\w++\)|[\d$.]*+)[\w@]*+(?<!%)|\$?\{+[\w.: ]*+\}+|\$\(\w++\)"

@@ -11,7 +11,7 @@ from raytm.engines.spec import EngineChain
 from raytm.formats.bilingual import FileOptions
 from raytm.glossary.files import GlossaryFile
 from raytm.glossary.glossary import Glossary
-from raytm.memory.similarity import NEAR
+from raytm.memory import NEAR
 from raytm.translation.modes import MAX_BEAM, Mode
 
 _FOR_PAIR = re.compile(r"([a-zA-Z]{2,3}(?:-\w+)*):([a-zA-Z]{2,3}(?:-\w+)*)=(.+)")

@@ -27,8 +27,8 @@ from raytm.glossary.domains import DomainNames, chosen_domains
 from raytm.glossary.glossary import Glossary, GlossarySource
 from raytm.languages.calendar import calendar_name
 from raytm.languages.language import Language
+from raytm.memory import NEAR
 from raytm.memory.memory import Memory
-from raytm.memory.similarity import NEAR
 from raytm.nn.devices import Device
 from raytm.segments.message import Message
 from raytm.segments.results import TokenUsage, Translation

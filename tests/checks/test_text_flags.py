@@ -210,6 +210,8 @@ def test_an_added_negation_is_flagged_in_every_language(row):
         ("It is unsafe.", "Ce n’est pas sûr.", []),
         ("Take a step.", "Faites un pas.", []),
         ("Is it safe?", "N’est-il pas sûr ?", []),
+        ("It returns True at once.", "Elle renvoie False aussitôt.", [("negation", True)]),
+        ("It returns true or false.", "Elle renvoie False ou True.", []),
     ],
 )
 def test_a_negation_is_a_fault_only_if_it_is_clearly_lost(source, translation, expected):
