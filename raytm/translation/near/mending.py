@@ -8,12 +8,14 @@ are stale, or where it translates something new.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from raytm.checks.source import Source
 from raytm.engines.engine import Candidate, Score, Scoring, Strategy
 from raytm.glossary.entries import Found
+from raytm.languages.function_words import roles_of
 from raytm.segments.alignment import Words
 from raytm.translation.asking import Asker
 from raytm.translation.drafts import Attempt, Draft
@@ -92,27 +94,34 @@ def _tokens(text: str, source: Source, places: Sequence[Found | None]) -> Words:
     return tokens_of(text, [(p.start, p.end) for each, p in met if p and each.kind != "term"])
 
 
+def follow_matches(asker: Asker, mends: Sequence[Mend], mode: Mode) -> list[Attempt | None]:
+    """Each match, mended by a model that has learnt to read it, unless that copied too much."""
+    matches = (each.change.match for each in mends)
+    attempts = _ask(
+        asker, mends, [{"examples": ((m.source.text, m.target),)} for m in matches], mode
+    )
+    return merge(asker, mends, attempts, saw_match=True)
+
+
 def continue_matches(asker: Asker, mends: Sequence[Mend], mode: Mode) -> list[Attempt | None]:
     """Each match, mended with the model's continuation of its first words."""
     for mend in mends:
         falls = mend.falls
         mend.kept = int((falls >= min(_DOUBTFUL, falls.max())).argmax())
+    return merge(asker, mends, _ask(asker, mends, [{"prefix": _prefix(m)} for m in mends], mode))
+
+
+def _ask(
+    asker: Asker, mends: Sequence[Mend], hints: Sequence[dict[str, Any]], mode: Mode
+) -> list[Attempt]:
     tags = asker.engine.abilities.tags and mode == "tag"
-    shown = [
-        replace(as_given(each.draft.source, mode != "off"), prefix=_prefix(each)) for each in mends
-    ]
-    if asker.engine.abilities.matches:
-        matches = (each.change.match for each in mends)
-        shown = [
-            replace(r, examples=((m.source.text, m.target),))
-            for r, m in zip(shown, matches, strict=True)
-        ]
+    given = [as_given(each.draft.source, mode != "off") for each in mends]
+    shown = [replace(request, **hint) for request, hint in zip(given, hints, strict=True)]
     answers = asker.engine.translate(shown, Strategy(asker.first_beam, tags)) if mends else []
-    attempts = [
-        asker.attempt(mend.draft, candidates[0], replace(request, prefix="") if tags else None)
-        for mend, request, candidates in zip(mends, shown, answers, strict=True)
+    return [
+        asker.attempt(mend.draft, candidates[0], request if tags else None)
+        for mend, request, candidates in zip(mends, given, answers, strict=True)
     ]
-    return merge(asker, mends, attempts)
 
 
 def _prefix(mend: Mend) -> str:
@@ -126,7 +135,9 @@ def _prefix(mend: Mend) -> str:
     return mend.person.text[: spans[mend.kept - 1][1]] if mend.kept else ""
 
 
-def merge(asker: Asker, mends: Sequence[Mend], attempts: Sequence[Attempt]) -> list[Attempt | None]:
+def merge(
+    asker: Asker, mends: Sequence[Mend], attempts: Sequence[Attempt], saw_match: bool = False
+) -> list[Attempt | None]:
     """Give each of the model's translations the person's words, where those still hold.
 
     It is None if the model did not itself translate each new word.
@@ -142,16 +153,30 @@ def merge(asker: Asker, mends: Sequence[Mend], attempts: Sequence[Attempt]) -> l
         mend = mends[at]
         if wanted is None or min(wanted, default=mend.kept) < mend.kept:
             continue
+        merger = Merger(mend.person, model)
+        if saw_match and _is_copied(mend, merger, wanted):
+            continue
         for place in filter(None, attempts[at].placing.places):
             wanted += [
                 n for n, (a, b) in enumerate(model.spans) if a < place.end and place.start < b
             ]
-        merger = Merger(mend.person, model)
         mergings[at] = _Merging(mend, attempts[at], merger, merger.needed(mend.stale, wanted))
     waiting = [*filter(None, mergings)]
     for _ in range(_MERGES):
         waiting = _try_merges(asker, waiting)
     return [(each.result or each.attempt) if each else None for each in mergings]
+
+
+def _is_copied(mend: Mend, merger: Merger, wanted: Sequence[int]) -> bool:
+    """Whether a stale word is still there, or an old word is all that stands for a new one."""
+    keys, roles = keys_of(mend.person), roles_of(mend.change.languages[1].code)
+    stale = {at for at in mend.stale if at < len(keys) and keys[at] not in roles}
+    # The word after a new one is stale only in that something else must come first.
+    return any(
+        not stale.isdisjoint(old[number > 0 :]) or not set(wanted).isdisjoint(new)
+        for number, (is_same, old, new) in enumerate(merger.stretches)
+        if is_same
+    )
 
 
 def _new_words(asker: Asker, asked: Sequence[tuple[Change, Words]]) -> list[list[int] | None]:
@@ -181,6 +206,8 @@ def _copies(change: Change, model: Words) -> list[int | None]:
 
 def _try_merges(asker: Asker, mergings: Sequence[_Merging]) -> list[_Merging]:
     """Score each merge. Returns those whose seams show, which now follow the model further."""
+    for each in mergings:
+        each.taken = each.merger.with_moved(each.taken, roles_of(asker.languages[1].code))
     made = [(each, each.merger.merged(each.taken)) for each in mergings]
     made = [(each, m) for each, m in made if m.tokens.text != each.attempt.segment.text]
     questions = [

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from raytm.languages.words import is_word_character
 from raytm.segments.alignment import Words
-from raytm.translation.near.differences import Stretch, longest_runs
+from raytm.translation.near.differences import Stretch, keys_of, longest_runs
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,31 @@ class Merger:
             if not is_same
             if any(at in stale for at in old or [old.start]) or not wanted.isdisjoint(new)
         }
+
+    def with_moved(self, taken: set[int], small_words: Container[str]) -> set[int]:
+        """These stretches, and those to or from which the model moved one of their words.
+
+        To take one end of a move would lose the word, or say it twice.
+        """
+        old, new = keys_of(self.person), keys_of(self.model)
+
+        def words(keys: list[str], span: range) -> set[str]:
+            return {
+                keys[at] for at in span if keys[at][0].isalnum() and keys[at] not in small_words
+            }
+
+        sides = {
+            number: (words(old, each.old), words(new, each.new))
+            for number, each in enumerate(self.stretches)
+            if not each.is_same
+        }
+        moved = {
+            other
+            for number in taken
+            for other, (ours, theirs) in sides.items()
+            if ours & sides[number][1] or theirs & sides[number][0]
+        }
+        return taken if moved <= taken else self.with_moved(taken | moved, small_words)
 
     def around(self, number: int, own: int, taken: Container[int]) -> int | None:
         """The stretch that holds this token of the person's, or else one that it touches."""

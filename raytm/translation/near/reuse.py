@@ -10,7 +10,13 @@ from raytm.translation.capitals import in_ordinary_case
 from raytm.translation.drafts import Attempt, Draft
 from raytm.translation.modes import Mode
 from raytm.translation.near.change import Change
-from raytm.translation.near.mending import Mend, continue_matches, merge, weigh_matches
+from raytm.translation.near.mending import (
+    Mend,
+    continue_matches,
+    follow_matches,
+    merge,
+    weigh_matches,
+)
 from raytm.translation.near.substitution import substituted, with_last_mark
 
 _SPOILT = "negation", "omission", "addition", "repetition"
@@ -39,11 +45,13 @@ def reuse_matches(asker: Asker, drafts: Sequence[Draft], mode: Mode) -> list[Men
     if not (abilities.scoring and abilities.continuing):
         return []
     mends = weigh_matches(asker, left)
-    for mend, mended in zip(mends, continue_matches(asker, mends, mode), strict=True):
-        if mended and _is_sound(mended, mend.change):
-            draft = mend.draft
-            draft.first, draft.best, draft.match_use = mended, mended, "mended"
-            draft.missed.update(mended.placing.missed)
+    for mending in [follow_matches] * abilities.matches + [continue_matches]:
+        waiting = [each for each in mends if not each.draft.best]
+        for mend, mended in zip(waiting, mending(asker, waiting, mode), strict=True):
+            if mended and _is_sound(mended, mend.change):
+                draft = mend.draft
+                draft.first, draft.best, draft.match_use = mended, mended, "mended"
+                draft.missed.update(mended.placing.missed)
     return mends
 
 
