@@ -148,7 +148,7 @@ def main() -> None:
     options = parser(__doc__)
     options.add_argument("--languages", nargs="+", default=["de", "fr"])
     options.add_argument("--models", nargs="+", default=["untuned", *MODELS])
-    options.add_argument("--minutes", type=float, nargs=2, default=[20, 10], help="for each kind")
+    options.add_argument("--minutes", type=float, default=20, help="of each training")
     options.add_argument(
         "--sentences", type=int, default=400, help="of the closest band; others get half"
     )
@@ -160,10 +160,7 @@ def main() -> None:
         work.mkdir(parents=True, exist_ok=True)
         (work / "help.tsv").write_text("".join(f"{a}\t{b}\n" for a, b in split.train), "utf-8")
         bench = Bench(language, work, Memory(split.train), {})
-        kinds = zip(MODELS, given.minutes, strict=True)
-        runs = {
-            kind: train(bench, kind, minutes) for kind, minutes in kinds if kind in given.models
-        }
+        runs = {kind: train(bench, kind, given.minutes) for kind in given.models if kind in MODELS}
         if given.only_train:
             continue
         pairs = sentences(split.development if given.development else split.test, language)

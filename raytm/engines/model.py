@@ -153,8 +153,7 @@ class ModelEngine(Engine):
     def _with_match(self, request: Request, tagged: bool) -> list[int]:
         ids = self._encode(request, tagged)
         if self.abilities.matches and request.examples:
-            shown = self._vocabulary.with_match(ids, request.text, request.examples[0])
-            return shown[0] if shown else ids
+            return self._vocabulary.with_match(ids, request.text, request.examples[0])[0]
         return ids
 
     def _read(self, source: list[int], decoded: Decoded, mask: UnknownWordMask) -> Candidate:

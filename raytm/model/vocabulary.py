@@ -91,11 +91,11 @@ class Vocabulary:
 
     def with_match(
         self, ids: list[int], text: str, match: tuple[str, str]
-    ) -> tuple[list[int], int] | None:
-        """A sentence's input with a near match, and where its target starts, if there is room.
+    ) -> tuple[list[int], int]:
+        """A sentence's input with a near match if there is room, and where the sentence now starts.
 
-        It is a last tag. In its term's place are the old source's words that are gone, a mask, and
-        the words that are new.
+        The match is written like a tag. In the term's place are the old source's words that are
+        gone, a mask, and the words that are new.
         """
         old, new = (self.source.language.tokens(f" {each}") for each in (match[0], text))
         edits = [
@@ -104,10 +104,14 @@ class Vocabulary:
         gone = self.source.encode(" ".join("".join(old[a:b]) for _, a, b, _, _ in edits))
         added = self.source.encode(" ".join("".join(new[a:b]) for *_, a, b in edits))
         term_start, target_start, term_end, mask = self.controls.tags
-        head = [*ids[:-1], term_start, *gone, mask, *added, target_start]
         target = [self._as_input[piece] for piece in self.target.encode(match[1])]
-        shown = [*head, *target, term_end, self.controls.end]
-        return (shown, len(head)) if len(shown) <= MAX_SOURCE_IDS else None
+        change, stored = [term_start, *gone, mask, *added], [target_start, *target, term_end]
+        if len(ids) + len(change) + len(stored) > MAX_SOURCE_IDS:
+            return ids, 0
+        if self.target.pretrained:
+            return [*ids[:-1], *change, *stored, ids[-1]], 0
+        # A new model soon learns to copy from the place that it has reached in its own text.
+        return [*stored, *ids[:-1], *change, ids[-1]], len(stored)
 
 
 def learn_vocabulary(

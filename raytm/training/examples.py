@@ -14,7 +14,7 @@ from raytm.corpus.tag import Row, as_tags, choose_spans
 from raytm.model.settings import TaggingSettings
 from raytm.model.vocabulary import Vocabulary
 from raytm.nn.network import Batch
-from raytm.training.matches import choose_match, copied_pieces, stored_match
+from raytm.training.matches import FROM_SCRATCH, PRETRAINED, Match, choose_match, stored_match
 from raytm.training.settings import Variation
 from raytm.training.variation import vary
 
@@ -70,38 +70,26 @@ class Examples:
                 chance = random.Random(f"{self._seed} {epoch} {index} vary")
                 row, spans = vary(row, spans, self._variation, self._vocabulary, chance)
             source, target, copies = self._encode(row, spans)
-            copies = copies if teaching else []
-            if self._matches:
-                source, shared = self._with_match(row, source, target, index, epoch)
-                copies += [each for each in shared if each[0] not in dict(copies)]
-            first = tokens + len(start) - 1
-            guides += [(sentence, first + token, place) for token, place in copies]
+            if self._matches and (match := self._match(row, index, epoch)):
+                source, moved = self._vocabulary.with_match(source, row["source"], match)
+                copies = [(token, place + moved) for token, place in copies]
+            if teaching:
+                first = tokens + len(start) - 1
+                guides += [(sentence, first + token, place) for token, place in copies]
             sources.append(source)
             targets.append([*start, *target, end])
             tokens += len(targets[-1]) - 1
         # A pretrained network's passes are short, so fillers would be a larger share of them.
         return Batch.of(sources, targets, guides, 16 if self._vocabulary.target.pretrained else 64)
 
-    def _with_match(
-        self, row: Row, source: list[int], target: list[int], index: int, epoch: int | None
-    ) -> tuple[list[int], list[tuple[int, int]]]:
-        """The source with this epoch's match, and the places of some pieces that are copied."""
-        chance, subwords = (
-            random.Random(f"{self._seed} {epoch} {index} match"),
-            self._vocabulary.target,
+    def _match(self, row: Row, index: int, epoch: int | None) -> Match | None:
+        if epoch is None:
+            return stored_match(row)
+        chance = random.Random(f"{self._seed} {epoch} {index} match")
+        shares = PRETRAINED if self._vocabulary.target.pretrained else FROM_SCRATCH
+        return choose_match(
+            row, lambda: self._row(chance.randrange(len(self.lengths))), shares, chance
         )
-
-        def any_row() -> Row:
-            return self._row(chance.randrange(len(self.lengths)))
-
-        match = stored_match(row) if epoch is None else choose_match(row, any_row, chance)
-        if not (match and (shown := self._vocabulary.with_match(source, row["source"], match))):
-            return source, []
-        # A pretrained model finds what to copy by itself.
-        if epoch is None or subwords.pretrained:
-            return shown[0], []
-        shared = copied_pieces(target, subwords.encode(match[1]), chance)
-        return shown[0], [(token, shown[1] + place) for token, place in shared]
 
     def _swap(self, span: Row, reference: str, chance: random.Random) -> Row:
         if chance.random() >= self._swapped:

@@ -1,32 +1,45 @@
 """The match that a row is shown in an epoch: its own, a made-up one, a useless one, or none."""
 
 import random
-from collections.abc import Callable, Iterator
-
-from rapidfuzz.distance import Indel
+from collections.abc import Callable
+from typing import NamedTuple
 
 from raytm.corpus.tag import Row
+from raytm.memory.similarity import similarity
 
 Match = tuple[str, str]
-_SHOWN = 0.85
-"""The share of the rows with a match that are shown it. The model must do without one too."""
-_MADE_UP, _USELESS = 0.25, 0.04
-"""The shares of the other rows that get one of each kind."""
-_SHORTEST_RUN, _GUIDED = 3, 0.3
+_CLOSE = 70
+
+
+class Shares(NamedTuple):
+    """How often a row is shown each kind of match. A model must learn to do without one too."""
+
+    close: float
+    loose: float
+    made_up: float
+    useless: float
+    """The last two are for rows that have no match."""
+
+
+PRETRAINED, FROM_SCRATCH = Shares(0.85, 0.85, 0.25, 0.04), Shares(0.85, 0.25, 0.15, 0.03)
+"""A new model learns less of the languages from a row that it can copy."""
 
 
 def stored_match(row: Row) -> Match | None:
     return (row["match_source"], row["match_target"]) if row.get("match_source") else None
 
 
-def choose_match(row: Row, any_row: Callable[[], Row], chance: random.Random) -> Match | None:
+def choose_match(
+    row: Row, any_row: Callable[[], Row], shares: Shares, chance: random.Random
+) -> Match | None:
     draw = chance.random()
     if match := stored_match(row):
-        return match if draw < _SHOWN else None
-    if draw < _USELESS:
+        is_close = similarity(row["source"], match[0]) >= _CLOSE
+        return match if draw < (shares.close if is_close else shares.loose) else None
+    if draw < shares.useless:
         other = any_row()
         return other["source"], other["target"]
-    return _made_up(row, any_row, chance) if draw < _USELESS + _MADE_UP else None
+    return _made_up(row, any_row, chance) if draw < shares.useless + shares.made_up else None
 
 
 def _made_up(row: Row, any_row: Callable[[], Row], chance: random.Random) -> Match | None:
@@ -55,13 +68,3 @@ def _phrase(row: Row, chance: random.Random) -> Match:
         return "", ""
     span = chance.choice(row["mined"])
     return span["source"], row["target"][span["target_start"] : span["target_end"]]
-
-
-def copied_pieces(
-    target: list[int], match: list[int], chance: random.Random
-) -> Iterator[tuple[int, int]]:
-    """For a sample of the pieces that a reference shares with its match, both places."""
-    for run in Indel.opcodes(target, match).as_matching_blocks():
-        if run.size >= _SHORTEST_RUN:
-            steps = (step for step in range(run.size) if chance.random() < _GUIDED)
-            yield from ((run.a + step, run.b + step) for step in steps)

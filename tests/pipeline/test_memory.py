@@ -4,7 +4,7 @@ import pytest
 
 import raytm
 from raytm.core.errors import InputError
-from raytm.nn.controls import MASK, TARGET_START
+from raytm.nn.controls import EOS, MASK, TERM_START
 from raytm.nn.ranks import Ranks
 from raytm.pipeline.plan import Plan
 from raytm.pipeline.recipe_file import load_recipe
@@ -36,10 +36,10 @@ def test_a_run_learns_from_its_corpus_and_is_scored_with_its_memory(
     batch = feed.train.batch(rows, 0)
     inputs = [each.tolist() for each in batch.source.ids.tensor_split(batch.source.starts[1:])]
     shown = [ids for ids in inputs if MASK in ids]
-    assert 0.5 * len(rows) < len(shown) < 0.95 * len(rows)
+    assert 0.25 * len(rows) < len(shown) < 0.95 * len(rows)
     for ids in shown:
         # No row is shown itself, so a match always differs in some words.
-        assert ids[ids.index(MASK) + 1] != TARGET_START or ids[ids.index(MASK) - 1] > MASK
+        assert ids[ids.index(MASK) - 1 :][:3] != [TERM_START, MASK, EOS]
     sentence, token, place = batch.guides.T
     guided = batch.source.ids[batch.source.starts[sentence] + place]
     assert guided.tolist() == batch.labels[token].tolist()
