@@ -10,13 +10,8 @@ from raytm.translation.capitals import in_ordinary_case
 from raytm.translation.drafts import Attempt, Draft
 from raytm.translation.modes import Mode
 from raytm.translation.near.change import Change
-from raytm.translation.near.mending import (
-    Mend,
-    continue_matches,
-    follow_matches,
-    merge,
-    weigh_matches,
-)
+from raytm.translation.near.mending import continue_matches, follow_matches, merge
+from raytm.translation.near.staleness import Mend, weigh_matches
 from raytm.translation.near.substitution import substituted, with_last_mark
 
 _SPOILT = "negation", "omission", "addition", "repetition"

@@ -1,8 +1,10 @@
 import re
+from dataclasses import replace
 
 import pytest
 
 from raytm import Translator
+from raytm.engines.engine import Candidate, Engine
 from raytm.memory.memory import Memory
 
 OLD = "Give Anna 5 mg of the syrup before lunch, and then close the bottle firmly."
@@ -24,6 +26,19 @@ CHANGES = [
 ]
 
 
+class Copying(Engine):
+    """A model that has learnt matches as badly as can be: it copies any that it is shown."""
+
+    def __init__(self, model):
+        self.abilities = replace(model.abilities, matches=True)
+        self.model, self.score, self.align = model, model.score, model.align
+
+    def translate(self, segments, strategy):
+        if segments[0].examples:
+            return [[Candidate(each.examples[0][1])] for each in segments]
+        return self.model.translate(segments, strategy)
+
+
 @pytest.fixture(params=TARGETS)
 def target(request):
     return request.param
@@ -31,16 +46,20 @@ def target(request):
 
 @pytest.fixture
 def remembering(target, french, german):
-    def make(*units, glossary=None):
+    def make(*units, glossary=None, copying=False):
         engine = (french if target == "fr" else german).engine
+        engine = Copying(engine) if copying else engine
         memory = Memory(units or [(OLD, TARGETS[target])])
         return Translator(engine, glossary or {}, source="en", target=target, memory=memory)
 
     return make
 
 
-def test_what_changed_is_replaced_and_the_persons_other_words_stay(remembering, target):
-    results = remembering().translate([OLD.replace(old, new) for old, new, _ in CHANGES])
+@pytest.mark.parametrize("copying", [False, True])
+def test_what_changed_is_replaced_and_the_persons_other_words_stay(remembering, target, copying):
+    results = remembering(copying=copying).translate(
+        [OLD.replace(old, new) for old, new, _ in CHANGES]
+    )
     for (*_, patterns), result in zip(CHANGES, results, strict=True):
         gone, come = patterns[target]
         assert re.search(come, result.text) and not re.search(gone, result.text), result.text
