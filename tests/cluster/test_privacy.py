@@ -52,6 +52,7 @@ def test_the_settings_are_undone(monkeypatch):
 
 
 def test_no_other_module_patches_or_reaches_into_ray():
-    hidden = re.compile(r"unittest|\bray(\.\w+)*\._[a-z]|ray\.train\.v2")
+    # Of `ray.train.v2`, Ray documents `api` alone.
+    hidden = re.compile(r"unittest|\bray(\.\w+)*\._[a-z]|ray\.train\.v2(?!\.api\.)")
     files = Path(raytm.__file__).parent.rglob("*.py")
     assert [path.name for path in files if hidden.search(path.read_text())] == ["privacy.py"]

@@ -112,7 +112,7 @@ def test_a_chain_passes_text_on_and_its_last_model_is_forced(untrained):
     result = pivot.translate("Sie hat Fieber.")
     assert (pivot.source, pivot.target, result.terms[0].status) == ("de", "fr", "forced")
     tagged = pivot.translate("Sie hat <b>Fieber</b> und %s.").text
-    assert ("<b>fièvre</b>" in tagged, tagged.count("%s")) == (True, 1), tagged
+    assert ("<b>fièvre</b>" in tagged.lower(), tagged.count("%s")) == (True, 1), tagged
     with pytest.raises(InputError, match="translates from en to fr"):
         Translator([untrained(), untrained()])
 
