@@ -57,13 +57,20 @@ class Change:
     def added(self) -> list[int]:
         return self._meaningful("new")
 
-    def unanswered(self, text: str) -> str:
-        """The words that the source lost with nothing in their place, if the text has lost none."""
-        if Counter(keys_of(tokens_of(self.match.target))) - Counter(keys_of(tokens_of(text))):
-            return ""
-        cuts = (edit.old for edit in self.edits if set(self.added).isdisjoint(edit.new))
-        spans = (self.old.spans[at] for cut in cuts for at in cut if at in self.gone)
-        return " ".join(self.old.text[start:end] for start, end in spans)
+    def doubt(self, text: str) -> str | None:
+        """A warning if the source lost or gained a word, and the translation did not."""
+        old, new = (Counter(keys_of(tokens_of(each))) for each in (self.match.target, text))
+        for message, tokens, changed, answer in (
+            ("may still translate what only its near match has", self.old, self.gone, old - new),
+            ("may lack what its near match lacks", self.new, self.added, new - old),
+        ):
+            others = Counter(keys_of(self.new if tokens is self.old else self.old))
+            # A word that only moved needs no answer.
+            unmatched = Counter(keys := keys_of(tokens)) - others
+            spans = [tokens.spans[at] for at in changed if keys[at] in unmatched]
+            if spans and not answer:
+                return f"{message}: {' '.join(tokens.text[start:end] for start, end in spans)}"
+        return None
 
     def survivors(self, text: str) -> Iterator[str]:
         """The names, numbers and terms that only the old source has, and the text still does."""

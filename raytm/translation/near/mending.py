@@ -133,7 +133,10 @@ def _try_merges(asker: Asker, mergings: Sequence[_Merging]) -> list[_Merging]:
     scores, again = iter(asker.engine.score(questions) if questions else ()), []
     for each, merged in made:
         score = next(scores) if each.taken else each.mend.now
-        if more := _misfits(each, merged, score):
+        if each.taken and not each.mend.change.added and score.total < each.mend.now.total:
+            # The source only lost words, and the stored text fits what is left better than this.
+            merged, score = each.merger.merged(()), each.mend.now
+        elif more := _misfits(each, merged, score):
             each.taken |= more
             again.append(each)
             continue

@@ -66,9 +66,8 @@ def finish_mends(asker: Asker, mends: Sequence[Mend]) -> None:
             mend.draft.match_use = "unused"
     for draft, change in ((each.draft, each.change) for each in mends):
         best = draft.best if draft.match_use == "mended" else None
-        if best and (words := change.unanswered(best.segment.text)):
-            doubt = Flag("match", f"may still translate what only its near match has: {words}")
-            draft.best = replace(best, notes=(*best.notes, doubt))
+        if best and (doubt := change.doubt(best.segment.text)):
+            draft.best = replace(best, notes=(*best.notes, Flag("match", doubt)))
 
 
 def _change_of(draft: Draft, asker: Asker) -> Change | None:

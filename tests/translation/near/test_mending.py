@@ -1,6 +1,7 @@
 import re
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from raytm import Translator
@@ -113,6 +114,31 @@ def test_a_word_that_left_no_trace_in_the_match_gets_a_warning(remembering, targ
     assert [(flag.kind, flag.message.split()[-1]) for flag in result.flags] == [
         ("match", "quietly")
     ]
+
+
+class Unmoved(Copying):
+    """A model that finds the old translation as good for the new source, and writes it again."""
+
+    def __init__(self, model, text):
+        super().__init__(model)
+        self.abilities, self.text = model.abilities, text
+
+    def translate(self, segments, strategy):
+        return [[Candidate(self.text)] for _ in segments]
+
+
+@pytest.mark.parametrize(
+    ("new", "word"),
+    [("Draw the arc of a circle here.", "oval"), ("Draw the thin arc of an oval here.", "thin")],
+)
+def test_a_change_that_the_translation_did_not_follow_is_never_silent(french, new, word):
+    old = "Tracez ici l'arc d'ellipse."
+    engine, memory = Unmoved(french.engine, old), Memory([("Draw the arc of an oval here.", old)])
+    engine.align = lambda pairs: [np.ones((len(b.spans), len(a.spans))) for a, b in pairs]
+    engine.score = lambda asked: [french.engine.score(asked[:1])[0]] * len(asked)
+    result = Translator(engine, {}, source="en", target="fr", memory=memory).translate(new)
+    assert result.text == old
+    assert [flag.message.split()[-1] for flag in result.flags if flag.kind == "match"] == [word]
 
 
 def test_a_stored_translation_of_any_length_does_no_harm(remembering):
