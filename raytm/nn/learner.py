@@ -9,7 +9,7 @@ from torch.nn.parallel import DistributedDataParallel
 
 from raytm.nn.network import Batch, Network
 from raytm.nn.optimiser import Optimiser
-from raytm.nn.precision import Precision, fastest_precision, multiplying_in
+from raytm.nn.precision import Precision, fastest_for_muon, fastest_precision, multiplying_in
 from raytm.nn.ranks import Ranks
 
 
@@ -27,7 +27,7 @@ class Learner:
         self.network = network.unfreeze().place(ranks.device)
         self.precision = precision or fastest_precision(ranks.device)
         # bfloat16 may be asked for where it is only emulated, which Muon could not afford.
-        of_muon = "float32" if precision == "float32" else fastest_precision(ranks.device)
+        of_muon = "float32" if precision == "float32" else fastest_for_muon(ranks.device)
         self.optimiser = Optimiser(self.network, ranks, of_muon if muon else None)
         self._replica: nn.Module = self.network
         if ranks.count > 1:

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from raytm.nn.kernels.products import multiply
-from raytm.nn.precision import Precision
+from raytm.nn.precision import Precision, has_kernels
 
 _A, _B, _C = 3.4445, -4.7750, 2.0315
 
@@ -24,7 +24,9 @@ def orthogonalise(matrices: Tensor, precision: Precision) -> Tensor:
         rounds = [5]
 
     def times(left: Tensor, right: Tensor, symmetric: bool = True) -> Tensor:
-        return multiply(left, right, symmetric=symmetric) if precision == "int16" else left @ right
+        if precision == "bfloat16" or not has_kernels(left.device):
+            return left @ right
+        return multiply(left, right, precision == "int16", symmetric=symmetric)
 
     def polynomial(gram: Tensor) -> Tensor:
         step = times(gram, gram).mul_(_C).add_(gram, alpha=_B)

@@ -11,7 +11,7 @@ from torch.nn import functional
 from raytm.nn.kernels import library
 from raytm.nn.kernels.attention import Pattern, attend_packed
 from raytm.nn.kernels.cross_entropy import cross_entropy_
-from raytm.nn.kernels.products import Int16Products, multiply
+from raytm.nn.kernels.products import KernelProducts, multiply
 from raytm.nn.orthogonalise import orthogonalise
 from raytm.nn.packing import Packed
 
@@ -27,6 +27,11 @@ def lanes(request, monkeypatch):
     torch.manual_seed(0)
 
 
+@pytest.fixture(params=[True, False], ids=["int16", "float32"])
+def int16(request):
+    return request.param
+
+
 def error(ours, exact):
     return ((ours.double() - exact).norm() / exact.norm()).item()
 
@@ -34,14 +39,15 @@ def error(ours, exact):
 @pytest.mark.parametrize("sizes", [(1, 1, 1), (3, 5, 7), (64, 256, 64), (259, 515, 97)])
 @pytest.mark.parametrize("left_turned", [False, True])
 @pytest.mark.parametrize("right_turned", [False, True])
-def test_a_product_of_any_shape_and_layout_is_nearly_exact(sizes, left_turned, right_turned):
+def test_a_product_of_any_shape_and_layout_is_nearly_exact(sizes, left_turned, right_turned, int16):
     rows, depth, columns = sizes
     left = torch.randn(depth, rows + 2)[:, 2:].T if left_turned else torch.randn(rows, depth)
     right = (
         torch.randn(columns, depth + 1)[:, 1:].T if right_turned else torch.randn(depth, columns)
     )
     bias = torch.randn(columns)
-    assert error(multiply(left, right, bias), left.double() @ right.double() + bias) < 4e-4
+    exact = left.double() @ right.double() + bias
+    assert error(multiply(left, right, int16, bias), exact) < (4e-4 if int16 else 1e-6)
 
 
 @pytest.mark.parametrize("size", [1e-12, 1.0, 1e12])
@@ -50,38 +56,39 @@ def test_no_sum_overflows_and_small_rows_keep_their_precision(size):
     left[1, 1:] = 0
     for right in torch.ones(1000, 3), left.T:
         exact = left.double() @ right.double()
-        torch.testing.assert_close(multiply(left, right).double(), exact, rtol=1e-3, atol=0)
+        torch.testing.assert_close(multiply(left, right, True).double(), exact, rtol=1e-3, atol=0)
 
 
 @pytest.mark.parametrize("bad", [float("nan"), float("inf")])
-def test_a_number_that_is_not_finite_spoils_its_row_alone(bad):
+def test_a_number_that_is_not_finite_spoils_its_row_alone(bad, int16):
     left = torch.randn(5, 40)
     left[2, 7] = bad
     for laid_out in left, left.T.contiguous().T:
-        finite = multiply(laid_out, torch.randn(40, 9)).isfinite()
+        finite = multiply(laid_out, torch.randn(40, 9), int16).isfinite()
         assert finite.sum(1).tolist() == [9, 9, 0, 9, 9]
 
 
-def test_a_stack_of_symmetric_products_is_whole():
+def test_a_stack_of_symmetric_products_is_whole(int16):
     stack = torch.randn(3, 150, 70)
-    assert error(multiply(stack, stack.mT, symmetric=True), (stack @ stack.mT).double()) < 4e-4
+    ours = multiply(stack, stack.mT, int16, symmetric=True)
+    assert error(ours, (stack @ stack.mT).double()) < 4e-4
 
 
-def test_the_number_of_threads_changes_no_bit():
+def test_the_number_of_threads_changes_no_bit(int16):
     left, right, before = torch.randn(300, 600), torch.randn(600, 200), torch.get_num_threads()
     try:
-        results = [torch.set_num_threads(threads) or multiply(left, right) for threads in (1, 3)]
+        results = [torch.set_num_threads(n) or multiply(left, right, int16) for n in (1, 3)]
     finally:
         torch.set_num_threads(before)
     assert torch.equal(*results)
 
 
-def test_any_linear_layer_gets_int16_products_and_their_gradients():
+def test_any_linear_layer_gets_the_products_and_their_gradients(int16):
     layer, states = torch.nn.Linear(40, 30), torch.randn(2, 9, 40, requires_grad=True)
-    with Int16Products():
+    with KernelProducts(int16):
         ours = layer(states)
     inputs, slopes, exact = [states, *layer.parameters()], torch.randn(2, 9, 30), layer(states)
-    assert 0 < error(ours, exact) < 4e-4
+    assert (1e-5 < error(ours, exact) < 4e-4) if int16 else error(ours, exact) < 1e-6
     gradients = (torch.autograd.grad(each, inputs, slopes) for each in (ours, exact))
     assert max(map(error, *gradients)) < 4e-4
 

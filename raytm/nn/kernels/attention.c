@@ -60,7 +60,8 @@ static void load(float *to, const Head *head, Rows rows, int64_t first, int64_t 
     if (head->width < head->wide)
         FOR (at, count * head->wide) to[at] = 0;
     FOR (row, count) read_row(to + row * head->wide, rows, first + row, head->column, head->width);
-    FOR (at, (ROUND_UP(count, BLOCK_ROWS) - count) * head->wide) to[count * head->wide + at] = 0;
+    Floats *beyond = (Floats *)(to + count * head->wide);
+    FOR (at, (ROUND_UP(count, BLOCK) - count) * head->wide / LANES) beyond[at] = 0;
 }
 
 static void store(const Head *head, Rows rows, int64_t first, int64_t count) {
@@ -72,10 +73,9 @@ static void store(const Head *head, Rows rows, int64_t first, int64_t count) {
 static void compare(const Head *head, float *scores, const float *asking, const float *asked) {
     int64_t wide = head->wide, places = head->places;
     float *restrict transposed = head->transposed;
-    FOR (at, head->width) ((Floats *)(transposed + (at + 1) * places))[-1] = 0;
-    FOR (at, head->width) ((Floats *)(transposed + (at + 1) * places))[-2] = 0;
-    FOR (key, head->keys)
-        FOR (at, head->width) transposed[at * places + key] = asked[key * wide + at];
+    for (int64_t key = 0; key < places; key += LANES)
+        for (int64_t at = 0; at < wide; at += LANES)
+            transpose(transposed + at * places + key, places, asked + key * wide + at, wide);
     multiply_small(scores, asking, wide, 1, transposed, head->queries, head->width, places);
 }
 

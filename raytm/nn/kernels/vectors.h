@@ -19,6 +19,25 @@ INLINE float total(Floats numbers) {
     return sum;
 }
 
+INLINE void copy(float *restrict to, const float *restrict from, int64_t count) {
+    FOR (at, count / LANES) ((Floats *)to)[at] = ((const Floats *)from)[at];
+    for (int64_t at = count / LANES * LANES; at < count; at++) to[at] = from[at];
+}
+
+// Of a square of LANES rows of 32-bit words. The strides count words.
+INLINE void transpose(void *to, int64_t to_stride, const void *from, int64_t from_stride) {
+    typedef int32_t Two __attribute__((ext_vector_type(2 * LANES)));
+    Ints rows[LANES];
+    UNROLL (row, LANES) rows[row] = *(const Ints *)((const int32_t *)from + row * from_stride);
+    // Each round moves one bit of a word's column into its row.
+    UNROLL (round, __builtin_ctz(LANES)) {
+        Two pairs[LANES / 2];
+        UNROLL (at, LANES / 2) pairs[at].lo = rows[2 * at], pairs[at].hi = rows[2 * at + 1];
+        UNROLL (at, LANES / 2) rows[at] = pairs[at].even, rows[LANES / 2 + at] = pairs[at].odd;
+    }
+    UNROLL (row, LANES) *(Ints *)((int32_t *)to + row * to_stride) = rows[row];
+}
+
 // Adding this leaves a float's nearest integer in its low bits.
 static const float ROUNDER = 0x1.8p23f;
 
@@ -53,7 +72,7 @@ INLINE void read_row(float *restrict to, Rows rows, int64_t row, int64_t first, 
         FOR (i, count)
             to[i] = __builtin_bit_cast(float, (uint32_t)((uint16_t *)rows.start)[at + i] << 16);
     } else {
-        FOR (i, count) to[i] = ((float *)rows.start)[at + i];
+        copy(to, (float *)rows.start + at, count);
     }
 }
 
@@ -67,7 +86,7 @@ INLINE void write_row(const float *restrict from, Rows rows, int64_t row, int64_
             ((uint16_t *)rows.start)[at + i] = from[i] == from[i] ? rounded : 0x7fc0;
         }
     } else {
-        FOR (i, count) ((float *)rows.start)[at + i] = from[i];
+        copy((float *)rows.start + at, from, count);
     }
 }
 
