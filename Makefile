@@ -64,26 +64,39 @@ $(OPUSFILTER)/bin/opusfilter:
 	$(PYTHON) -m venv $(OPUSFILTER)
 	$(OPUSFILTER)/bin/pip install --quiet 'opusfilter[eflomal]' 'py3langid<0.4'
 
-# Several hours on two cores. docs/performance.md says how to run a part.
-bench: export FAIRSEQ := $(FAIRSEQ)
-bench: export EOLE := $(EOLE)
-bench: export RAYTM_DATA ?= $(abspath ../shared/data)
-bench: install $(SEAWEEDFS)/bin/weed $(FAIRSEQ)/bin/fairseq-train $(EOLE)/bin/eole $(OPUSFILTER)/bin/opusfilter
+# Two and a half hours on two cores for one round. Each part's figures are kept until the source
+# changes, so a run that was stopped goes on from there. docs/performance.md has the figures.
+PARTS ?= preparing training translating serving documents updates scale bucket stages filters extraction retrieval
+SOURCE := $(shell find raytm -name '*.py' -o -name '*.[ch]')
+
+bench: $(PARTS:%=runs/bench/%.txt)
+	@tail -n +1 $^
+
+runs/%: export RAYTM_DATA ?= $(abspath ../shared/data)
+runs/%: export FAIRSEQ := $(FAIRSEQ)
+runs/%: export EOLE := $(EOLE)
+runs/%: export OPUSFILTER := $(OPUSFILTER)
+runs/%: export SEAWEEDFS := $(SEAWEEDFS)
+
+runs/bench/%.txt: benchmarks/%.py $(SOURCE) | install
+	@mkdir -p $(@D)
+	bash -o pipefail -c '$(BIN)/python -u $< --rounds $(ROUNDS) | tee $@.partial'
+	@mv $@.partial $@
+
+runs/bench/training.txt: | $(FAIRSEQ)/bin/fairseq-train $(EOLE)/bin/eole $(BIN)/accelerate
+runs/bench/translating.txt: runs/medical-fr/trained runs/medical-t5/trained | $(FAIRSEQ)/bin/fairseq-train
+runs/bench/serving.txt: runs/medical-fr/trained
+runs/bench/bucket.txt: | $(SEAWEEDFS)/bin/weed
+runs/bench/filters.txt: | $(OPUSFILTER)/bin/opusfilter
+runs/bench/filters.txt runs/bench/stages.txt: export POLARS_MAX_THREADS := 1
+runs/bench/filters.txt runs/bench/stages.txt: export OMP_NUM_THREADS := 1
+
+runs/%/trained: jobs/%.yaml | install
+	$(BIN)/raytm run $< --until model --set training.max_minutes=10
+	@touch $@
+
+$(BIN)/accelerate: | install
 	$(BIN)/pip install --quiet --constraint constraints.txt accelerate
-	$(BIN)/python benchmarks/preparing.py --rounds $(ROUNDS)
-	$(BIN)/python benchmarks/scale.py
-	OPUSFILTER=$(OPUSFILTER) $(BIN)/python benchmarks/filters.py
-	$(BIN)/python benchmarks/training.py --rounds $(ROUNDS)
-	$(BIN)/raytm run jobs/medical-fr.yaml --until model --set training.max_minutes=30
-	$(BIN)/raytm run jobs/medical-t5.yaml --until model --set training.max_minutes=10
-	$(BIN)/python benchmarks/translating.py --rounds $(ROUNDS)
-	POLARS_MAX_THREADS=1 $(BIN)/python benchmarks/stages.py
-	SEAWEEDFS=$(SEAWEEDFS) $(BIN)/python benchmarks/bucket.py
-	$(BIN)/python benchmarks/serving.py runs/medical-fr --rounds $(ROUNDS)
-	$(BIN)/python benchmarks/documents.py --rounds $(ROUNDS)
-	$(BIN)/python benchmarks/updates.py --rounds $(ROUNDS)
-	$(BIN)/python benchmarks/extraction.py
-	$(BIN)/python benchmarks/retrieval.py
 
 # What the filters, selection and near matches are worth. Two hours on two cores.
 bench-quality: export RAYTM_DATA ?= $(abspath ../shared/data)

@@ -113,9 +113,9 @@ def two_versions(model: Path, run: Path) -> Registry:
 
 def main() -> None:
     parser = harness.parser(__doc__)
-    parser.add_argument("model", type=Path, help="a run or a model folder, from English to French")
+    parser.add_argument("--model", type=Path, default="runs/medical-fr", help="English to French")
     parser.add_argument("--lines", type=int, default=1000)
-    parser.add_argument("--minutes", type=float, default=10)
+    parser.add_argument("--minutes", type=float, default=3)
     parser.add_argument("--terms", default="guarantee")
     options = parser.parse_args()
     run, glossary = options.work / "served", options.work / "served.csv"
