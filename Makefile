@@ -83,7 +83,7 @@ runs/bench/%.txt: benchmarks/%.py $(SOURCE) | install
 	bash -o pipefail -c '$(BIN)/python -u $< --rounds $(ROUNDS) | tee $@.partial'
 	@mv $@.partial $@
 
-runs/bench/training.txt: | $(FAIRSEQ)/bin/fairseq-train $(EOLE)/bin/eole $(BIN)/accelerate
+runs/bench/training.txt: | $(FAIRSEQ)/bin/fairseq-train $(EOLE)/bin/eole
 runs/bench/translating.txt: runs/medical-fr/trained runs/medical-t5/trained | $(FAIRSEQ)/bin/fairseq-train
 runs/bench/serving.txt: runs/medical-fr/trained
 runs/bench/bucket.txt: | $(SEAWEEDFS)/bin/weed
@@ -94,9 +94,6 @@ runs/bench/filters.txt runs/bench/stages.txt: export OMP_NUM_THREADS := 1
 runs/%/trained: jobs/%.yaml | install
 	$(BIN)/raytm run $< --until model --set training.max_minutes=10
 	@touch $@
-
-$(BIN)/accelerate: | install
-	$(BIN)/pip install --quiet --constraint constraints.txt accelerate
 
 # What the filters, selection and near matches are worth. Two hours on two cores.
 bench-quality: export RAYTM_DATA ?= $(abspath ../shared/data)

@@ -11,6 +11,8 @@ from raytm.core.errors import InputError
 from raytm.pipeline.recipe_file import load_recipe
 
 WORDS = ["".join(letters) for letters in itertools.product("bdfgklmnprst", "aeiou", repeat=2)]
+ALIKE = {"near_copy": False}
+"""For a test that counts on every one of `lines`, which differ by a few letters."""
 
 
 def lines(subject, count):
@@ -21,8 +23,9 @@ def lines(subject, count):
 
 @pytest.fixture
 def prepare(cluster, write_recipe, tmp_path):
-    def run(corpora, **files):
-        recipe = write_recipe(tmp_path, corpora=corpora, tagging={"mine": False})
+    def run(corpora, filters=None, **files):
+        keys = {"corpora": corpora, "tagging": {"mine": False}, "filters": filters or {}}
+        recipe = write_recipe(tmp_path, **keys)
         (tmp_path / "glossary.csv").write_text("virus,virus\n")
         for name, rows in files.items():
             (tmp_path / f"{name}.tsv").write_text("\n".join(rows), encoding="utf-8")
@@ -73,6 +76,7 @@ def test_validation_has_only_what_terms_select_and_is_not_trained_on(prepare):
     shared = lines("train", 10)
     data = prepare(
         [corpus("crawl", select={"other": 0}), corpus("domain", holdout={"test": 100})],
+        filters=ALIKE,
         crawl=lines("train", 3000) + lines("virus", 2000),
         domain=lines("bus", 2000) + shared,
     )
@@ -101,6 +105,7 @@ def test_documents_are_held_out_whole_from_the_pairs_most_like_a_text(prepare):
             },
             corpus("clinic"),
         ],
+        filters=ALIKE,
         crawl=rows + [f"{line}\tother" for line in lines("train", 900)],
         leaflets=[f"A virus, case {number}." for number in range(50)],
         mono=["Il pleut sur la ville.", "La fièvre monte.", "Nous partons demain."],

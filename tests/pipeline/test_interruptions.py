@@ -87,7 +87,7 @@ def test_a_run_stopped_in_preparation_and_in_training_resumes_to_the_same_model(
     undisturbed, recipes
 ):
     recipe, output = recipes[1], recipes[1].parent / "run"
-    status, left = stop_when(recipe, "stages/clean/*/receipts/*.json", signal.SIGINT)
+    status, left = stop_when(recipe, "stages/filter/*/receipts/*.json", signal.SIGINT)
     assert (status, left) == (130, [])
     assert "Traceback" not in (recipe.parent / "errors.txt").read_text()
     assert not (output / "run.json").exists()

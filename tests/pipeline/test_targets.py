@@ -21,6 +21,8 @@ def recipe(write_recipe, tmp_path):
         output="runs/{target}",
         glossary=["terms.csv"],
         corpora=[{"name": "main", "path": "corpus.{target}.tsv"}],
+        # Both corpora are French.
+        filters=False,
         training={"max_steps": 2, "workers": 1},
         evaluation={"terms": ["off"], "beam": 1},
         release={"max_bleu_drop": 100, "terms": "off"},
