@@ -64,17 +64,29 @@ def tagging_limits(rows: pl.DataFrame, share: float) -> Limits:
     return Limits(**{name: limit_for(draws[name], count) for name, count in counts.items()})
 
 
-def _choose_mined(count: int, length: int, chance: random.Random) -> list[int]:
-    """A few of a row's mined phrases: more in a long row."""
-    return sorted(
-        chance.sample(range(count), min(count, chance.randint(1, min(5, 1 + length // 12))))
-    )
+def _most_mined(length: Any) -> Any:
+    """A long row has more mined phrases tagged. It takes a length or an array of them."""
+    return np.minimum(5, 1 + length // 12)
 
 
 def choose_spans(row: Row, chance: random.Random) -> list[Row]:
     """Every glossary term of a row or, if it has none, a few mined phrases."""
-    mined = row["mined"]
-    return row["terms"] or [mined[i] for i in _choose_mined(len(mined), row["length"], chance)]
+    if row["terms"]:
+        return row["terms"]
+    mined, wanted = row["mined"], chance.randint(1, int(_most_mined(row["length"])))
+    return [mined[at] for at in sorted(chance.sample(range(len(mined)), min(len(mined), wanted)))]
+
+
+def _choose_mined(rows: pl.DataFrame, mining: np.ndarray) -> pl.DataFrame:
+    """A few mined phrases of each of these rows, as `choose_spans` draws them for one."""
+    mined = flatten(rows["mined"])
+    mined = mined.filter(mining[mined["row"].to_numpy()])
+    row, most = mined["row"].to_numpy(), _most_mined(rows["length"].to_numpy()).astype(np.uint64)
+    wanted = 1 + draw(rows["draw"], 0, "how many") % most
+    order = draw(rows["draw"][row] + mined["start"].cast(pl.UInt64), 0, "which")
+    ranks = np.empty(len(row), np.uint64)
+    ranks[np.lexsort((order, row))] = np.arange(len(row)) - np.searchsorted(row, row)
+    return mined.filter(ranks < wanted[row])
 
 
 def as_tags(spans: Sequence[Row]) -> list[Tag]:
@@ -107,21 +119,9 @@ def show_tags(
 def tag_rows(rows: pl.DataFrame, limits: Limits, style: TagStyle, source: Language) -> pl.DataFrame:
     """The finished rows, from rows that have their spans and a draw."""
     admitted = limits.admit(rows, rows["draw"].to_numpy())
-    counts = rows["mined"].list.len().to_numpy()
-    mining = admitted & ~rows["grounded"].to_numpy() & (counts > 0)
-    firsts = np.cumsum(counts) - counts
-    columns = firsts, counts, rows["length"].to_numpy(), rows["draw"].to_numpy()
-    picked = [
-        first + index
-        for first, count, length, seed in zip(
-            *(each[mining].tolist() for each in columns), strict=True
-        )
-        for index in _choose_mined(count, length, random.Random(seed))
-    ]
+    mined = _choose_mined(rows, admitted & ~rows["grounded"].to_numpy())
     terms = flatten(rows["terms"])
-    tags = pl.concat(
-        [terms.filter(admitted[terms["row"].to_numpy()]), flatten(rows["mined"])[picked]]
-    )
+    tags = pl.concat([terms.filter(admitted[terms["row"].to_numpy()]), mined])
     tags = tags.sort("row", maintain_order=True)
     shown = show_tags(rows["source"], tags, style, source)
     return rows.with_columns(nest("tags", tags, len(rows)), tagged_source=shown).select(
