@@ -91,8 +91,8 @@ runs/bench/filters.txt: | $(OPUSFILTER)/bin/opusfilter
 runs/bench/filters.txt runs/bench/stages.txt: export POLARS_MAX_THREADS := 1
 runs/bench/filters.txt runs/bench/stages.txt: export OMP_NUM_THREADS := 1
 
-runs/medical-fr/trained: MINUTES := 12
-runs/medical-t5/trained: MINUTES := 5
+runs/medical-fr/trained: MINUTES := 10
+runs/medical-t5/trained: MINUTES := 4
 runs/%/trained: jobs/%.yaml | install
 	$(BIN)/raytm run $< --until model --set training.max_minutes=$(MINUTES)
 	@touch $@

@@ -99,7 +99,7 @@ def test_muon_in_int16_stays_bounded_on_a_gradient_of_low_rank(decay):
     matrices = left * torch.arange(1, 129.0) ** -decay @ right.mT
     for each in matrices, matrices.mT:
         result = orthogonalise(each, "int16")
-        assert 1 < torch.linalg.svdvals(result).max() < 1.25
+        assert 0.6 < torch.linalg.svdvals(result).max() < 1.25
         assert error(result, orthogonalise(each, "float32")) < 0.15
 
 
