@@ -23,7 +23,7 @@ os.environ["OMP_NUM_THREADS"] = "1"
 # Bounded by steps and not by minutes, so that a busy machine trains the same model.
 DEMO_MODEL = """
 model: {size: tiny, width: 64, feed_forward: 128, dropout: 0}
-training: {max_steps: 1200, batch_tokens: 500, precision: float32}
+training: {max_steps: 1800, batch_tokens: 500, precision: float32}
 """
 
 

@@ -14,6 +14,9 @@ from raytm.model.versions import Provenance
 from raytm.release.registry import Registry
 from raytm.report.comparison import compare
 
+NEARLY = 3e-3
+"""That release's Muon made five iterations, so its steps were a little different."""
+
 
 @pytest.fixture
 def stored(tmp_path):
@@ -103,19 +106,21 @@ def test_the_released_run_is_whole_and_translates(released):
     assert "médecin" in raytm.Translator(released / "run").translate("Ask a doctor.").text.lower()
 
 
-def test_the_released_checkpoint_resumes_to_the_released_losses(training_in_process, released):
+def test_the_released_checkpoint_resumes_to_nearly_the_released_losses(
+    training_in_process, released
+):
     (finished,) = (released / "run" / "models").iterdir()
     model = raytm.run(released / "recipe.yaml", until="model", overrides={"output": "unfinished"})
-    assert losses(model.model) == pytest.approx(losses(finished), rel=1e-4)
+    assert losses(model.model) == pytest.approx(losses(finished), rel=NEARLY)
     # A step that was trained again would have another time.
     then, now = (json.loads((m / "training.json").read_text()) for m in (finished, model.model))
     assert now["validations"][0] == then["validations"][0]
 
 
-def test_the_released_recipe_trains_to_the_same_losses_today(training_in_process, released):
+def test_the_released_recipe_trains_to_nearly_the_same_losses_today(training_in_process, released):
     (finished,) = (released / "run" / "models").iterdir()
     model = raytm.run(released / "recipe.yaml", until="model", overrides={"output": "new"}).model
-    assert losses(model) == pytest.approx(losses(finished), rel=1e-4)
+    assert losses(model) == pytest.approx(losses(finished), rel=NEARLY)
 
 
 @pytest.fixture

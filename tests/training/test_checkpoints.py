@@ -8,12 +8,15 @@ from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
+import torch
+from safetensors.torch import load_file
 
 from raytm.core.errors import InputError
 from raytm.nn.ranks import Ranks
 from raytm.pipeline.plan import Plan
 from raytm.pipeline.recipe_file import load_recipe
-from raytm.training.loop import Reporter, train
+from raytm.training.feed import Feed
+from raytm.training.loop import Reporter, make_learner, train
 
 RELEASED = Path(__file__).parents[1] / "stored" / "4015f59"
 
@@ -50,8 +53,12 @@ def losses(model):
     [(23, "checkpoint-000000023/state", 17), (23, "step-23", 17), (None, "latest", 0)],
 )
 def test_training_resumes_from_the_checkpoint_before_a_damaged_one(
-    job, caplog, stop, damaged, step
+    job, caplog, tmp_path, stop, damaged, step
 ):
+    undisturbed = replace(job, checkpoints=tmp_path / "checkpoints", model=tmp_path / "model")
+    if step:
+        shutil.copytree(job.checkpoints, undisturbed.checkpoints)
+    train(undisturbed, Ranks())
     if stop:
         with pytest.raises(InterruptedError):
             train(job, Ranks(), StopAfter(stop))
@@ -60,9 +67,16 @@ def test_training_resumes_from_the_checkpoint_before_a_damaged_one(
     (warning,) = caplog.messages
     assert f"{damaged}.safetensors is damaged" in warning
     assert warning.endswith(f"from step {step}.")
-    released = RELEASED / "run" / "models" / job.model.name
-    assert losses(job.model) == pytest.approx(losses(released), rel=1e-4)
+    assert losses(job.model) == pytest.approx(losses(undisturbed.model), rel=1e-6)
     assert len(list(job.checkpoints.iterdir())) == 1 + job.settings.average_best
+
+
+def test_every_number_of_the_released_checkpoint_is_loaded(job):
+    stored = load_file(job.checkpoints / "latest.safetensors")
+    learner = make_learner(job, Feed(job, Ranks()).vocabulary, Ranks())
+    learner.load(stored)
+    assert any(name.startswith("muon.") for name in stored)
+    torch.testing.assert_close(learner.state(), stored, rtol=0, atol=0)
 
 
 def test_best_weights_that_every_checkpoint_needs_are_named(job):
