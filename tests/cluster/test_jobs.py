@@ -124,7 +124,7 @@ def test_a_worker_killed_in_training_changes_nothing(undisturbed, write, submit,
 def test_a_node_killed_in_preparation_changes_no_row(undisturbed, write, submit, nodes, bucket):
     recipe, run = write("node", training={"workers": None}), locate(f"{bucket}/node")
     job = submit("run", recipe, "--until", "model")
-    wait_for(job, lambda: any(run.glob("stages/clean/*/receipts/*.json")))
+    wait_for(job, lambda: any(run.glob("stages/filter/*/receipts/*.json")))
     assert nodes.ask("kill") == 1
     finish(job)
     assert nodes.ask("add") == 2

@@ -119,7 +119,7 @@ def test_lost_machines_and_a_cut_link_change_no_row_and_no_weight(undisturbed, s
     run = locate("s3://tests/disturbed")
     job = submit("run", run, "--until", "model")
 
-    wait_for(job, lambda: any(run.glob("stages/clean/*/receipts/*.json")))
+    wait_for(job, lambda: any(run.glob("stages/filter/*/receipts/*.json")))
     boot("worker2").power_off()
     assert not any(run.glob("data/*/manifest.json"))
     spare = boot("spare1")
