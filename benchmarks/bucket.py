@@ -60,7 +60,7 @@ def count_traffic(data: Path, work: Path, pairs: int, metrics: str) -> None:
     counts = read_counters(metrics) - before
     system, name = filesystem(folder / "run")
     stored = system.du(name, total=False)
-    rows = sum(count for file, count in stored.items() if file.endswith(".arrow"))
+    rows = sum(count for file, count in stored.items() if "/cache/" in file)
     print(
         f"{pairs:,} pairs of {size / 1e6:.0f} MB: {counts['requests']:,} requests, "
         f"{counts['read'] / size:.2f} times the corpus read and {counts['written'] / size:.2f} "
