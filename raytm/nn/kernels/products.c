@@ -91,7 +91,8 @@ static void pack_along(const float *from, int64_t stride, int64_t lines, int64_t
             const float *numbers = from + (first + line) * stride;
             fetch(numbers + AHEAD * stride, depth);
             if (first + line >= lines) {
-                FOR (at, WORDS) scales[line] = stretches[line].words[at] = 0;
+                scales[line] = 0;
+                FOR (at, WORDS) stretches[line].words[at] = 0;
             } else if (in_word == 1) {
                 FOR (at, depth) stretches[line].floats[at] = numbers[at];
             } else {

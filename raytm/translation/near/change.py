@@ -10,10 +10,17 @@ from raytm.glossary.matching import find_targets
 from raytm.languages.cues import cue_pattern, searchable
 from raytm.languages.function_words import Role, roles_of
 from raytm.languages.language import Language
+from raytm.segments.alignment import Words
 from raytm.translation.near.differences import fewest_edits, keys_of, tokens_of
 
 _SLIGHT = Role.LINK, Role.ARTICLE
 _PUNCTUATION = {*".,;:!?…-—'\"“”„«»()。，、；：！？（）「」"}
+
+
+def _surplus(tokens: Words, changed: list[int], other: Words) -> str:
+    """These changed words, without those that only moved."""
+    extra = Counter(keys := keys_of(tokens)) - Counter(keys_of(other))
+    return " ".join(tokens.text[slice(*tokens.spans[at])] for at in changed if keys[at] in extra)
 
 
 class Change:
@@ -60,16 +67,10 @@ class Change:
     def doubt(self, text: str) -> str | None:
         """A warning if the source lost or gained a word, and the translation did not."""
         old, new = (Counter(keys_of(tokens_of(each))) for each in (self.match.target, text))
-        for message, tokens, changed, answer in (
-            ("may still translate what only its near match has", self.old, self.gone, old - new),
-            ("may lack what its near match lacks", self.new, self.added, new - old),
-        ):
-            others = Counter(keys_of(self.new if tokens is self.old else self.old))
-            # A word that only moved needs no answer.
-            unmatched = Counter(keys := keys_of(tokens)) - others
-            spans = [tokens.spans[at] for at in changed if keys[at] in unmatched]
-            if spans and not answer:
-                return f"{message}: {' '.join(tokens.text[start:end] for start, end in spans)}"
+        if not old - new and (words := _surplus(self.old, self.gone, self.new)):
+            return f"may still translate what only its near match has: {words}"
+        if not new - old and (words := _surplus(self.new, self.added, self.old)):
+            return f"may lack what its near match lacks: {words}"
         return None
 
     def survivors(self, text: str) -> Iterator[str]:
