@@ -62,7 +62,7 @@ def _attend_in_sentences(pattern: Pattern, *projected: Tensor) -> Tensor:
     """Packed rows in and out. The queries have a tensor of their own, or lie before the rest."""
     if projected[0].requires_grad and can_take(projected[0]):
         return attend_packed(pattern, *projected)
-    asking, asked, heads, causal = pattern
+    asking, asked, heads, causal, _ = pattern
     if len(projected) == 1:
         query, key, value = _split_heads(asking.pad(projected[0]), 3, heads)
     else:

@@ -10,6 +10,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from raytm.nn.kernels.attention import Pattern, attend_packed
+from raytm.nn.kernels.library import can_take
 from raytm.nn.layers import attend, drop
 from raytm.nn.loss import output_loss
 from raytm.nn.network import Batch
@@ -26,17 +28,23 @@ def _attend(
     attention: Any,
     asking: tuple[Tensor, Packed],
     asked: tuple[Tensor, Packed],
-    mask: Tensor,
     dropout: float,
+    bias: Tensor | None = None,
+    causal: bool = False,
 ) -> Tensor:
+    projected = attention.q(asking[0]), attention.k(asked[0]), attention.v(asked[0])
+    if not dropout and can_take(projected[0]):
+        pattern = Pattern(asking[1], asked[1], attention.n_heads, causal, scale=1.0)
+        return attention.o(attend_packed(pattern, *projected, bias=bias))
     query, key, value = (
-        sentences.pad(project(states)).unflatten(-1, (attention.n_heads, -1)).transpose(1, 2)
-        for project, (states, sentences) in (
-            (attention.q, asking),
-            (attention.k, asked),
-            (attention.v, asked),
-        )
+        sentences.pad(rows).unflatten(-1, (attention.n_heads, -1)).transpose(1, 2)
+        for rows, (_, sentences) in zip(projected, (asking, asked, asked), strict=True)
     )
+    mask = asked[1].mask
+    if bias is not None:
+        allowed = mask.new_ones(bias.shape[1:]).tril() if causal else mask[:, None, None]
+        # CUDA's fused attention takes only a bias whose last stride is 1.
+        mask = bias[None].where(allowed, -math.inf).contiguous()
     mixed = attend(query, key, value, mask, scale=1.0, dropout_p=dropout)
     return attention.o(asking[1].pack(mixed))
 
@@ -52,23 +60,17 @@ def _run_stack(
 ) -> Tensor:
     """The encoder or, given the source's states, the decoder."""
     places = sentences.mask.size(1)
-    allowed = (
-        sentences.mask.new_ones(places, places).tril() if encoded else sentences.mask[:, None, None]
-    )
-    bias = stack.block[0].layer[0].SelfAttention.compute_bias(places, places)
-    # CUDA's fused attention takes only a bias whose last stride is 1.
-    bias = bias.where(allowed, -math.inf).contiguous()
+    bias = stack.block[0].layer[0].SelfAttention.compute_bias(places, places)[0]
     states = drop(stack.embed_tokens(sentences.ids), dropout)
     for block in stack.block:
         first, last = block.layer[0], block.layer[-1]
         own = _normalise(first.layer_norm, states), sentences
-        states = states + drop(_attend(first.SelfAttention, own, own, bias, dropout), dropout)
+        mixed = _attend(first.SelfAttention, own, own, dropout, bias, causal=bool(encoded))
+        states = states + drop(mixed, dropout)
         if encoded:
-            cross, in_source = block.layer[1], encoded[1].mask
+            cross = block.layer[1]
             own = _normalise(cross.layer_norm, states), sentences
-            states = states + drop(
-                _attend(cross.EncDecAttention, own, encoded, in_source, dropout), dropout
-            )
+            states = states + drop(_attend(cross.EncDecAttention, own, encoded, dropout), dropout)
         inner = _feed_forward(last.DenseReluDense, _normalise(last.layer_norm, states), dropout)
         states = states + drop(inner, dropout)
     return drop(_normalise(stack.final_layer_norm, states), dropout)

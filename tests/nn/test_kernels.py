@@ -104,7 +104,7 @@ def test_muon_in_int16_stays_bounded_on_a_gradient_of_low_rank(decay):
 
 
 def attend_each_sentence(pattern, query, key, value):
-    asking, asked, heads, causal = pattern
+    asking, asked, heads, causal, _ = pattern
     parts = (
         each.split([*sentences.starts.diff().tolist(), len(each) - sentences.starts[-1]])[:-1]
         for each, sentences in ((query, asking), (key, asked), (value, asked))
@@ -140,6 +140,25 @@ def test_attention_has_pytorchs_values_and_gradients(kind, heads, width, dtype, 
         torch.autograd.grad(exact, doubles, slopes.double()),
     )
     assert max(error(ours, exact), *map(error, *gradients)) < most
+
+
+@pytest.mark.parametrize("causal", [False, True])
+def test_attention_with_a_bias_by_distance_has_pytorchs_values_and_gradients(causal):
+    lengths, heads = [37, 1, 16], 3
+    sentences, places = Packed.of([[9] * n for n in lengths], 8), torch.arange(37)
+    inputs = [torch.randn(len(sentences.ids), 12) for _ in range(3)] + [torch.randn(heads, 73)]
+    *projected, by_distance = (each.requires_grad_() for each in inputs)
+    bias = by_distance[:, places - places[:, None] + 36]
+    ours = attend_packed(Pattern(sentences, sentences, heads, causal, 1.0), *projected, bias=bias)
+    allowed = places <= places[:, None] if causal else sentences.mask[:, None, None]
+    padded = (sentences.pad(each).unflatten(2, (heads, -1)).transpose(1, 2) for each in projected)
+    mixed = functional.scaled_dot_product_attention(
+        *padded, bias.where(allowed, -torch.inf), scale=1.0
+    )
+    ours, exact = ours[:54], mixed.transpose(1, 2).flatten(2)[sentences.mask]
+    slopes = torch.randn_like(ours)
+    gradients = (torch.autograd.grad(each, inputs, slopes, True) for each in (ours, exact))
+    assert max(error(ours, exact), *map(error, *gradients)) < 1e-5
 
 
 @pytest.mark.parametrize("classes", [3, 64, 1001])

@@ -11,6 +11,10 @@ typedef struct {
     Rows query_gradient, key_gradient, value_gradient;
     const int64_t *query_starts, *key_starts;  // each sentence's first row, and the end of the last
     int64_t sentences, heads, width, longest, causal;  // the width is one head's
+    double scale;
+    // Null, or for each head what is added to the scores, by a key's distance from the query.
+    const float *bias;
+    float *bias_gradient;  // zeros, with a bias for each sentence, so that no two tasks share one
     float *scratch;
 } Attention;
 
@@ -31,6 +35,11 @@ INLINE int64_t square_size(const Attention *attention) {
 
 INLINE int64_t thread_size(const Attention *attention) {
     return 6 * matrix_size(attention) + 2 * square_size(attention);
+}
+
+// Where the first key's distance from a query is, in a stack of biases.
+INLINE int64_t first_distance(const Attention *attention, int64_t stacked, int64_t query) {
+    return stacked * (2 * attention->longest - 1) + attention->longest - 1 - query;
 }
 
 int64_t attend_scratch(const Attention *attention, int64_t threads) {
@@ -120,13 +129,18 @@ static Head begin(const Attention *attention, int64_t task, int64_t thread) {
     load(head.value, &head, attention->value, head.first_key, head.keys);
     compare(&head, head.probabilities, head.query, head.key);
 
-    float scale = 1 / __builtin_sqrtf(head.width), highest;
+    float scale = attention->scale, highest;
     Ints lanes;
     FOR (lane, LANES) lanes[lane] = lane;
     FOR (row, head.queries) {
         Floats *scores = (Floats *)(head.probabilities + row * head.places);
         int32_t seen = attention->causal ? row + 1 : head.keys, count = COUNT(seen, LANES);
         FOR (at, count) scores[at] *= scale;
+        if (attention->bias) {
+            int64_t first = first_distance(attention, task % attention->heads, row);
+            FOR (key, seen)
+                head.probabilities[row * head.places + key] += attention->bias[first + key];
+        }
         scores[count - 1] =
             lanes < seen - (count - 1) * LANES ? scores[count - 1] : -__builtin_inff();
         float inverse = 1 / exponentiate(scores, count, &highest);
@@ -150,13 +164,17 @@ static void go_backward(const void *work, int64_t task, int64_t thread) {
     store(&head, attention->value_gradient, head.first_key, head.keys);
 
     compare(&head, head.slopes, head.mixed, head.value);
-    float scale = 1 / __builtin_sqrtf(head.width);
+    float scale = attention->scale;
     FOR (row, head.queries) {
         Floats *slopes = (Floats *)(head.slopes + row * head.places), sums = 0;
         const Floats *probabilities = (Floats *)(head.probabilities + row * head.places);
         FOR (at, head.places / LANES) sums += slopes[at] * probabilities[at];
         float mean = total(sums);
         FOR (at, head.places / LANES) slopes[at] = (slopes[at] - mean) * probabilities[at] * scale;
+        if (attention->bias) {
+            float *gradient = attention->bias_gradient + first_distance(attention, task, row);
+            FOR (key, head.keys) gradient[key] += head.slopes[row * head.places + key] / scale;
+        }
     }
     mix(&head, head.slopes, head.key);
     store(&head, attention->query_gradient, head.first_query, head.queries);

@@ -1,7 +1,7 @@
 """Attention over packed rows, by `attention.c`."""
 
 from collections.abc import Sequence
-from ctypes import Structure, c_int64, c_void_p
+from ctypes import Structure, c_double, c_int64, c_void_p
 from typing import Any, NamedTuple
 
 import torch
@@ -23,6 +23,9 @@ class _Attention(Structure):
         width=c_int64,
         longest=c_int64,
         causal=c_int64,
+        scale=c_double,
+        bias=c_void_p,
+        bias_gradient=c_void_p,
         scratch=c_void_p,
     )
 
@@ -34,21 +37,26 @@ class Pattern(NamedTuple):
     asked: Packed
     heads: int
     causal: bool = False
+    scale: float | None = None
+    """By default, one over the root of a head's width."""
 
 
 def _run(
-    pattern: Pattern, projected: Sequence[Tensor], mixed: Tensor, gradients: Sequence[Tensor] = ()
+    pattern: Pattern,
+    projected: Sequence[Tensor],
+    mixed: Tensor,
+    gradients: Sequence[Tensor] = (),
+    biases: Sequence[Tensor | None] = (),
 ) -> None:
     def thirds(tensors: Sequence[Tensor]) -> tuple[Rows, ...]:
         return tuple(Rows.of(part) for each in tensors for part in each.split(mixed.size(1), 1))
 
-    asking, asked, heads, causal = pattern
-    starts = asking.starts.data_ptr(), asked.starts.data_ptr()
-    longest = max(asking.mask.size(1), asked.mask.size(1))
-    sizes = len(asking.mask), heads, mixed.size(1) // heads, longest, causal
-    call(
-        "attend", _Attention(thirds(projected), Rows.of(mixed), thirds(gradients), *starts, *sizes)
-    )
+    asking, asked, heads, causal, scale = pattern
+    rows = thirds(projected), Rows.of(mixed), thirds(gradients)
+    starts, width = (asking.starts.data_ptr(), asked.starts.data_ptr()), mixed.size(1) // heads
+    sizes = len(asking.mask), heads, width, max(asking.mask.size(1), asked.mask.size(1)), causal
+    added = (each.data_ptr() for each in biases if each is not None)
+    call("attend", _Attention(*rows, *starts, *sizes, scale or width**-0.5, *added))
 
 
 def _unwritten(like: Tensor, width: int, sentences: Packed) -> Tensor:
@@ -60,24 +68,32 @@ def _unwritten(like: Tensor, width: int, sentences: Packed) -> Tensor:
 
 class _Attend(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, pattern: Pattern, *projected: Tensor) -> Tensor:
+    def forward(context: Any, pattern: Pattern, bias: Tensor | None, *projected: Tensor) -> Tensor:
         context.pattern = pattern
-        context.save_for_backward(*projected)
+        context.save_for_backward(bias, *projected)
         width = sum(each.size(1) for each in projected) // 3
-        _run(pattern, projected, mixed := _unwritten(projected[0], width, pattern.asking))
+        mixed = _unwritten(projected[0], width, pattern.asking)
+        _run(pattern, projected, mixed, biases=[bias])
         return mixed
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
-        pattern, projected = context.pattern, context.saved_tensors
+        pattern, (bias, *projected) = context.pattern, context.saved_tensors
         gradients = [
-            _unwritten(each, each.size(1), sentences)
-            for each, sentences in zip(projected, pattern[:2], strict=False)
+            _unwritten(each, each.size(1), pattern.asked if at else pattern.asking)
+            for at, each in enumerate(projected)
         ]
-        _run(pattern, projected, gradient.contiguous(), gradients)
-        return None, *gradients
+        slopes = None if bias is None else bias.new_zeros(len(pattern.asking.mask), *bias.shape)
+        _run(pattern, projected, gradient.contiguous(), gradients, [bias, slopes])
+        return None, None if slopes is None else slopes.sum(0), *gradients
 
 
-def attend_packed(pattern: Pattern, *projected: Tensor) -> Tensor:
-    """The queries, keys and values lie side by side in one tensor, or the queries in their own."""
-    return _Attend.apply(pattern, *(each.contiguous() for each in projected))
+def attend_packed(pattern: Pattern, *projected: Tensor, bias: Tensor | None = None) -> Tensor:
+    """The queries, keys and values lie side by side in one, two or three tensors.
+
+    In self-attention, `bias` may have a table of queries by keys for each head. It is added to the
+    scores, and must depend only on the distance between the two.
+    """
+    if bias is not None:
+        bias = torch.cat([bias[:, 1:, 0].flip(1), bias[:, 0]], 1).float()
+    return _Attend.apply(pattern, bias, *(each.contiguous() for each in projected))
