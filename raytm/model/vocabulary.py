@@ -73,6 +73,10 @@ class Vocabulary:
         if self.table:
             write_bytes(folder / TABLE_FILE, self.table.model_dump_json().encode())
 
+    def as_input(self, pieces: Iterable[int]) -> list[int]:
+        """The encoder's ids for pieces of the target language."""
+        return [self._as_input[piece] for piece in pieces]
+
     def encode_source(
         self, text: str, tags: Sequence[Tag], style: TagStyle, whole: list[int] | None = None
     ) -> tuple[list[int], list[int]]:
@@ -85,7 +89,7 @@ class Vocabulary:
                 term = [mask] * _count_words(text[tag.start : tag.end], self.source.language)
             ids += [term_start, *term, target_start]
             starts.append(len(ids))
-            ids += [self._as_input[piece] for piece in self.target.encode_term(tag.target)]
+            ids += self.as_input(self.target.encode_term(tag.target))
             ids += [term_end, *after]
         return [*ids, self.controls.end], starts
 
@@ -104,7 +108,7 @@ class Vocabulary:
         gone = self.source.encode(" ".join("".join(old[a:b]) for _, a, b, _, _ in edits))
         added = self.source.encode(" ".join("".join(new[a:b]) for *_, a, b in edits))
         term_start, target_start, term_end, mask = self.controls.tags
-        target = [self._as_input[piece] for piece in self.target.encode(match[1])]
+        target = self.as_input(self.target.encode(match[1]))
         change, stored = [term_start, *gone, mask, *added], [target_start, *target, term_end]
         if len(ids) + len(change) + len(stored) > MAX_SOURCE_IDS:
             return ids, 0

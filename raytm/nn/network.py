@@ -35,13 +35,18 @@ class Batch:
         targets: Sequence[Sequence[int]],
         guides: Sequence[tuple[int, int, int]] = (),
         multiple: int = 64,
+        reused: Sequence[tuple[int, int, int]] = (),
     ) -> Self:
-        """Each target runs from the decoder's start to the end of the sentence."""
+        """Each target runs from the decoder's start to the end of the sentence.
+
+        The `guides` are for the pieces of terms, and `reused` for those of a near match.
+        """
         inputs = Packed.of([target[:-1] for target in targets], multiple)
         labels = [piece for target in targets for piece in target[1:]]
-        fillers, copied = len(inputs.ids) - len(labels), torch.tensor(guides).long().view(-1, 3)
+        fillers = len(inputs.ids) - len(labels)
+        copied = torch.tensor([*guides, *reused]).long().view(-1, 3)
         weights = torch.tensor([1.0] * len(labels) + [0.0] * fillers)
-        weights.index_fill_(0, copied[:, 1], TERM_WEIGHT)
+        weights.index_fill_(0, copied[: len(guides), 1], TERM_WEIGHT)
         source = Packed.of(sources, multiple)
         return cls(source, inputs, torch.tensor(labels + [0] * fillers), weights, copied)
 

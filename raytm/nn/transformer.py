@@ -15,7 +15,6 @@ from raytm.nn.packing import Packed
 from raytm.nn.shape import Shape
 
 WEIGHTS_FILE = "weights.safetensors"
-GUIDANCE_WEIGHT = 2.0
 _STEPS_BETWEEN_SWEEPS = 4
 """How often a search drops the cached tokens of hypotheses that it gave up."""
 
@@ -134,7 +133,7 @@ class Transformer(Network):
         states, embedding = self.decoder_norm(states), self.output_weights
         loss = output_loss(states, embedding, batch.labels, batch.weights, smoothing)
         if len(batch.guides):
-            loss = loss + GUIDANCE_WEIGHT * self._guidance(batch, queries, keys)
+            loss = loss + self._guidance(batch, queries, keys)
         return loss
 
     def _guidance(self, batch: Batch, queries: Tensor, keys: Tensor) -> Tensor:
@@ -142,15 +141,19 @@ class Transformer(Network):
         sentence, token, place = batch.guides.T
         guided = (self.shape.heads + 1) // 2
         width = queries.size(1) // self.shape.heads
-        queries = queries[token, : guided * width].unflatten(1, (guided, 1, width))
-        keys = batch.source.pad(keys[:, : guided * width]).index_select(0, sentence)
-        scores = (keys.unflatten(2, (guided, width)).transpose(1, 2) * queries).sum(-1)
-        scores = scores.float() / width**0.5
-        scores = scores.masked_fill(~batch.source.mask[sentence, None], -math.inf)
-        return (
-            -scores.log_softmax(-1).gather(2, place[:, None, None].expand(-1, guided, 1)).sum()
-            / guided
+        queries, keys = (
+            side.pad(rows[:, : guided * width])
+            .float()
+            .unflatten(2, (guided, width))
+            .transpose(1, 2)
+            for side, rows in ((batch.target, queries), (batch.source, keys))
         )
+        # In bfloat16 a CPU would build a kernel for each batch's shape.
+        with torch.autocast(keys.device.type, enabled=False):
+            scores = (queries @ keys.mT)[sentence, :, batch.target.positions[token]] / width**0.5
+        scores = scores.masked_fill(~batch.source.mask[sentence, None], -math.inf)
+        right = scores.log_softmax(-1).gather(2, place[:, None, None].expand(-1, guided, 1))
+        return -(right.mean((1, 2)) * batch.weights[token]).sum()
 
     @property
     def encoder_layers(self) -> list[EncoderLayer]:

@@ -14,7 +14,14 @@ from raytm.corpus.tag import Row, as_tags, choose_spans
 from raytm.model.settings import TaggingSettings
 from raytm.model.vocabulary import Vocabulary
 from raytm.nn.network import Batch
-from raytm.training.matches import FROM_SCRATCH, PRETRAINED, Match, choose_match, stored_match
+from raytm.training.matches import (
+    FROM_SCRATCH,
+    PRETRAINED,
+    Match,
+    choose_match,
+    kept_pieces,
+    stored_match,
+)
 from raytm.training.settings import Variation
 from raytm.training.variation import vary
 
@@ -56,7 +63,7 @@ class Examples:
         """The batch of `rows` in `epoch`; with None, as they are stored, for validation."""
         teaching = epoch is not None and self._tagging.mining
         start, end = self._vocabulary.controls.start, self._vocabulary.controls.end
-        sources, targets, guides, tokens = [], [], [], 0
+        sources, targets, guides, reused, tokens = [], [], [], [], 0
         for sentence, index in enumerate(rows.tolist()):
             row = self._row(index)
             reference, spans = row["target"], row["tags"]
@@ -70,17 +77,23 @@ class Examples:
                 chance = random.Random(f"{self._seed} {epoch} {index} vary")
                 row, spans = vary(row, spans, self._variation, self._vocabulary, chance)
             source, target, copies = self._encode(row, spans)
+            first = tokens + len(start) - 1
             if self._matches and (match := self._match(row, index, epoch)):
                 source, moved = self._vocabulary.with_match(source, row["source"], match)
                 copies = [(token, place + moved) for token, place in copies]
+                if moved and epoch is not None:
+                    kept = kept_pieces(
+                        self._vocabulary.as_input(target), source[:moved], dict(copies)
+                    )
+                    reused += [(sentence, first + token, place) for token, place in kept]
             if teaching:
-                first = tokens + len(start) - 1
                 guides += [(sentence, first + token, place) for token, place in copies]
             sources.append(source)
             targets.append([*start, *target, end])
             tokens += len(targets[-1]) - 1
         # A pretrained network's passes are short, so fillers would be a larger share of them.
-        return Batch.of(sources, targets, guides, 16 if self._vocabulary.target.pretrained else 64)
+        multiple = 16 if self._vocabulary.target.pretrained else 64
+        return Batch.of(sources, targets, guides, multiple, reused)
 
     def _match(self, row: Row, index: int, epoch: int | None) -> Match | None:
         if epoch is None:

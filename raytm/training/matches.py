@@ -1,8 +1,10 @@
 """The match that a row is shown in an epoch: its own, a made-up one, a useless one, or none."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import NamedTuple
+
+from rapidfuzz.distance import LCSseq
 
 from raytm.corpus.tag import Row
 from raytm.memory.similarity import similarity
@@ -40,6 +42,14 @@ def choose_match(
         other = any_row()
         return other["source"], other["target"]
     return _made_up(row, any_row, chance) if draw < shares.useless + shares.made_up else None
+
+
+def kept_pieces(
+    target: list[int], stored: list[int], tagged: Container[int]
+) -> list[tuple[int, int]]:
+    """Both places of each piece that a target keeps from its match, and has from no tag."""
+    blocks = LCSseq.opcodes(target, stored).as_matching_blocks()
+    return [(a + n, b + n) for a, b, size in blocks for n in range(size) if a + n not in tagged]
 
 
 def _made_up(row: Row, any_row: Callable[[], Row], chance: random.Random) -> Match | None:

@@ -43,6 +43,8 @@ def test_a_run_learns_from_its_corpus_and_is_scored_with_its_memory(
     sentence, token, place = batch.guides.T
     guided = batch.source.ids[batch.source.starts[sentence] + place]
     assert guided.tolist() == batch.labels[token].tolist()
+    # The pieces that are kept from a match are guided too, and count no more than others.
+    assert set(batch.weights[token].tolist()) == {1, 2}
 
     with (tmp_path / "glossary.csv").open("a") as glossary:
         glossary.write("hour,heure\n")
