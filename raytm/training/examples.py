@@ -14,14 +14,7 @@ from raytm.corpus.tag import Row, as_tags, choose_spans
 from raytm.model.settings import TaggingSettings
 from raytm.model.vocabulary import Vocabulary
 from raytm.nn.network import Batch
-from raytm.training.matches import (
-    FROM_SCRATCH,
-    PRETRAINED,
-    Match,
-    choose_match,
-    kept_pieces,
-    stored_match,
-)
+from raytm.training.matches import Match, choose_match, kept_pieces, stored_match
 from raytm.training.settings import Variation
 from raytm.training.variation import vary
 
@@ -99,10 +92,7 @@ class Examples:
         if epoch is None:
             return stored_match(row)
         chance = random.Random(f"{self._seed} {epoch} {index} match")
-        shares = PRETRAINED if self._vocabulary.target.pretrained else FROM_SCRATCH
-        return choose_match(
-            row, lambda: self._row(chance.randrange(len(self.lengths))), shares, chance
-        )
+        return choose_match(row, lambda: self._row(chance.randrange(len(self.lengths))), chance)
 
     def _swap(self, span: Row, reference: str, chance: random.Random) -> Row:
         if chance.random() >= self._swapped:

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Callable, Container
-from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
@@ -11,37 +10,25 @@ from raytm.memory.similarity import similarity
 
 Match = tuple[str, str]
 _CLOSE = 70
-
-
-class Shares(NamedTuple):
-    """How often a row is shown each kind of match. A model must learn to do without one too."""
-
-    close: float
-    loose: float
-    made_up: float
-    useless: float
-    """The last two are for rows that have no match."""
-
-
-PRETRAINED, FROM_SCRATCH = Shares(0.85, 0.85, 0.25, 0.04), Shares(0.85, 0.25, 0.15, 0.03)
-"""A new model learns less of the languages from a row that it can copy."""
+_SHOWN_IF_CLOSE, _SHOWN_IF_LOOSE = 0.7, 0.15
+"""A row that can be copied teaches less of the languages, and its input is twice as long."""
+_MADE_UP, _USELESS = 0.04, 0.02
+"""The shares of the rows without a match that are given one."""
 
 
 def stored_match(row: Row) -> Match | None:
     return (row["match_source"], row["match_target"]) if row.get("match_source") else None
 
 
-def choose_match(
-    row: Row, any_row: Callable[[], Row], shares: Shares, chance: random.Random
-) -> Match | None:
+def choose_match(row: Row, any_row: Callable[[], Row], chance: random.Random) -> Match | None:
     draw = chance.random()
     if match := stored_match(row):
         is_close = similarity(row["source"], match[0]) >= _CLOSE
-        return match if draw < (shares.close if is_close else shares.loose) else None
-    if draw < shares.useless:
+        return match if draw < (_SHOWN_IF_CLOSE if is_close else _SHOWN_IF_LOOSE) else None
+    if draw < _USELESS:
         other = any_row()
         return other["source"], other["target"]
-    return _made_up(row, any_row, chance) if draw < shares.useless + shares.made_up else None
+    return _made_up(row, any_row, chance) if draw < _USELESS + _MADE_UP else None
 
 
 def kept_pieces(
