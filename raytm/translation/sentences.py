@@ -1,6 +1,6 @@
 """Whole translations of sentences. One that is too much for the model goes through it in parts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from raytm.checks.source import Source
 from raytm.engines.engine import Engine
@@ -38,13 +38,15 @@ def translate_sentences(
     pieces = [
         p for at, s in enumerate(sentences) for p in (cuts[at].sentences if at in cuts else [s])
     ]
-    done = iter(_translate(Asker(engine, languages, beam), pieces, mode, _MOST_RETRIES))
-    return [
-        join(cuts[at], [next(done) for _ in cuts[at].sentences], languages)
+    asker = Asker(engine, languages, beam)
+    done = iter(_translate(asker, pieces, mode, _MOST_RETRIES))
+    finished = {
+        at: join(cuts[at], [next(done) for _ in cuts[at].sentences], languages)
         if at in cuts
         else next(done)
         for at in range(len(sentences))
-    ]
+    }
+    return _with_matches(asker, sentences, finished, cuts, mode)
 
 
 def _translate(
@@ -80,6 +82,22 @@ def _translate(
         done = iter(_translate(asker, parts, mode, retries - 1))
         for at, each in cuts.items():
             finished[at] = join(each, [next(done) for _ in each.sentences], languages)
+    return _with_matches(asker, sentences, finished, cuts, mode)
+
+
+def _with_matches(
+    asker: Asker,
+    sentences: Sequence[Source],
+    finished: dict[int, Finished],
+    cut: Iterable[int],
+    mode: Mode,
+) -> list[Finished]:
+    """The translations in order, once each sentence that was cut has had its near match back."""
+    if near := [at for at in cut if sentences[at].match]:
+        from raytm.translation.near.long_sentences import reuse_in_joined
+
+        wholes = [sentences[at] for at in near], [finished[at] for at in near]
+        finished = finished | dict(zip(near, reuse_in_joined(asker, *wholes, mode), strict=True))
     return [finished[at] for at in range(len(sentences))]
 
 

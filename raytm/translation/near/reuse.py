@@ -16,8 +16,8 @@ from raytm.translation.near.substitution import substituted, with_last_mark
 
 _SPOILT = "negation", "omission", "addition", "repetition"
 """The warnings for which a mended match is given up, beside the faults."""
-_LONGEST = 1000
-"""The most characters of a stored translation that a model is asked to score."""
+_LONGEST = 1500
+"""The most bytes of a sentence, or of its match, that a model scores. Each may be a subword."""
 
 
 def reuse_matches(asker: Asker, drafts: Sequence[Draft], mode: Mode) -> list[Mend]:
@@ -25,6 +25,19 @@ def reuse_matches(asker: Asker, drafts: Sequence[Draft], mode: Mode) -> list[Men
 
     Returns those that the model has weighed.
     """
+    mends = substitute_or_weigh(asker, drafts)
+    for mending in [follow_matches] * asker.engine.abilities.matches + [continue_matches]:
+        waiting = [each for each in mends if not each.draft.best]
+        for mend, mended in zip(waiting, mending(asker, waiting, mode), strict=True):
+            if mended and _is_sound(mended, mend.change):
+                draft = mend.draft
+                draft.first, draft.best, draft.match_use = mended, mended, "mended"
+                draft.missed.update(mended.placing.missed)
+    return mends
+
+
+def substitute_or_weigh(asker: Asker, drafts: Sequence[Draft]) -> list[Mend]:
+    """Finish each draft for which rules suffice. Returns those that the model could mend."""
     abilities, left = asker.engine.abilities, []
     for draft in drafts:
         if not (abilities.translating and (change := _change_of(draft, asker))):
@@ -35,19 +48,10 @@ def reuse_matches(asker: Asker, drafts: Sequence[Draft], mode: Mode) -> list[Men
                 draft.first = draft.best = attempt
                 draft.match_use = "substituted"
                 continue
-        if len(change.match.target) <= _LONGEST and asker.engine.fits(change.match.source):
+        texts = change.match.target, change.old.text, change.new.text
+        if all(len(each.encode()) <= _LONGEST for each in texts):
             left.append((draft, change))
-    if not (abilities.scoring and abilities.continuing):
-        return []
-    mends = weigh_matches(asker, left)
-    for mending in [follow_matches] * abilities.matches + [continue_matches]:
-        waiting = [each for each in mends if not each.draft.best]
-        for mend, mended in zip(waiting, mending(asker, waiting, mode), strict=True):
-            if mended and _is_sound(mended, mend.change):
-                draft = mend.draft
-                draft.first, draft.best, draft.match_use = mended, mended, "mended"
-                draft.missed.update(mended.placing.missed)
-    return mends
+    return weigh_matches(asker, left) if abilities.scoring and abilities.continuing else []
 
 
 def finish_mends(asker: Asker, mends: Sequence[Mend]) -> None:

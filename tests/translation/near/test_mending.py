@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from raytm import Translator
+from raytm.checks.source import Source
 from raytm.engines.engine import Candidate, Engine
 from raytm.memory.memory import Memory
 
@@ -144,3 +145,33 @@ def test_a_change_that_the_translation_did_not_follow_is_never_silent(french, ne
 def test_a_stored_translation_of_any_length_does_no_harm(remembering):
     result = remembering(("Close the red door.", "la " * 3000)).translate("Close the blue door.")
     assert (len(result.text) < 50, result.matches[0].use) == (True, "unused")
+
+
+LONG = (
+    "If the patient still has a fever after 3 days of treatment, or if a rash appears on the arms, "
+    "the chest or the face, stop giving the syrup at once, keep the bottle and its leaflet in a "
+    "cool and dry place, write down the time of each dose that was given, and call the doctor or "
+    "the nearest hospital before noon, even if the patient feels better in the morning.",
+    "Si le patient reste fébrile après 3 jours de traitement, ou si une éruption apparaît sur les "
+    "bras, le thorax ou le visage, cessez aussitôt de donner le sirop, rangez le flacon et sa "
+    "notice au frais et au sec, consignez l'heure de chaque prise, et appelez le médecin ou "
+    "l'hôpital le plus proche avant midi, même si le patient se sent mieux le matin.",
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "gone", "come", "use"),
+    [
+        ("3 days", "5 days", "3", "5 jours", "substituted"),
+        ("the arms", "the legs", "bras", "jambes", "mended"),
+        ("before noon", "before midnight", "midi", "minuit", "mended"),
+        ("stop giving", "do not stop giving", "^$", " pas ", "unused"),
+    ],
+)
+def test_a_sentence_too_long_for_the_model_keeps_its_match(french, old, new, gone, come, use):
+    translator = Translator(french.engine, {}, source="en", target="fr", memory=Memory([LONG]))
+    assert not french.engine.fits(Source(LONG[0]))
+    result = translator.translate(LONG[0].replace(old, new))
+    assert come in result.text and not re.search(gone, result.text), result.text
+    assert [match.use for match in result.matches] == [use]
+    assert ("consignez l'heure de chaque prise" in result.text) == (use != "unused"), result.text

@@ -1,0 +1,39 @@
+"""The near match of a sentence that went through the model in parts, which have none."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from raytm.checks.source import Source
+from raytm.engines.engine import Candidate
+from raytm.translation.asking import Asker
+from raytm.translation.drafts import Attempt, Draft
+from raytm.translation.finishing import Finished, finish
+from raytm.translation.first_pass import open_drafts, untranslated
+from raytm.translation.modes import Mode
+from raytm.translation.near.reuse import finish_mends, substitute_or_weigh
+
+
+def reuse_in_joined(
+    asker: Asker, sentences: Sequence[Source], joined: Sequence[Finished], mode: Mode
+) -> list[Finished]:
+    """Each translation with the person's words where those hold, unless that adds a fault."""
+    drafts = open_drafts(asker, sentences, mode)
+    mends = substitute_or_weigh(asker, untranslated(asker, drafts, mode))
+    for draft, whole in zip(drafts, joined, strict=True):
+        draft.best = draft.best or _as_attempt(asker, draft, whole)
+    finish_mends(asker, mends)
+    return [*map(_better, finish(asker.engine, drafts, asker.languages), joined)]
+
+
+def _as_attempt(asker: Asker, draft: Draft, whole: Finished) -> Attempt:
+    pressed = {term.start for term in whole.terms if term.status == "forced"}
+    forced = (at for at, each in enumerate(draft.given.constraints) if each.start in pressed)
+    attempt = asker.attempt(draft, Candidate(whole.segment.text), forced=frozenset(forced))
+    return replace(attempt, notes=tuple(f for f in whole.flags if f not in attempt.flags))
+
+
+def _better(new: Finished, old: Finished) -> Finished:
+    (match,), faults = new.matches, [sum(f.is_fault for f in each.flags) for each in (new, old)]
+    if match.use != "unused" and faults[0] <= faults[1]:
+        return new
+    return replace(old, matches=[replace(match, use="unused")])
