@@ -1,6 +1,8 @@
 """Plain beam search and word alignment on CTranslate2, which needs no PyTorch once exported."""
 
 import os
+from array import array
+from collections import ChainMap
 from collections.abc import Hashable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -19,6 +21,9 @@ from raytm.nn.shape import Shape
 _BATCH_TOKENS, _MOST_THREADS = 1024, 8
 Banned = tuple[tuple[int, ...], ...]
 """The runs of ids that one translation must not write."""
+_Pair = tuple[tuple[int, ...], tuple[int, ...]]
+_Table = Sequence[Sequence[float]]
+_SEARCHES_KEPT = 4
 
 
 def gpu_batch_tokens(shape: Shape) -> int:
@@ -45,6 +50,8 @@ class CTranslateDecoder:
             compute_type = half_precision(model.description.network, supported)
 
         self._threads = count_threads() if device == "cpu" else 1
+        self._searched: ChainMap[_Pair, _Table] = ChainMap()
+        """The attention of the latest searches' best translations, from their second id on."""
 
         def export(folder: Path) -> None:
             from raytm.model.ctranslate import export_ctranslate2
@@ -97,12 +104,14 @@ class CTranslateDecoder:
         silent = [[pieces[piece]] for piece in controls.never_written if piece != controls.unknown]
         bans, limits = banned or [()] * len(sources), [*map(length_limit, sources)]
 
+        looked: dict[_Pair, _Table] = {}
+
         def read(hypothesis: list[str], mean: float, attention: list[list[float]]) -> Decoded:
             ids = [self._ids[piece] for piece in hypothesis[len(given) :]]
             written = [each for each in ids if each != controls.end]
-            return Decoded(
-                written, controls.end not in ids, mean * len(hypothesis), peaks_of(attention)
-            )
+            # CTranslate2's beam search gives the first step another sentence's attention.
+            peaks = peaks_of(attention[1:])
+            return Decoded(written, controls.end not in ids, mean * len(hypothesis), peaks)
 
         def search(kinds: Mapping[int, Hashable]) -> dict[int, list[Decoded]]:
             pending: dict[int, ctranslate2.AsyncTranslationResult] = {}
@@ -122,8 +131,13 @@ class CTranslateDecoder:
                     return_attention=True,
                 )
                 pending |= dict(zip(batch, results, strict=True))
-            done = ((at, each.result()) for at, each in pending.items())
-            return {at: [*map(read, it.hypotheses, it.scores, it.attention)] for at, it in done}
+            found = {}
+            for at, result in ((at, each.result()) for at, each in pending.items()):
+                attention = result.attention
+                found[at] = best, *_ = [*map(read, result.hypotheses, result.scores, attention)]
+                table = self._cropped(attention[0], sources[at], best.ids)
+                looked[tuple(sources[at]), tuple(best.ids)] = table[1:]
+            return found
 
         # CTranslate2 takes one list of bans and one limit for a batch. The few sentences that run
         # past their own limit are searched again, so that their batch makes no difference.
@@ -135,6 +149,8 @@ class CTranslateDecoder:
                 if any(len(each.ids) + (not each.cut) > limits[at] for each in hypotheses)
             }
         )
+        if looked:
+            self._searched = ChainMap(looked, *self._searched.maps[: _SEARCHES_KEPT - 1])
         return [found[at] for at in range(len(sources))]
 
     def score(
@@ -145,7 +161,7 @@ class CTranslateDecoder:
         results = self._translator.score_batch(
             [[ours[piece] for piece in source[:-1]] for source in sources],
             [self._given + [theirs[piece] for piece in target] for target in targets],
-            max_batch_size=self._batch_tokens // 2,
+            max_batch_size=self._batch_tokens // 4,
             batch_type="tokens",
             max_input_length=0,
         )
@@ -153,20 +169,37 @@ class CTranslateDecoder:
 
     def attend(
         self, sources: Sequence[Sequence[int]], targets: Sequence[Sequence[int]]
-    ) -> list[list[list[float]]]:
+    ) -> list[_Table]:
         """Where the model looks in each source, but for its end, while it writes each target id."""
-        pieces, skipped = self._vocabulary.target.pieces, len(self._given)
+        searched, pairs = (
+            self._searched,
+            [*zip(map(tuple, sources), map(tuple, targets), strict=True)],
+        )
+        known = [each for each in pairs if each in searched]
+        firsts = self._attend([(source, target[:1]) for source, target in known])
+        tables: dict[_Pair, _Table] = {
+            pair: [*first, *searched[pair]] for pair, first in zip(known, firsts, strict=True)
+        }
+        new = [each for each in pairs if each not in tables]
+        tables.update(zip(new, self._attend(new), strict=True))
+        return [tables[each] for each in pairs]
+
+    def _attend(self, pairs: Sequence[_Pair]) -> list[_Table]:
+        pieces, longest = self._vocabulary.target.pieces, max((len(t) for _, t in pairs), default=0)
         results = self._start(
-            sources,
-            [self._given + [pieces[piece] for piece in target] for target in targets],
+            [source for source, _ in pairs],
+            [self._given + [pieces[piece] for piece in target] for _, target in pairs],
             max_batch_size=self._batch_tokens,
             batch_type="tokens",
             beam_size=1,
-            max_decoding_length=skipped + 1 + max(map(len, targets), default=0),
+            max_decoding_length=len(self._given) + 1 + longest,
             return_attention=True,
         )
-        tables = []
-        for source, target, result in zip(sources, targets, results, strict=True):
-            rows = result.result().attention[0][skipped : skipped + len(target)]
-            tables.append([row[: len(source) - 1] for row in rows])
-        return tables
+        return [
+            self._cropped(result.result().attention[0], *pair)
+            for pair, result in zip(pairs, results, strict=True)
+        ]
+
+    def _cropped(self, attention: _Table, source: Sequence[int], target: Sequence[int]) -> _Table:
+        rows = attention[len(self._given) :][: len(target)]
+        return [array("f", row[: len(source) - 1]) for row in rows]

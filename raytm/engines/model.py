@@ -20,7 +20,7 @@ from raytm.model import loading
 from raytm.model.spec import ModelSpec
 from raytm.model.subwords import UNKNOWN_MARK
 from raytm.model.vocabulary import MAX_SOURCE_IDS, Tag
-from raytm.nn.decoded import Decoded, length_limit, peaks_of
+from raytm.nn.decoded import Decoded, length_limit
 from raytm.segments.results import Flag
 
 if TYPE_CHECKING:
@@ -127,15 +127,28 @@ class ModelEngine(Engine):
         decoded: list[list[Decoded]],
         masks: Sequence[UnknownWordMask],
     ) -> list[list[Candidate]]:
-        """A search on PyTorch keeps no attention, so that of its best translation is asked for."""
-        blind = [at for at, (best, *_) in enumerate(decoded) if best.ids and not best.peaks]
-        asked = [sources[at] for at in blind], [decoded[at][0].ids for at in blind]
-        for at, table in zip(blind, self._decoder.attend(*asked) if blind else (), strict=True):
-            decoded[at][0] = replace(decoded[at][0], peaks=peaks_of(table))
-        return [
-            [self._read(source, each, mask) for each in hypotheses]
-            for source, hypotheses, mask in zip(sources, decoded, masks, strict=True)
+        """The attention that a search did not keep is asked for, where it could change a flag."""
+
+        def read(at: int) -> list[Candidate]:
+            return [self._read(sources[at], each, masks[at]) for each in decoded[at]]
+
+        answers = [*map(read, range(len(decoded)))]
+        unsure = [
+            at
+            for at, (best, *_) in enumerate(decoded)
+            if best.ids
+            if not best.peaks or any(f.kind == "omission" for c in answers[at] for f in c.flags)
         ]
+        asked = [sources[at] for at in unsure], [decoded[at][0].ids for at in unsure]
+        for at, table in zip(unsure, self._decoder.attend(*asked) if unsure else (), strict=True):
+            best, *others = decoded[at]
+            # All of a sentence's hypotheses have the same first step.
+            decoded[at] = [
+                best.seeing(table),
+                *(o.seeing(table[:1]) if o.peaks else o for o in others),
+            ]
+            answers[at] = read(at)
+        return answers
 
     def _encode(self, segment: Source, tagged: bool) -> list[int]:
         tags = [

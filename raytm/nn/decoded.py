@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
+from typing import Self
 
 
 def length_limit(source: Sequence[int]) -> int:
@@ -18,8 +20,12 @@ class Decoded:
     score: float = field(default=0.0, compare=False)
     """Its log-probability, over all of its ids."""
     peaks: Sequence[float] = field(default=(), compare=False)
-    """For each id of the source, the most attention that it got, if the search kept that."""
+    """For each id of the source, the most attention after the first step, if that was kept."""
+
+    def seeing(self, attention: Sequence[Sequence[float]]) -> Self:
+        """With the peaks of these steps too."""
+        return replace(self, peaks=peaks_of([self.peaks, *attention]))
 
 
 def peaks_of(attention: Sequence[Sequence[float]]) -> list[float]:
-    return [*map(max, zip(*attention, strict=True))]
+    return [*map(max, zip_longest(*attention, fillvalue=0.0))]

@@ -1,3 +1,5 @@
+import numpy as np
+
 from raytm.decoding.batches import even_batches
 from raytm.decoding.ctranslate import CTranslateDecoder
 from raytm.model.folder import ModelFolder
@@ -36,3 +38,24 @@ def test_a_short_sentence_keeps_its_own_length_limit_beside_a_long_one(untrained
     (beside,), _ = decoder.decode([short, long], 2)
     assert beside.cut and len(beside.ids) == length_limit(short) < length_limit(long)
     assert [[beside]] == decoder.decode([short], 2)
+
+
+def test_a_searchs_own_attention_is_that_of_writing_its_translation_again(untrained):
+    model = ModelFolder.open(untrained())
+    texts = "A fever.", "She has a dry cough.", "He has no pain."
+    sources = [model.vocabulary.encode_source(text, [], "mask")[0] for text in texts]
+    searched, fresh = (CTranslateDecoder(model, quantise=False) for _ in range(2))
+    targets = [best.ids for (best,) in searched.decode(sources[:2], 3, prefixes=[[9, 8], []])]
+    tables = (each.attend(sources, [*targets, [7, 9]]) for each in (searched, fresh))
+    for ours, theirs in zip(*tables, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-5)
+
+
+def test_the_words_that_a_model_read_do_not_depend_on_its_batch(untrained):
+    model = ModelFolder.open(untrained())
+    texts = "She has a fever and a dry cough.", "He has no pain.", "A fever."
+    sources = [model.vocabulary.encode_source(text, [], "mask")[0] for text in texts]
+    decoder = CTranslateDecoder(model, quantise=False)
+    for source, (beside,) in zip(sources, decoder.decode(sources, 2), strict=True):
+        ((alone,),) = decoder.decode([source], 2)
+        np.testing.assert_allclose(beside.peaks, alone.peaks, atol=1e-5)
