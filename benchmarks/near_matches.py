@@ -71,13 +71,13 @@ class Bench:
         own = self.memory if memory else None
         return Translator(model, source="en", target=self.language, memory=own)
 
-    def time_ratio(self, lines: list[str]) -> float:
+    def time_ratio(self, lines: list[str], at_once: int) -> float:
         """CPU time with the memory over that without, on running text, in turns."""
         seconds, translators = Counter(), {each: self.open(T5, each) for each in (False, True)}
-        for start in range(0, len(lines), 100):
-            for memory, translator in translators.items():
+        for start in range(0, len(lines), at_once):
+            for memory in False, True, True, False:
                 started = time.process_time()
-                translator.translate(lines[start : start + 100])
+                translators[memory].translate(lines[start : start + at_once])
                 seconds[memory] += time.process_time() - started
         return seconds[True] / seconds[False]
 
@@ -131,17 +131,22 @@ def untuned(bench: Bench, running: list[str]) -> Iterator[tuple[str, str, str]]:
     yield "untuned, over no memory", gain(mended, alone, CLOSE), "+12"
     yield "untuned, over the unedited match", gain(mended, match, CLOSE), "+4"
     yield "untuned, lower bands", gain(mended, alone, LOOSE, UNRELATED), "-0.3"
-    yield "time with a memory, over that without", f"{bench.time_ratio(running):.2f}", "1.3"
+    for at_once in len(running), 100:
+        ratio = bench.time_ratio(running, at_once)
+        yield f"time over that with no memory, {at_once} sentences at once", f"{ratio:.2f}", "1.3"
 
 
 def trained(bench: Bench, kind: str, runs: tuple[Path, Path]) -> Iterator[tuple[str, str, str]]:
     alone = bench.translate(kind, runs[0], False)
-    mended = bench.translate(f"{kind}, mending", runs[0], True, CLOSE, LOOSE)
-    learnt = bench.translate(f"{kind} with matches", runs[1], True)
+    mended = bench.translate(f"{kind}, mending", runs[0], True, CLOSE, LOOSE, UNRELATED)
+    unaided = bench.translate(f"{kind} with matches, no memory", runs[1], False)
+    learnt = bench.translate(f"{kind} with matches", runs[1], True, CLOSE, LOOSE, UNRELATED)
     target = "+15" if kind == "small" else "+10"
     yield f"{kind}, over the same minutes without matches", gain(learnt, alone, CLOSE), target
     yield f"{kind}, over mending", gain(learnt, mended, CLOSE), "" if kind == "small" else "+3"
-    yield f"{kind}, lower bands", gain(learnt, alone, LOOSE, NONE, UNRELATED), "-0.3"
+    yield f"{kind}, lower bands, mending", gain(mended, alone, LOOSE, UNRELATED), "-0.3"
+    yield f"{kind}, lower bands, with matches", gain(learnt, unaided, LOOSE, UNRELATED), "-0.3"
+    yield f"{kind}, no match, over training without", gain(unaided, alone, NONE, UNRELATED), "-0.3"
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -54,8 +55,25 @@ def fewest_edits(old: Words, new: Words) -> list[Stretch]:
 
 def longest_runs(old: Words, new: Words) -> list[Stretch]:
     """All stretches, with the longest runs of the same words kept whole."""
-    matcher = SequenceMatcher(None, keys_of(old), keys_of(new), autojunk=False)
+    keys = keys_of(old), keys_of(new)
     return [
-        Stretch(kind == "equal", range(a, b), range(c, d))
-        for kind, a, b, c, d in matcher.get_opcodes()
+        part
+        for kind, a, b, c, d in SequenceMatcher(None, *keys, autojunk=False).get_opcodes()
+        for part in _parted_at_numbers(Stretch(kind == "equal", range(a, b), range(c, d)), keys)
     ]
+
+
+def _parted_at_numbers(stretch: Stretch, keys: tuple[list[str], list[str]]) -> list[Stretch]:
+    """A number that replaces a number is a stretch of its own, so the words beside it may stay."""
+    old, new = (
+        [
+            side.start,
+            *(edge for at in side if words[at][0].isdigit() for edge in (at, at + 1)),
+            side.stop,
+        ]
+        for side, words in zip((stretch.old, stretch.new), keys, strict=True)
+    )
+    if stretch.is_same or len(old) != len(new):
+        return [stretch]
+    parts = zip(starmap(range, pairwise(old)), starmap(range, pairwise(new)), strict=True)
+    return [Stretch(False, *part) for part in parts if any(part)]

@@ -122,7 +122,8 @@ def _is_copied(mend: Mend, merger: Merger, wanted: Sequence[int]) -> bool:
 def _try_merges(asker: Asker, mergings: Sequence[_Merging]) -> list[_Merging]:
     """Score each merge. Returns those whose seams show, which now follow the model further."""
     for each in mergings:
-        each.taken = each.merger.with_moved(each.taken, roles_of(asker.languages[1].code))
+        taken = each.merger.with_brackets(each.taken)
+        each.taken = each.merger.with_moved(taken, roles_of(asker.languages[1].code))
     made = [(each, each.merger.merged(each.taken)) for each in mergings]
     made = [(each, m) for each, m in made if m.tokens.text != each.attempt.segment.text]
     questions = [

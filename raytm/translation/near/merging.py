@@ -8,6 +8,13 @@ from raytm.languages.words import is_word_character
 from raytm.segments.alignment import Words
 from raytm.translation.near.differences import Stretch, keys_of, longest_runs
 
+_PAIRS = "()", "[]", "（）"
+_BRACKETS = {*"".join(_PAIRS)}
+
+
+def _unpaired(text: str) -> list[int]:
+    return [text.count(pair[0]) - text.count(pair[1]) for pair in _PAIRS]
+
 
 @dataclass(frozen=True)
 class Merged:
@@ -62,6 +69,18 @@ class Merger:
             if ours & sides[number][1] or theirs & sides[number][0]
         }
         return taken if moved <= taken else self.with_moved(taken | moved, small_words)
+
+    def with_brackets(self, taken: set[int]) -> set[int]:
+        """These stretches, and all that have a bracket, if one would else lose its partner."""
+        if _unpaired(self.merged(taken).tokens.text) == _unpaired(self.model.text):
+            return taken
+        old, new = keys_of(self.person), keys_of(self.model)
+        return taken | {
+            number
+            for number, (is_same, ours, theirs) in enumerate(self.stretches)
+            if not is_same
+            if _BRACKETS & {*old[ours.start : ours.stop], *new[theirs.start : theirs.stop]}
+        }
 
     def around(self, number: int, own: int, taken: Container[int]) -> int | None:
         """The stretch that holds this token of the person's, or else one that it touches."""

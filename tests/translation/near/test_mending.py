@@ -175,3 +175,21 @@ def test_a_sentence_too_long_for_the_model_keeps_its_match(french, old, new, gon
     assert come in result.text and not re.search(gone, result.text), result.text
     assert [match.use for match in result.matches] == [use]
     assert ("consignez l'heure de chaque prise" in result.text) == (use != "unused"), result.text
+
+
+@pytest.mark.parametrize(
+    ("old", "translation", "new", "expected"),
+    [
+        ("=PHI(0) returns 0.39.", "=PHI(0) renvoie 0,39.", "=ASIN(0) returns 0.", "renvoie 0.$"),
+        (
+            "Example: ABS -34 returns 34",
+            "Exemple : ABS -34 renvoie 34",
+            "=ABS(-56) returns 56.",
+            r"\(-56\) .* 56",
+        ),
+    ],
+)
+def test_a_new_number_takes_no_word_and_no_bracket_with_it(french, old, translation, new, expected):
+    memory = Memory([(old, translation)])
+    result = Translator(french.engine, {}, source="en", target="fr", memory=memory).translate(new)
+    assert re.search(expected, result.text), result.text
