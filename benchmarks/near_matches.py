@@ -26,6 +26,7 @@ from raytm import Translator
 from raytm.languages.language import Language
 from raytm.memory.memory import Memory
 from raytm.memory.units import Occurrence
+from raytm.training.history import History
 
 T5 = "hf:google-t5/t5-small"
 CLOSE, LOOSE, NONE, UNRELATED = "70 to 99%", "50 to 69%", "no match", "TICO-19"
@@ -141,6 +142,8 @@ def trained(bench: Bench, kind: str, runs: tuple[Path, Path]) -> Iterator[tuple[
     mended = bench.translate(f"{kind}, mending", runs[0], True, CLOSE, LOOSE, UNRELATED)
     unaided = bench.translate(f"{kind} with matches, no memory", runs[1], False)
     learnt = bench.translate(f"{kind} with matches", runs[1], True, CLOSE, LOOSE, UNRELATED)
+    tokens = (History.of(next(run.glob("models/*"))).tokens for run in runs)
+    yield f"{kind}, tokens trained on, without and with", ", ".join(f"{n:,}" for n in tokens), ""
     target = "+15" if kind == "small" else "+10"
     yield f"{kind}, over the same minutes without matches", gain(learnt, alone, CLOSE), target
     yield f"{kind}, over mending", gain(learnt, mended, CLOSE), "" if kind == "small" else "+3"

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from rapidfuzz.distance import Prefix
+
 from raytm.engines.engine import Candidate, Score, Scoring, Strategy
 from raytm.languages.function_words import roles_of
 from raytm.translation.asking import Asker
@@ -22,6 +24,8 @@ from raytm.translation.rewriting import as_given
 _MISFIT = 3.5
 """The fall in a kept word's log-probability if it does not go with the model's words before it."""
 _MERGES = 3
+_STEM = 4
+"""Two words that start with this many of the same letters are taken for one."""
 
 
 @dataclass
@@ -111,12 +115,16 @@ def _is_copied(mend: Mend, merger: Merger, wanted: Sequence[int]) -> bool:
     """Whether a stale word is still there, or an old word is all that stands for a new one."""
     keys, roles = keys_of(mend.person), roles_of(mend.change.languages[1].code)
     stale = {at for at in mend.stale if at < len(keys) and keys[at] not in roles}
-    # The word after a new one is stale only in that something else must come first.
-    return any(
-        not stale.isdisjoint(old[number > 0 :]) or not set(wanted).isdisjoint(new)
-        for number, (is_same, old, new) in enumerate(merger.stretches)
-        if is_same
-    )
+    written = keys_of(merger.model)
+    for number, (is_same, old, new) in enumerate(merger.stretches):
+        for_new = [written[at] for at in new if at in wanted]
+        # The word after a new one is stale only in that something else must come first.
+        if is_same and (for_new or not stale.isdisjoint(old[number > 0 :])):
+            return True
+        # A model that starts to copy a word may notice too late, and change only its end.
+        if any(Prefix.similarity(word, keys[at]) >= _STEM for word in for_new for at in old):
+            return True
+    return False
 
 
 def _try_merges(asker: Asker, mergings: Sequence[_Merging]) -> list[_Merging]:

@@ -69,6 +69,17 @@ def test_what_changed_is_replaced_and_the_persons_other_words_stay(remembering, 
         assert (result.origin, [match.use for match in result.matches]) == (None, ["mended"])
 
 
+def test_a_copy_of_an_old_word_with_another_ending_does_not_pass(remembering, target):
+    translator = remembering(copying=True)
+    stale = {"fr": "sirop", "de": "Sirups"}[target]
+    copied, mending = TARGETS[target].replace(stale, stale[:4] + "e"), translator.engine.translate
+    translator.engine.translate = lambda segments, strategy: (
+        [[Candidate(copied)]] if segments[0].examples else mending(segments, strategy)
+    )
+    text = translator.translate(OLD.replace("syrup", "powder")).text
+    assert re.search("poudre|Pulver", text) and stale[:4] not in text, text
+
+
 def test_a_changed_negation_leaves_the_match_unused(remembering, target):
     plain, negated = "Shake the bottle before use.", "Do not shake the bottle before use."
     translations = {
