@@ -16,6 +16,8 @@ from raytm.translation.near.substitution import substituted, with_last_mark
 
 _SPOILT = "negation", "omission", "addition", "repetition"
 """The warnings for which a mended match is given up, beside the faults."""
+_LEAST = 60
+"""The least score that is worth mending, which takes twice the time of translating."""
 _LONGEST = 1500
 """The most bytes of a sentence, or of its match, that a model scores. Each may be a subword."""
 
@@ -49,7 +51,7 @@ def substitute_or_weigh(asker: Asker, drafts: Sequence[Draft]) -> list[Mend]:
                 draft.match_use = "substituted"
                 continue
         texts = change.match.target, change.old.text, change.new.text
-        if all(len(each.encode()) <= _LONGEST for each in texts):
+        if change.match.score >= _LEAST and all(len(each.encode()) <= _LONGEST for each in texts):
             left.append((draft, change))
     return weigh_matches(asker, left) if abilities.scoring and abilities.continuing else []
 

@@ -153,6 +153,12 @@ def test_a_change_that_the_translation_did_not_follow_is_never_silent(french, ne
     assert [flag.message.split()[-1] for flag in result.flags if flag.kind == "match"] == [word]
 
 
+def test_a_match_of_half_the_words_is_shown_and_not_mended(remembering, target):
+    translation = {"fr": "Fermez la porte rouge.", "de": "Schließen Sie die rote Tür."}[target]
+    result = remembering(("Close the red door.", translation)).translate("Open the blue door.")
+    assert [(match.score, match.use) for match in result.matches] == [(50, "unused")]
+
+
 def test_a_stored_translation_of_any_length_does_no_harm(remembering):
     result = remembering(("Close the red door.", "la " * 3000)).translate("Close the blue door.")
     assert (len(result.text) < 50, result.matches[0].use) == (True, "unused")
