@@ -1,6 +1,6 @@
 """Which words of a translation stand for which words of its source."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -46,7 +46,7 @@ def by_position(source: Words, target: Words) -> np.ndarray:
 
 
 def from_subwords(
-    attention: list[list[float]], words: tuple[Words, Words], *owners: list[int]
+    attention: Sequence[Sequence[float]], words: tuple[Words, Words], *owners: list[int]
 ) -> np.ndarray:
     """Add attention between ids up by words. `owners` has each id's word, for either side."""
     ours, theirs = (
