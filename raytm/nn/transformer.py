@@ -149,9 +149,9 @@ class Transformer(Network):
             for side, rows in ((batch.target, queries), (batch.source, keys))
         )
         # In bfloat16 a CPU would build a kernel for each batch's shape.
-        with torch.autocast(keys.device.type, enabled=False):
+        with torch.autocast("cpu", enabled=False):
             scores = (queries @ keys.mT)[sentence, :, batch.target.positions[token]] / width**0.5
-        scores = scores.masked_fill(~batch.source.mask[sentence, None], -math.inf)
+        scores = scores.float().masked_fill(~batch.source.mask[sentence, None], -math.inf)
         right = scores.log_softmax(-1).gather(2, place[:, None, None].expand(-1, guided, 1))
         return -(right.mean((1, 2)) * batch.weights[token]).sum()
 
