@@ -103,7 +103,6 @@ class CTranslateDecoder:
         starts = [given + [pieces[each] for each in ids] for ids in prefixes or [()] * len(sources)]
         silent = [[pieces[piece]] for piece in controls.never_written if piece != controls.unknown]
         bans, limits = banned or [()] * len(sources), [*map(length_limit, sources)]
-
         looked: dict[_Pair, _Table] = {}
 
         def read(hypothesis: list[str], mean: float, attention: list[list[float]]) -> Decoded:
@@ -171,10 +170,8 @@ class CTranslateDecoder:
         self, sources: Sequence[Sequence[int]], targets: Sequence[Sequence[int]]
     ) -> list[_Table]:
         """Where the model looks in each source, but for its end, while it writes each target id."""
-        searched, pairs = (
-            self._searched,
-            [*zip(map(tuple, sources), map(tuple, targets), strict=True)],
-        )
+        pairs = [*zip(map(tuple, sources), map(tuple, targets), strict=True)]
+        searched = self._searched
         known = [each for each in pairs if each in searched]
         firsts = self._attend([(source, target[:1]) for source, target in known])
         tables: dict[_Pair, _Table] = {

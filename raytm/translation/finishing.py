@@ -79,13 +79,13 @@ def finish(
                 False,
                 draft.usage,
                 draft.unapplied,
-                _matches(draft),
+                matches_of(draft),
             )
         )
     return finished
 
 
-def _matches(draft: Draft) -> list[NearMatch]:
+def matches_of(draft: Draft) -> list[NearMatch]:
     if not (match := draft.given.match):
         return []
     is_example = draft.match_use == "unused" and isinstance(draft.given, Request)

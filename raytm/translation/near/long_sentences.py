@@ -7,10 +7,10 @@ from raytm.checks.source import Source
 from raytm.engines.engine import Candidate
 from raytm.translation.asking import Asker
 from raytm.translation.drafts import Attempt, Draft
-from raytm.translation.finishing import Finished, finish
+from raytm.translation.finishing import Finished, finish, matches_of
 from raytm.translation.first_pass import open_drafts, untranslated
 from raytm.translation.modes import Mode
-from raytm.translation.near.reuse import finish_mends, substitute_or_weigh
+from raytm.translation.near.reuse import can_score, finish_mends, substitute_or_weigh
 
 
 def reuse_in_joined(
@@ -18,11 +18,19 @@ def reuse_in_joined(
 ) -> list[Finished]:
     """Each translation with the person's words where those hold, unless that adds a fault."""
     drafts = open_drafts(asker, sentences, mode)
-    mends = substitute_or_weigh(asker, untranslated(asker, drafts, mode))
+    waiting = [each for each in untranslated(asker, drafts, mode) if can_score(each.given.text)]
+    mends = substitute_or_weigh(asker, waiting)
     for draft, whole in zip(drafts, joined, strict=True):
         draft.best = draft.best or _as_attempt(asker, draft, whole)
     finish_mends(asker, mends)
-    return [*map(_better, finish(asker.engine, drafts, asker.languages), joined)]
+    used = [each for each in drafts if each.match_use != "unused"]
+    finished, results = iter(finish(asker.engine, used, asker.languages)), []
+    for draft, whole in zip(drafts, joined, strict=True):
+        if draft.match_use != "unused" and _faults(new := next(finished)) <= _faults(whole):
+            results.append(new)
+        else:
+            results.append(replace(whole, matches=matches_of(replace(draft, match_use="unused"))))
+    return results
 
 
 def _as_attempt(asker: Asker, draft: Draft, whole: Finished) -> Attempt:
@@ -32,8 +40,5 @@ def _as_attempt(asker: Asker, draft: Draft, whole: Finished) -> Attempt:
     return replace(attempt, notes=tuple(f for f in whole.flags if f not in attempt.flags))
 
 
-def _better(new: Finished, old: Finished) -> Finished:
-    (match,), faults = new.matches, [sum(f.is_fault for f in each.flags) for each in (new, old)]
-    if match.use != "unused" and faults[0] <= faults[1]:
-        return new
-    return replace(old, matches=[replace(match, use="unused")])
+def _faults(finished: Finished) -> int:
+    return sum(flag.is_fault for flag in finished.flags)

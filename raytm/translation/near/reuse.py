@@ -51,9 +51,13 @@ def substitute_or_weigh(asker: Asker, drafts: Sequence[Draft]) -> list[Mend]:
                 draft.match_use = "substituted"
                 continue
         texts = change.match.target, change.old.text, change.new.text
-        if change.match.score >= _LEAST and all(len(each.encode()) <= _LONGEST for each in texts):
+        if change.match.score >= _LEAST and all(map(can_score, texts)):
             left.append((draft, change))
     return weigh_matches(asker, left) if abilities.scoring and abilities.continuing else []
+
+
+def can_score(text: str) -> bool:
+    return len(text.encode()) <= _LONGEST
 
 
 def finish_mends(asker: Asker, mends: Sequence[Mend]) -> None:

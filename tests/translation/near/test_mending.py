@@ -210,3 +210,11 @@ def test_a_new_number_takes_no_word_and_no_bracket_with_it(french, old, translat
     memory = Memory([(old, translation)])
     result = Translator(french.engine, {}, source="en", target="fr", memory=memory).translate(new)
     assert re.search(expected, result.text), result.text
+
+
+def test_a_long_sentence_keeps_its_codes_and_its_terms_beside_the_persons_words(french):
+    glossary, memory = {"legs": "membres inférieurs"}, Memory([LONG])
+    translator = Translator(french.engine, glossary, source="en", target="fr", memory=memory)
+    result = translator.translate(LONG[0].replace("the arms", "the <b>legs</b>"))
+    assert re.search("<b>membres inférieurs</b>.*consignez l'heure", result.text), result.text
+    assert "bras" not in result.text and not any(flag.is_fault for flag in result.flags)
